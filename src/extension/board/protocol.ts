@@ -1,0 +1,56 @@
+import * as z from 'zod/mini';
+import type { Problem } from '../../ledger/problem';
+import type { Card } from '../../workflow/board/card';
+import { MOVE_NAMES, type Move } from '../../workflow/moves/table';
+
+export interface ProjectChoice {
+  key: string;
+  name: string;
+}
+
+export interface BoardHeader {
+  /** Every workspace folder that has a ledger. */
+  projects: ProjectChoice[];
+  /** The key of the one on show; absent when there is no ledger. */
+  project?: string;
+  /** Why nothing can be changed: Restricted Mode, or another protocol version. */
+  readOnly?: string;
+  /** Older tickets are still being read, and will arrive as patches. */
+  loading: boolean;
+}
+
+export type ToBoard =
+  /** Forget every card, then show these. */
+  | { kind: 'reset'; header: BoardHeader; cards: Card[] }
+  | { kind: 'header'; header: BoardHeader }
+  /** `removed` holds paths. A moved ticket is one removal and one card, in the same patch. */
+  | { kind: 'patch'; cards: Card[]; removed: string[] }
+  /** The moves under way, by ticket id. It replaces the last such list. */
+  | { kind: 'busy'; moves: Record<string, Move> }
+  | { kind: 'refused'; id: string; message: string; problems: Problem[] }
+  /** The answer to `create`. On an error the typed title must stay in its box. */
+  | { kind: 'created'; error?: string }
+  /** Scroll to this ticket and select it. */
+  | { kind: 'reveal'; id: string };
+
+export const FromBoard = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('ready') }),
+  /** Open a ticket, or the file and line of a problem. */
+  z.object({ kind: z.literal('open'), path: z.string(), line: z.optional(z.int()) }),
+  z.object({ kind: z.literal('move'), path: z.string(), move: z.enum(MOVE_NAMES) }),
+  z.object({ kind: z.literal('create'), title: z.string() }),
+  z.object({ kind: z.literal('selectProject'), key: z.string() }),
+  /** These shallow cards are on screen. */
+  z.object({ kind: z.literal('deepen'), paths: z.array(z.string()) }),
+  z.object({ kind: z.literal('init') }),
+]);
+export type FromBoard = z.infer<typeof FromBoard>;
+
+/** A card's `data-vscode-context`. VS Code builds the card's menu from it and hands it to the chosen command. */
+export interface CardContext {
+  webviewSection: 'card';
+  preventDefaultContextMenuItems: true;
+  ct2Project: string;
+  ct2Path: string;
+  ct2State: Card['state'];
+}

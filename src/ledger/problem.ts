@@ -1,0 +1,60 @@
+/** Replaces `remove` lines, from the 1-based `line` on, with `insert`. */
+export interface LineEdit {
+  line: number;
+  remove: number;
+  insert: string[];
+}
+
+export interface Fix {
+  title: string;
+  edits: LineEdit[];
+}
+
+/** Something wrong at one place in one file. Gates, diagnostics, cards and refusals all speak in these. */
+export interface Problem {
+  code: string;
+  message: string;
+  /** Counted from 1. */
+  line: number;
+  /** Relative to the project. Left out when it is the file being looked at. */
+  path?: string;
+  /** The offending text on that line, when it is less than the whole line. */
+  excerpt?: string;
+  /** A warning never stops a move. */
+  warning?: boolean;
+  fix?: Fix;
+}
+
+export type RefusalCode =
+  | 'usage'
+  | 'no-ledger'
+  | 'protocol'
+  | 'not-found'
+  | 'ambiguous'
+  | 'wrong-state'
+  | 'unreadable'
+  | 'gate'
+  | 'unproven'
+  | 'conflict'
+  | 'busy'
+  | 'git';
+
+/** An expected "no". Its message names the cause and the fix; each door decides how to show it. */
+export class Refusal extends Error {
+  constructor(
+    readonly code: RefusalCode,
+    message: string,
+    readonly problems: Problem[] = [],
+  ) {
+    super(message);
+  }
+}
+
+export const inFile = (path: string, problems: Problem[]): Problem[] => problems.map((each) => ({ path, ...each }));
+
+export const errorsIn = (problems: Problem[]): Problem[] => problems.filter((problem) => !problem.warning);
+
+export const replaceLine = (title: string, line: number, ...insert: string[]): Fix => ({
+  title,
+  edits: [{ line, remove: 1, insert }],
+});

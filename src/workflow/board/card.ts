@@ -1,0 +1,93 @@
+import type { Problem } from '../../ledger/problem';
+import { compareIds, compareText, PRIORITIES } from '../../ledger/vocabulary';
+import type { Priority, Side, State, Verdict } from '../../ledger/vocabulary';
+import { type Move, nextMove } from '../moves/table';
+
+export type ProofState = 'proven' | 'failing' | 'stale' | 'claimed' | 'open';
+
+/** `hidden` is a review that is in, but withheld from the other side until it has published its own. */
+export type LensStatus = Verdict | 'pending' | 'invalid' | 'hidden';
+
+/** A short fact about a ticket, such as "Proven" or "Timed out once". */
+export interface Mark {
+  tone: 'good' | 'neutral' | 'warning' | 'error';
+  label: string;
+  detail: string;
+}
+
+/** The time that a ticket has spent in its state, against the breaker that watches that state. */
+export interface Clock {
+  /** Milliseconds since the epoch. */
+  since: number;
+  limitMinutes: number;
+}
+
+/** What places a ticket in the pickup queue. */
+export interface QueueEntry {
+  name: string;
+  state: State;
+  priority: Priority;
+  sealed: string;
+  /** Pickup passes over it, for a dependency or the round cap. */
+  passedOver?: boolean;
+}
+
+/** One ticket file as every board shows it. All text in it is untrusted. */
+export interface Card extends QueueEntry {
+  /** Relative to the project, and the card's key: two files may share an id. */
+  path: string;
+  id: string;
+  title: string;
+  updated: string;
+  round: number;
+  criteria: { total: number; checked: number };
+  /** The file cannot be read as a ticket. `blockers` says why. */
+  broken?: boolean;
+  /** What stops its next move, the occupied slot aside. */
+  blockers: Problem[];
+  marks: Mark[];
+  /** Each criterion's state, in order, once work has started. */
+  proof?: ProofState[];
+  lenses?: Record<Side, LensStatus>;
+  clock?: Clock;
+  /** A done card starts from its ticket file alone; its proof, lenses and marks are read once it is on screen. */
+  shallow?: boolean;
+}
+
+export function comparePickupOrder(a: QueueEntry, b: QueueEntry): number {
+  return (
+    Number(b.state === 'rejected') - Number(a.state === 'rejected') ||
+    Number(a.passedOver ?? false) - Number(b.passedOver ?? false) ||
+    PRIORITIES.indexOf(a.priority) - PRIORITIES.indexOf(b.priority) ||
+    compareText(a.sealed, b.sealed) ||
+    compareText(a.name, b.name)
+  );
+}
+
+/** The order of two cards in one column. Drafts and done tickets show the newest first. */
+export function compareCards(a: Card, b: Card): number {
+  switch (a.state) {
+    case 'backlog':
+    case 'rejected':
+      return comparePickupOrder(a, b);
+    case 'draft':
+      return compareIds(b.name, a.name);
+    case 'done':
+      return compareText(b.updated, a.updated) || compareIds(b.name, a.name);
+    default:
+      return compareIds(a.name, b.name);
+  }
+}
+
+export function slotTaken(holder: { name: string; path: string }): Problem {
+  const message = `${holder.name} is already in progress. Submit it or put it back first.`;
+  return { code: 'slot_free', message, path: holder.path, line: 1 };
+}
+
+/** What would refuse a move right now. `inProgress` is the card that holds the one slot. */
+export function blockersFor(card: Card, move: Move, inProgress: Card | undefined): Problem[] {
+  if (card.broken) return card.blockers;
+  // Opening the review is always allowed, and so is every way back.
+  if (move === 'review' || move !== nextMove(card.state)) return [];
+  return move === 'pickup' && inProgress ? [slotTaken(inProgress), ...card.blockers] : card.blockers;
+}
