@@ -1,0 +1,32 @@
+import './App.css';
+import { Lanes } from './lanes/Lanes';
+import { useLayout } from './layout';
+import { Announcer } from './notices/Announcer';
+import { ReadOnlyBanner } from './notices/ReadOnlyBanner';
+import { RefusalPanel } from './notices/RefusalPanel';
+import { Welcome } from './notices/Welcome';
+import { useBoard } from './store';
+import { Toolbar } from './toolbar/Toolbar';
+
+export function App() {
+  const header = useBoard((state) => state.header);
+  const layout = useLayout();
+  if (!header) return null;
+
+  return (
+    <main className={`board ${layout}`} aria-busy={header.loading}>
+      <h1 className="visually-hidden">Ticket board</h1>
+      {header.readOnly !== undefined && <ReadOnlyBanner reason={header.readOnly} />}
+      {header.project === undefined ? (
+        !header.loading && <Welcome />
+      ) : (
+        <>
+          <Toolbar header={header} />
+          <Lanes key={header.project} />
+        </>
+      )}
+      <RefusalPanel />
+      <Announcer />
+    </main>
+  );
+}

@@ -1,0 +1,41 @@
+import type { Card } from '../../../src/workflow/board/card';
+import { MOVES, nextMove } from '../../../src/workflow/moves/table';
+import { openContextMenu } from '../../ui/contextMenu';
+import { IconButton } from '../../ui/IconButton';
+import { moveAhead } from '../actions';
+import './CardActions.css';
+
+interface Props {
+  card: Card;
+  movable: boolean;
+  tabIndex: number;
+}
+
+export function CardActions({ card, movable, tabIndex }: Props) {
+  const move = movable && !card.broken ? nextMove(card.state) : undefined;
+  return (
+    <div className="card-actions">
+      {move && (
+        <button
+          className="card-move"
+          title={`${MOVES[move].label} (Shift+Right)`}
+          tabIndex={tabIndex}
+          onClick={(event) => {
+            // This button goes while the move runs, so focus waits on the card.
+            event.currentTarget.closest<HTMLElement>('[data-ticket]')?.focus();
+            moveAhead(card);
+          }}
+        >
+          {MOVES[move].label}
+        </button>
+      )}
+      <IconButton
+        icon="ellipsis"
+        label="More actions"
+        aria-haspopup="menu"
+        tabIndex={tabIndex}
+        onClick={(event) => openContextMenu(event.currentTarget)}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,21 @@
+import type { ProofState } from '../../../src/workflow/board/card';
+import { describeProof } from '../model/wording';
+import './Proof.css';
+
+/** More would be too thin to see. The words still count them all. */
+const MOST_SEGMENTS = 40;
+
+export function Proof({ proof }: { proof: ProofState[] }) {
+  return (
+    <div className="proof">
+      {proof.length <= MOST_SEGMENTS && (
+        <span className="proof-bar" aria-hidden>
+          {proof.map((state, index) => (
+            <span key={index} data-proof={state} title={`Criterion ${index + 1}: ${state}`} />
+          ))}
+        </span>
+      )}
+      {describeProof(proof)}
+    </div>
+  );
+}

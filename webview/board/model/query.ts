@@ -1,0 +1,65 @@
+import type { Priority } from '../../../src/ledger/vocabulary';
+import type { Card } from '../../../src/workflow/board/card';
+import { nextMove } from '../../../src/workflow/moves/table';
+
+interface ConditionRule {
+  label: string;
+  hint: string;
+  holds: (card: Card) => boolean;
+}
+
+export const CONDITIONS = {
+  ready: {
+    label: 'Ready',
+    hint: 'Nothing in the ticket stops its next move',
+    holds: (card) => card.blockers.length === 0 && nextMove(card.state) !== undefined,
+  },
+  blocked: { label: 'Blocked', hint: 'Something stops its next move', holds: (card) => card.blockers.length > 0 },
+  rework: {
+    label: 'Rework',
+    hint: 'Sent back by a review, and not done yet',
+    holds: (card) => card.state === 'rejected' || (card.round > 0 && card.state !== 'done'),
+  },
+  broken: { label: 'Broken', hint: 'The file cannot be read as a ticket', holds: (card) => card.broken === true },
+} satisfies Record<string, ConditionRule>;
+
+export type Condition = keyof typeof CONDITIONS;
+export const CONDITION_NAMES = Object.keys(CONDITIONS) as Condition[];
+
+/** A card must have every word, any one of the priorities and any one of the conditions. An empty list asks nothing. */
+export interface Query {
+  text: string;
+  priorities: Priority[];
+  conditions: Condition[];
+}
+
+export const EVERYTHING: Query = { text: '', priorities: [], conditions: [] };
+
+export const hasFilters = (query: Query): boolean => query.priorities.length + query.conditions.length > 0;
+
+export const narrows = (query: Query): boolean => hasFilters(query) || wordsOf(query.text).length > 0;
+
+export function filterCards(cards: readonly Card[], query: Query): readonly Card[] {
+  if (!narrows(query)) return cards;
+  const { priorities, conditions } = query;
+  const words = wordsOf(query.text);
+  return cards.filter(
+    (card) =>
+      (priorities.length === 0 || priorities.includes(card.priority)) &&
+      (conditions.length === 0 || conditions.some((condition) => CONDITIONS[condition].holds(card))) &&
+      words.every((word) => searchText(card).includes(word)),
+  );
+}
+
+const fold = (text: string) => text.normalize('NFKC').toLowerCase();
+
+const wordsOf = (text: string): string[] => fold(text).match(/\S+/g) ?? [];
+
+const searchTexts = new WeakMap<Card, string>();
+
+/** Folded once for each card, not at each key. The "#" lets "#014" find its ticket. */
+function searchText(card: Card): string {
+  let text = searchTexts.get(card);
+  if (text === undefined) searchTexts.set(card, (text = fold(`#${card.id} ${card.title}`)));
+  return text;
+}

@@ -1,0 +1,47 @@
+import type { State } from '../../../src/ledger/vocabulary';
+import type { Card, Clock, Mark, ProofState } from '../../../src/workflow/board/card';
+import { formatMinutes, minutesSince } from '../../../src/workflow/time';
+
+export const STATE_NAMES: Record<State, string> = {
+  draft: 'Draft',
+  backlog: 'Backlog',
+  'in-progress': 'In progress',
+  'in-review': 'In review',
+  rejected: 'Rework',
+  escalated: 'Escalated',
+  done: 'Done',
+};
+
+const PROOF_ORDER: ProofState[] = ['proven', 'failing', 'stale', 'claimed', 'open'];
+const CLOCK_WARNS_FROM = 0.8;
+
+export const capitalize = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
+
+export const formatCount = (count: number): string => count.toLocaleString('en');
+
+/** Such as "1 proven · 1 stale". */
+export function describeProof(proof: readonly ProofState[]): string {
+  return PROOF_ORDER.flatMap((state) => {
+    const count = proof.filter((each) => each === state).length;
+    return count > 0 ? `${count} ${state}` : [];
+  }).join(' · ');
+}
+
+export function describeClock({ since, limitMinutes }: Clock, now: number): Mark {
+  const minutes = minutesSince(since, now);
+  const [spent, limit] = [formatMinutes(minutes), formatMinutes(limitMinutes)];
+  if (minutes > limitMinutes) {
+    return { tone: 'error', label: `${spent}, over ${limit}`, detail: `Past the breaker's limit of ${limit}` };
+  }
+  return {
+    tone: minutes >= limitMinutes * CLOCK_WARNS_FROM ? 'warning' : 'neutral',
+    label: `${spent} of ${limit}`,
+    detail: `${formatMinutes(limitMinutes - minutes)} left before the breaker's limit`,
+  };
+}
+
+/** A card's name for screen readers. */
+export function describeCard(card: Card): string {
+  const trouble = card.broken ? 'broken' : card.blockers.length > 0 && 'blocked';
+  return [`${card.id} ${card.title}`, STATE_NAMES[card.state], trouble].filter(Boolean).join(', ');
+}

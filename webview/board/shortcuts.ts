@@ -1,0 +1,37 @@
+import { consume, keyName } from '../ui/keys';
+import { dismissRefusal, focusCards } from './actions';
+import { board } from './store';
+import { QUICK_ADD_ID } from './toolbar/QuickAdd';
+import { SEARCH_ID } from './toolbar/Search';
+
+const focus = (id: string) => () => document.getElementById(id)?.focus();
+
+function shortcutFor(event: KeyboardEvent): (() => void) | undefined {
+  const typing = event.target instanceof Element && event.target.matches('vscode-text-field, vscode-dropdown');
+  switch (keyName(event)) {
+    case '/':
+      return typing ? undefined : focus(SEARCH_ID);
+    case 'n':
+      return typing ? undefined : focus(QUICK_ADD_ID);
+    case 'Escape':
+      return board.get().refusal && dismissRefusal;
+    // VS Code focuses the page as a whole when it shows the view.
+    case 'ArrowDown':
+    case 'ArrowUp':
+    case 'ArrowLeft':
+    case 'ArrowRight':
+      return event.target === document.body ? focusCards : undefined;
+    default:
+      return undefined;
+  }
+}
+
+/** The keys that work anywhere on the board. A card's own are in card/keys.ts. */
+export function listenForShortcuts(): void {
+  document.addEventListener('keydown', (event) => {
+    const run = shortcutFor(event);
+    if (!run) return;
+    consume(event);
+    run();
+  });
+}
