@@ -1,0 +1,114 @@
+import path from 'node:path';
+import { plain } from './text.mjs';
+import { until } from './until.mjs';
+
+/** The active editor group. Only the lines on screen, and their lenses, are in the DOM. */
+export class Editor {
+  constructor(page, palette, folder) {
+    this.page = page;
+    this.folder = folder;
+    this.palette = palette;
+    this.group = page.locator('.editor-group-container.active');
+    this.activeTab = this.group.getByRole('tab', { selected: true });
+    this.lenses = this.group.locator('.codelens-decoration a').filter({ visible: true });
+    this.lines = this.group.locator('.editor-instance .view-lines > .view-line');
+    this.position = page.locator('[id="status.editor.selection"]');
+  }
+
+  /** A tab in any group. */
+  tab(name) {
+    return this.page.locator('.part.editor').getByRole('tab', { name });
+  }
+
+  /** Opens a file of the first folder, or any by its absolute path. Typing that finds files that search leaves out. */
+  async open(file) {
+    await this.palette.search(path.resolve(this.folder, file));
+    await this.palette.quickInput.pick(path.basename(file));
+    await this.waitForActive(path.basename(file));
+    await this.lines.first().waitFor();
+  }
+
+  async waitForActive(name) {
+    await this.activeTab.filter({ hasText: name }).waitFor();
+  }
+
+  /** The name on the active tab. */
+  activeName() {
+    return this.activeTab.locator('.label-name').innerText();
+  }
+
+  async cursorLine() {
+    return Number(/Ln (\d+)/.exec(await this.position.innerText())[1]);
+  }
+
+  async goToLine(line) {
+    await this.palette.search(`:${line}`);
+    await this.palette.quickInput.pick(`line ${line}`);
+    await this.position.filter({ hasText: `Ln ${line},` }).waitFor();
+  }
+
+  /** The lines on screen, top to bottom. */
+  async text() {
+    return (await this.#placed(this.lines)).map((line) => line.text).join('\n');
+  }
+
+  /** Enters text at the cursor as a paste, so that it is not indented or completed on the way in. */
+  async type(text) {
+    await this.page.evaluate((value) => navigator.clipboard.writeText(value), text);
+    await this.#press('ControlOrMeta+V');
+    await this.group.locator('.tab.active.dirty').waitFor();
+  }
+
+  async replaceAll(text) {
+    await this.#press('ControlOrMeta+A');
+    await this.type(text);
+  }
+
+  async replaceLine(line, text) {
+    await this.goToLine(line);
+    // The cursor is in column 1.
+    await this.#press('Shift+End');
+    await this.type(text);
+  }
+
+  async save() {
+    await this.#press('ControlOrMeta+S');
+    await this.group.locator('.tab.active:not(.dirty)').waitFor();
+  }
+
+  /** The lenses whose title contains a string or matches a regular expression, in no particular order. */
+  lens(title) {
+    return this.lenses.filter({ hasText: title });
+  }
+
+  /** The titles of the lenses on screen, top to bottom. */
+  async lensTitles() {
+    return (await this.#placed(this.lenses)).map((lens) => lens.text.trim());
+  }
+
+  /** Clicks a lens: the only one with that title, or the one right `above` the line that contains some text. */
+  async clickLens(title, { above } = {}) {
+    if (above === undefined) return this.lens(title).click();
+    const lens = await until(`the lens "${title}" above "${above}"`, async () => {
+      const lines = await this.#placed(this.lines);
+      const lenses = await this.#placed(this.lens(title));
+      return lenses.find(({ top }) => lines.find((line) => line.top > top)?.text.includes(above));
+    });
+    await this.lens(title).nth(lens.index).click();
+  }
+
+  /** Monaco reuses its elements, so their order on screen is not their order in the DOM. */
+  async #placed(locator) {
+    const items = await locator.evaluateAll((elements) =>
+      elements.map((element, index) => {
+        const { top, left } = element.getBoundingClientRect();
+        return { index, top, left, text: element.textContent };
+      }),
+    );
+    return items.map((item) => ({ ...item, text: plain(item.text) })).sort((a, b) => a.top - b.top || a.left - b.left);
+  }
+
+  #press(keys) {
+    return this.group.locator('.editor-instance').getByRole('textbox').first().press(keys);
+  }
+}

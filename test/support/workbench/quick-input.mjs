@@ -1,0 +1,88 @@
+import { errors } from 'playwright-core';
+import { until } from './until.mjs';
+
+const LISTING_MS = 2_000;
+
+/** The quick pick and the input box. */
+export class QuickInput {
+  constructor(page) {
+    this.page = page;
+    this.widget = page.locator('.quick-input-widget');
+    this.input = this.widget.locator('.quick-input-box input');
+    /** The prompt of an input box, or why its value is refused. */
+    this.message = this.widget.locator('.quick-input-message');
+    this.rows = this.widget.locator('.quick-input-list .monaco-list-row').filter({ visible: true });
+  }
+
+  /** The row whose label contains a string or matches a regular expression. */
+  item(label) {
+    return this.rows.filter({ has: this.page.locator('.label-name', { hasText: label }) }).first();
+  }
+
+  async labels() {
+    await this.rows.first().waitFor();
+    return this.rows.locator('.quick-input-list-row:first-child .label-name').allInnerTexts();
+  }
+
+  async pick(label) {
+    await this.item(label).click();
+  }
+
+  /** Fills in the input box and accepts it. Name its `prompt` or placeholder when one box follows another. */
+  async answer(text, { prompt } = {}) {
+    if (prompt) {
+      await this.message.filter({ hasText: prompt }).or(this.widget.getByPlaceholder(prompt)).first().waitFor();
+    }
+    await this.input.fill(text);
+    await this.input.press('Enter');
+  }
+
+  async cancel() {
+    await this.input.press('Escape');
+    await this.widget.waitFor({ state: 'hidden' });
+  }
+}
+
+export class Palette {
+  constructor(page) {
+    this.page = page;
+    this.quickInput = new QuickInput(page);
+  }
+
+  /** Runs a command by its whole title, such as `CT2: Open Board`. */
+  async run(title) {
+    const row = this.quickInput.rows.filter({ has: this.page.getByText(title, { exact: true }) }).first();
+    // An open palette never learns of a command that is enabled later, so waiting means opening it again.
+    await until(`the command "${title}"`, async () => {
+      await this.search(`>${title}`);
+      if (await appears(row)) return true;
+      await this.quickInput.cancel();
+    });
+    await row.click();
+  }
+
+  /** The titles now on offer that start with `prefix`, as far as they fit on the screen. */
+  async titles(prefix) {
+    await this.search(`>${prefix}`);
+    const labels = await this.quickInput.labels();
+    await this.quickInput.cancel();
+    return labels.filter((label) => label.startsWith(prefix));
+  }
+
+  /** Opens the palette on `query`: commands start with `>`, a line number with `:`, files with nothing. */
+  async search(query) {
+    await this.page.keyboard.press('F1');
+    await this.quickInput.widget.getByPlaceholder('Type the name of a command').waitFor();
+    await this.quickInput.input.fill(query);
+  }
+}
+
+async function appears(locator) {
+  try {
+    await locator.waitFor({ timeout: LISTING_MS });
+    return true;
+  } catch (error) {
+    if (error instanceof errors.TimeoutError) return false;
+    throw error;
+  }
+}
