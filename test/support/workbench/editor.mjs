@@ -89,20 +89,20 @@ export class Editor {
   /** Clicks a lens: the only one with that title, or the one right `above` the line that contains some text. */
   async clickLens(title, { above } = {}) {
     if (above === undefined) return this.lens(title).click();
-    const lens = await until(`the lens "${title}" above "${above}"`, async () => {
-      const lines = await this.#placed(this.lines);
-      const lenses = await this.#placed(this.lens(title));
-      return lenses.find(({ top }) => lines.find((line) => line.top > top)?.text.includes(above));
-    });
-    await this.lens(title).nth(lens.index).click();
+    const row = await until(`the lens "${title}" above "${above}"`, () =>
+      this.lens(title).evaluateAll(rowAbove, above),
+    );
+    await this.lens(title)
+      .and(this.group.locator(`[widgetid="${row}"] a`))
+      .click();
   }
 
   /** Monaco reuses its elements, so their order on screen is not their order in the DOM. */
   async #placed(locator) {
     const items = await locator.evaluateAll((elements) =>
-      elements.map((element, index) => {
+      elements.map((element) => {
         const { top, left } = element.getBoundingClientRect();
-        return { index, top, left, text: element.textContent };
+        return { top, left, text: element.textContent };
       }),
     );
     return items.map((item) => ({ ...item, text: plain(item.text) })).sort((a, b) => a.top - b.top || a.left - b.left);
@@ -111,4 +111,18 @@ export class Editor {
   #press(keys) {
     return this.group.locator('.editor-instance').getByRole('textbox').first().press(keys);
   }
+}
+
+/** Runs in the page, and in one go, because lines shift as lenses arrive. Returns the id of a row of lenses. */
+function rowAbove(lenses, text) {
+  const box = (element) => element.getBoundingClientRect();
+  const rows = lenses.map((lens) => lens.closest('[widgetid]'));
+  const row = rows.find((candidate) =>
+    [...candidate.closest('.monaco-editor').querySelectorAll('.view-lines > .view-line')].some(
+      (line) =>
+        Math.abs(box(line).top - box(candidate).bottom) < box(line).height / 2 &&
+        line.textContent.replaceAll('\u00a0', ' ').includes(text),
+    ),
+  );
+  return row?.getAttribute('widgetid');
 }
