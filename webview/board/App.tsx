@@ -22,7 +22,8 @@ export function App() {
       ) : (
         <>
           <Toolbar header={header} />
-          <Lanes key={header.project} />
+          {/* Scroll positions and measured heights belong to one project at one size. */}
+          <Lanes key={`${layout} ${header.project}`} />
         </>
       )}
       <RefusalPanel />

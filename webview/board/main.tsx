@@ -1,9 +1,11 @@
 import '../ui/base.css';
 import { createRoot } from 'react-dom/client';
 import { App } from './App';
+import { restoreFocusOnReturn } from './focus';
 import { listenForShortcuts } from './shortcuts';
 import { connect } from './store';
 
 createRoot(document.getElementById('root')!).render(<App />);
 listenForShortcuts();
+restoreFocusOnReturn();
 connect();

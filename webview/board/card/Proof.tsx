@@ -1,5 +1,6 @@
+import { Fragment } from 'react';
 import type { ProofState } from '../../../src/workflow/board/card';
-import { describeProof } from '../model/wording';
+import { tallyProof } from '../model/wording';
 import './Proof.css';
 
 /** More would be too thin to see. The words still count them all. */
@@ -15,7 +16,14 @@ export function Proof({ proof }: { proof: ProofState[] }) {
           ))}
         </span>
       )}
-      {describeProof(proof)}
+      <span className="proof-tally">
+        {tallyProof(proof).map((words, index) => (
+          <Fragment key={words}>
+            {index > 0 && ' · '}
+            <span>{words}</span>
+          </Fragment>
+        ))}
+      </span>
     </div>
   );
 }

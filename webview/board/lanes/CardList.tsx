@@ -2,13 +2,15 @@ import { defaultRangeExtractor, type Range, useVirtualizer } from '@tanstack/rea
 import { useCallback, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { endSpotlight } from '../actions';
 import { CardView } from '../card/CardView';
+import { useLayout } from '../layout';
 import { type Lane, laneOf } from '../model/lanes';
 import { STATE_NAMES } from '../model/wording';
 import { useBoard } from '../store';
 import './CardList.css';
 import { useDeepen } from './useDeepen';
 
-const TYPICAL_CARD_HEIGHT = 60;
+/** A typical card's height, and how many to draw beyond each edge. A short lane is scrolled past sooner. */
+const SIZING = { stacked: { height: 48, overscan: 6 }, wide: { height: 76, overscan: 2 } };
 
 /** Draws only the cards in view, and the selected one, which would lose focus or its drag if it left the page. */
 export function CardList({ lane }: { lane: Lane }) {
@@ -17,6 +19,7 @@ export function CardList({ lane }: { lane: Lane }) {
   const selected = useBoard(({ selected }) => (selected && laneOf(selected) === lane ? selected : undefined));
   const selectedIndex = useMemo(() => (selected ? cards.indexOf(selected) : -1), [cards, selected]);
   const spotlight = useBoard((state) => (selectedIndex < 0 ? undefined : state.spotlight));
+  const { height, overscan } = SIZING[useLayout()];
   const scroller = useRef<HTMLDivElement>(null);
   const [scrolled, setScrolled] = useState(false);
 
@@ -25,8 +28,8 @@ export function CardList({ lane }: { lane: Lane }) {
     count: cards.length,
     getScrollElement: () => scroller.current,
     getItemKey: useCallback((index: number) => cards[index]!.path, [cards]),
-    estimateSize: () => TYPICAL_CARD_HEIGHT,
-    overscan: 3,
+    estimateSize: () => height,
+    overscan,
     rangeExtractor: useCallback((range: Range) => including(selectedIndex, range), [selectedIndex]),
     // "end" holds the cards in view still while others come and go above them. At the top, newcomers should show.
     anchorTo: scrolled ? 'end' : 'start',
@@ -41,7 +44,10 @@ export function CardList({ lane }: { lane: Lane }) {
   useLayoutEffect(() => {
     const card = spotlight && scroller.current?.querySelector<HTMLElement>('[aria-current]');
     if (!card) return;
-    list.scrollToIndex(selectedIndex);
+    // After a jump the card goes at the top, where shallow cards that grow cannot push it out of view.
+    const { startIndex = 0, endIndex = 0 } = list.range ?? {};
+    const near = selectedIndex >= startIndex && selectedIndex <= endIndex + 1;
+    list.scrollToIndex(selectedIndex, { align: near ? 'auto' : 'start' });
     if (spotlight.focus) card.focus({ preventScroll: true });
     endSpotlight();
   });

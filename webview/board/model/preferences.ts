@@ -13,7 +13,7 @@ export interface Preferences {
 
 /** Takes what still makes sense of a saved state, which another release may have written. */
 export function readPreferences(saved: unknown): Preferences {
-  const { query, filtersOpen, collapsed = ['done'], unsentTitle } = fieldsOf(saved);
+  const { query, filtersOpen, collapsed, unsentTitle } = fieldsOf(saved);
   const { text, priorities, conditions } = fieldsOf(query);
   return {
     query: {

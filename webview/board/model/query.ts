@@ -42,24 +42,25 @@ export const narrows = (query: Query): boolean => hasFilters(query) || wordsOf(q
 export function filterCards(cards: readonly Card[], query: Query): readonly Card[] {
   if (!narrows(query)) return cards;
   const { priorities, conditions } = query;
-  const words = wordsOf(query.text);
+  const wordTests = wordsOf(query.text).map(wordTest);
   return cards.filter(
     (card) =>
       (priorities.length === 0 || priorities.includes(card.priority)) &&
       (conditions.length === 0 || conditions.some((condition) => CONDITIONS[condition].holds(card))) &&
-      words.every((word) => searchText(card).includes(word)),
+      wordTests.every((hasWord) => hasWord(card)),
   );
 }
 
-const fold = (text: string) => text.normalize('NFKC').toLowerCase();
-
-const wordsOf = (text: string): string[] => fold(text).match(/\S+/g) ?? [];
-
-const searchTexts = new WeakMap<Card, string>();
-
-/** Folded once for each card, not at each key. The "#" lets "#014" find its ticket. */
-function searchText(card: Card): string {
-  let text = searchTexts.get(card);
-  if (text === undefined) searchTexts.set(card, (text = fold(`#${card.id} ${card.title}`)));
-  return text;
+/** Tests the card's own strings: folding or joining 100,000 titles first would cost more than the search. */
+function wordTest(typed: string): (card: Card) => boolean {
+  // Input methods type full-width digits, and macOS may store an accent apart from its letter.
+  const word = typed.normalize('NFKC');
+  const spellings = new Set([typed, word, word.normalize('NFD')]);
+  const inTitle = new RegExp([...spellings].map(escapeRegExp).join('|'), 'i');
+  const inId = new RegExp(escapeRegExp(word).replace(/^#/, '^'), 'i');
+  return (card) => inTitle.test(card.title) || inId.test(card.id);
 }
+
+const wordsOf = (text: string): string[] => text.match(/\S+/g) ?? [];
+
+const escapeRegExp = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');

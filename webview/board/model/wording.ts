@@ -19,12 +19,12 @@ export const capitalize = (word: string): string => word.charAt(0).toUpperCase()
 
 export const formatCount = (count: number): string => count.toLocaleString('en');
 
-/** Such as "1 proven · 1 stale". */
-export function describeProof(proof: readonly ProofState[]): string {
+/** Such as "1 proven" and "1 stale". */
+export function tallyProof(proof: readonly ProofState[]): string[] {
   return PROOF_ORDER.flatMap((state) => {
     const count = proof.filter((each) => each === state).length;
     return count > 0 ? `${count} ${state}` : [];
-  }).join(' · ');
+  });
 }
 
 export function describeClock({ since, limitMinutes }: Clock, now: number): Mark {

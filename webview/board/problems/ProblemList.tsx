@@ -29,8 +29,8 @@ export function ProblemList({ problems, ticketPath, showPlace, tabIndex }: Props
               disabled={path === undefined}
               onClick={() => path !== undefined && openFile(path, problem.line)}
             >
-              {problem.warning && 'Warning: '}
-              {problem.message} {showPlace && <span className="problem-place">{place}</span>}
+              <span>{problem.warning ? `Warning: ${problem.message}` : problem.message}</span>{' '}
+              {showPlace && <span className="problem-place">{place}</span>}
             </button>
           </li>
         );

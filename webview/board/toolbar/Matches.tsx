@@ -22,7 +22,7 @@ export function Matches() {
       <span aria-live="polite" aria-atomic>
         {formatCount(shown)} of {formatCount(total)} {total === 1 ? 'ticket' : 'tickets'}
       </span>
-      <button className="link" aria-label="Clear search and filters" onClick={clear}>
+      <button className="link" onClick={clear}>
         Clear
       </button>
     </p>
