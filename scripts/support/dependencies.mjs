@@ -7,7 +7,7 @@ import { npm } from './programs.mjs';
 export function installDependencies() {
   if (isInstalled()) return;
   console.log('Installing npm packages...');
-  npm(['ci', '--include=dev', '--no-audit', '--no-fund']);
+  npm(['ci', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error']);
 }
 
 function isInstalled() {

@@ -32,13 +32,13 @@ function isExecutable(file) {
 }
 
 /** Runs a program to its end, by default in the repository and on this terminal. */
-export function run(program, args, options = {}) {
+export function run(program, args, { expectedExit = 0, ...options } = {}) {
   const settings = { cwd: ROOT, stdio: 'inherit', encoding: 'utf8', ...options };
   // Windows starts a batch file only through its shell.
   const result = program.endsWith('.cmd')
     ? spawnSync([program, ...args].map((word) => `"${word}"`).join(' '), { ...settings, shell: true })
     : spawnSync(program, args, settings);
-  if (result.status === 0) return result.stdout;
+  if (result.status === expectedExit) return result.stdout;
 
   const cause = result.error?.message ?? (result.signal ? `stopped by ${result.signal}` : `exit ${result.status}`);
   const command = [path.basename(program), ...args].join(' ');

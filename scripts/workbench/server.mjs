@@ -76,7 +76,8 @@ function writeConfig(profile, password) {
 }
 
 function serverEnvironment(env) {
-  const kept = Object.entries(env).filter(([name]) => !OVERRIDES.includes(name));
+  // `npm start` sets npm_config_prefix, with which nvm refuses to load in a terminal.
+  const kept = Object.entries(env).filter(([name]) => !OVERRIDES.includes(name) && name !== 'npm_config_prefix');
   // VSCODE_CLI keeps this PATH, which has the user's Node on it, from being replaced by a login shell's.
   return { ...Object.fromEntries(kept), VSCODE_CLI: '1' };
 }

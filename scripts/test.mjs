@@ -1,0 +1,66 @@
+// `npm test`. Runs every stage, or those named: `npm test -- core e2e`. Each sets up what it needs.
+import { installDependencies } from './support/dependencies.mjs';
+import { Failure, script } from './support/failure.mjs';
+import { node, npm } from './support/programs.mjs';
+import { provideChromium } from './workbench/chromium.mjs';
+import { provideCodeServer } from './workbench/code-server.mjs';
+
+const npmRun = (name) => npm(['run', '--silent', name]);
+const vitest = (project) => node(['node_modules/vitest/vitest.mjs', 'run', '--project', project]);
+
+const buildCli = () => node(['scripts/build.mjs', 'cli']);
+const buildPackage = () => npmRun('package');
+
+/** A stage is its steps. A step that several stages share runs once. */
+const STAGES = {
+  lint: [() => npmRun('lint')],
+  typecheck: [() => npmRun('typecheck')],
+  package: [buildPackage],
+  core: [buildCli, () => vitest('core')],
+  conformance: [buildCli, () => node(['test/conformance/run.mjs', '--bin', 'dist/bin', 'test/conformance/cases'])],
+  host: [buildPackage, provideCodeServer, provideChromium, () => node(['test/host/run.mjs'])],
+  e2e: [buildPackage, provideCodeServer, provideChromium, () => vitest('e2e')],
+};
+
+const outcomes = new Map();
+
+await script(async () => {
+  const names = chooseStages(process.argv.slice(2));
+  installDependencies();
+
+  const results = [];
+  for (const name of names) results.push(await runStage(name));
+
+  console.log(['', ...results.map(describe)].join('\n'));
+  const failed = results.filter((result) => !result.passed).map((result) => result.name);
+  if (failed.length > 0) throw new Failure(`To run only what failed: npm test -- ${failed.join(' ')}`);
+});
+
+function chooseStages(asked) {
+  const all = Object.keys(STAGES);
+  const unknown = asked.find((name) => !all.includes(name));
+  if (unknown !== undefined) throw new Failure(`There is no stage "${unknown}". The stages are: ${all.join(', ')}.`);
+  return asked.length > 0 ? all.filter((name) => asked.includes(name)) : all;
+}
+
+async function runStage(name) {
+  console.log(`\n=== ${name} ===`);
+  const started = performance.now();
+  let passed = true;
+  try {
+    for (const step of STAGES[name]) await runOnce(step);
+  } catch (error) {
+    console.error(error instanceof Failure ? error.message : error);
+    passed = false;
+  }
+  return { name, passed, seconds: (performance.now() - started) / 1000 };
+}
+
+function runOnce(step) {
+  if (!outcomes.has(step)) outcomes.set(step, Promise.resolve().then(step));
+  return outcomes.get(step);
+}
+
+function describe({ name, passed, seconds }) {
+  return `${passed ? 'passed' : 'FAILED'}  ${name.padEnd(12)}${seconds.toFixed(1).padStart(7)} s`;
+}
