@@ -29,7 +29,7 @@ export function SlotNote() {
   return (
     <button className="lane-note" title={slotTaken(holder).message} onClick={() => openCard(holder)}>
       <Icon name="debug-pause" />
-      <span className="truncate">Waits while {holder.id} is in progress</span>
+      <span className="truncate">Queued behind {holder.id}</span>
     </button>
   );
 }
