@@ -4,10 +4,30 @@ import path from 'node:path';
 import { writeLaunchers } from './launchers.mjs';
 
 const root = path.join(import.meta.dirname, '..');
-const common = { absWorkingDir: root, bundle: true, minify: true, logLevel: 'warning', outdir: 'dist' };
+
+/** gray-matter loads js-yaml for a default engine that we always replace. Leaving it out speeds up every command. */
+const withoutJsYaml = {
+  name: 'without-js-yaml',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^js-yaml$/ }, ({ path }) => ({ path, namespace: 'absent' }));
+    bundler.onLoad({ filter: /./, namespace: 'absent' }, () => ({
+      contents: 'exports.safeLoad = exports.safeDump = () => { throw new Error("js-yaml is not bundled"); };',
+    }));
+  },
+};
+
+const common = {
+  absWorkingDir: root,
+  bundle: true,
+  minify: true,
+  logLevel: 'warning',
+  logOverride: { 'direct-eval': 'silent' },
+  outdir: 'dist',
+};
 const node = {
   ...common,
   platform: 'node',
+  plugins: [withoutJsYaml],
   target: 'node20',
   mainFields: ['module', 'main'],
   loader: { '.md': 'text', '.yaml': 'text' },

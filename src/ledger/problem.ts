@@ -54,6 +54,18 @@ export const inFile = (path: string, problems: Problem[]): Problem[] => problems
 
 export const errorsIn = (problems: Problem[]): Problem[] => problems.filter((problem) => !problem.warning);
 
+/** Two checks may find one fault. It is shown once, under both their names. */
+export function withoutRepeats(problems: Problem[]): Problem[] {
+  const merged = new Map<string, Problem>();
+  for (const problem of problems) {
+    const key = `${problem.path} ${problem.line} ${problem.message}`;
+    const first = merged.get(key);
+    const code = !first || first.code === problem.code ? problem.code : `${first.code}, ${problem.code}`;
+    merged.set(key, { ...problem, code, fix: first?.fix ?? problem.fix });
+  }
+  return [...merged.values()];
+}
+
 export const replaceLine = (title: string, line: number, ...insert: string[]): Fix => ({
   title,
   edits: [{ line, remove: 1, insert }],

@@ -1,0 +1,18 @@
+import { SIDES } from '../ledger/vocabulary';
+import type { Card } from '../workflow/board/card';
+import { formatMinutes, minutesSince } from '../workflow/time';
+
+/** What a card shows on the board, as words. */
+export function cardFacts({ broken, priority, criteria, round, lenses, clock, marks }: Card): string[] {
+  if (broken) return [];
+  const elapsed = clock && minutesSince(clock.since);
+  const overdue = clock && elapsed !== undefined && elapsed >= clock.limitMinutes ? ', overdue' : '';
+  return [
+    priority,
+    `${criteria.checked}/${criteria.total} ticked`,
+    ...(round > 0 || lenses ? [`round ${round}`] : []),
+    ...(lenses ? SIDES.map((side) => `${side} ${lenses[side]}`) : []),
+    ...(clock ? [`${formatMinutes(elapsed ?? 0)} of ${formatMinutes(clock.limitMinutes)}${overdue}`] : []),
+    ...marks.map(({ label }) => label),
+  ];
+}

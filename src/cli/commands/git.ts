@@ -1,0 +1,63 @@
+import { Argument } from '@commander-js/extra-typings';
+import type { Ledger } from '../../ledger/ledger';
+import { assertWritable } from '../../ledger/protocol';
+import { openTicket } from '../../ledger/tickets/catalog';
+import type { Delivery } from '../../workflow/delivery/branches';
+import { discardBranch } from '../../workflow/delivery/cleanup';
+import { finalize, OUTCOMES } from '../../workflow/delivery/finalize';
+import { pushBranch } from '../../workflow/delivery/push';
+import { startBranch } from '../../workflow/delivery/start';
+import { type CommandSpec, ledgerIn, TICKET } from '../command';
+import { reportDelivery } from '../move-report';
+
+/** These two run after the ledger has moved on, so having nothing to act on is no failure. */
+const NOTHING_TO_DO = { 'no-ledger': 0, 'not-found': 0, 'wrong-state': 0 };
+
+function writableLedger(): Ledger {
+  const ledger = ledgerIn();
+  assertWritable(ledger);
+  return ledger;
+}
+
+const onTicket =
+  (step: (ledger: Ledger, query: string) => Promise<Delivery>): CommandSpec['define'] =>
+  (command) =>
+    command
+      .argument(...TICKET)
+      .action(async (query, options) => reportDelivery(options, await step(writableLedger(), query)));
+
+export const gitStart: CommandSpec = {
+  summary: 'Check out the branch of the ticket in progress, making it if need be',
+  examples: ['ct2 git-start 014'],
+  exits: { 'missing-argument': 1 },
+  define: onTicket(startBranch),
+};
+
+export const gitSubmit: CommandSpec = {
+  summary: "Push the ticket's branch and open its pull request",
+  examples: ['ct2 git-submit 014'],
+  exits: { 'missing-argument': 1 },
+  define: onTicket(pushBranch),
+};
+
+export const gitFinalize: CommandSpec = {
+  summary: 'Carry a verdict to the pull request: merge it if so configured, or comment on an escalation',
+  examples: ['ct2 git-finalize approved 014'],
+  exits: { ...NOTHING_TO_DO, usage: 1 },
+  define: (command) =>
+    command
+      .addArgument(new Argument('<verdict>', 'how the review ended').choices(OUTCOMES))
+      .argument(...TICKET)
+      .action(async (outcome, query, options) => {
+        const ledger = writableLedger();
+        const ticket = openTicket(ledger, query, ['done', 'rejected', 'escalated', 'in-review']);
+        reportDelivery(options, await finalize(ledger, ticket, outcome));
+      }),
+};
+
+export const gitCleanup: CommandSpec = {
+  summary: "Close the ticket's pull request, and delete the branch it started, here and on origin",
+  examples: ['ct2 git-cleanup 014'],
+  exits: { ...NOTHING_TO_DO, 'missing-argument': 1 },
+  define: onTicket((ledger, query) => discardBranch(ledger, openTicket(ledger, query))),
+};

@@ -1,0 +1,49 @@
+import { Option } from '@commander-js/extra-typings';
+import readline from 'node:readline/promises';
+import { GIT_STRATEGIES, type GitStrategy } from '../../ledger/config/settings';
+import { listSome } from '../../ledger/text/lines';
+import { initLedger, STRATEGY_NOTES } from '../../workflow/setup/init';
+import type { CommandSpec } from '../command';
+import { note, print, report, warn } from '../output';
+
+async function askStrategy(): Promise<GitStrategy> {
+  GIT_STRATEGIES.forEach((strategy, index) => print(`  ${index + 1}  ${strategy}: ${STRATEGY_NOTES[strategy]}`));
+  const terminal = readline.createInterface({ input: process.stdin, output: process.stdout });
+  const answer = await terminal.question('How should tickets use git? [1] ').finally(() => terminal.close());
+  return GIT_STRATEGIES[Number(answer) - 1] ?? 'branch-per-ticket';
+}
+
+export const init: CommandSpec = {
+  summary: 'Create the ledger, .ct2/, and hide it from git',
+  examples: ['ct2 init --git-strategy none'],
+  define: (command) =>
+    command
+      .argument('[project-dir]', 'the project', '.')
+      .option('--repair', 'create whatever an existing ledger lacks, and change nothing else')
+      .addOption(new Option('--git-strategy <strategy>', 'how tickets use git').choices(GIT_STRATEGIES))
+      .action(async (folder, options) => {
+        const { gitStrategy, repair } = options;
+        const interactive = process.stdin.isTTY && process.stdout.isTTY && !options.json;
+        const chooseStrategy = gitStrategy ? () => gitStrategy : interactive ? askStrategy : undefined;
+        const result = await initLedger(folder, { repair, chooseStrategy });
+
+        if (result.outcome === 'exists') {
+          note('There is a ledger here already, so nothing was changed.');
+          if (result.missing.length > 0) warn(`It lacks ${listSome(result.missing)}. Run "ct2 init --repair".`);
+          return report(options, result, []);
+        }
+        const { outcome, created, strategy, inRepository } = result;
+        if (!inRepository)
+          warn('This is not a git repository, so tickets get no branches, and proof covers their touched-files only.');
+        const done =
+          outcome === 'created'
+            ? 'Created .ct2/.'
+            : `Restored ${listSome(created) || 'nothing: the ledger is complete'}.`;
+        const lines = [done, `git_strategy is ${strategy}: ${STRATEGY_NOTES[strategy]}`];
+        report(
+          options,
+          { outcome, created, git_strategy: strategy },
+          outcome === 'created' ? [...lines, 'Next: ct2 new "What should change"'] : done,
+        );
+      }),
+};

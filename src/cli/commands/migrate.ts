@@ -1,0 +1,28 @@
+import { plural } from '../../ledger/text/lines';
+import { migrate, type Migration } from '../../workflow/setup/migrate';
+import { type CommandSpec, ledgerIn, PROJECT_DIR } from '../command';
+import { report } from '../output';
+
+function describe(result: Migration): string {
+  switch (result.state) {
+    case 'already-current':
+      return `The ledger is at protocol ${result.observed} already.`;
+    case 'dry-run':
+      return `The ledger would go from protocol ${result.observed} to ${result.target}.`;
+    case 'migrated':
+      return `The ledger is now at protocol ${result.target}, with ${plural(result.changed.length, 'change')}. Backup: ${result.backup}`;
+  }
+}
+
+export const migration = (from: string, to: string): CommandSpec => ({
+  summary: `Back up a ledger of protocol ${from} and bring it to ${to}`,
+  examples: [`ct2 migrate-${from}-${to} --dry-run`],
+  define: (command) =>
+    command
+      .argument(...PROJECT_DIR)
+      .option('--dry-run', 'change nothing')
+      .action(async (folder, options) => {
+        const result = await migrate(ledgerIn(folder), from, options);
+        report(options, result, describe(result));
+      }),
+});

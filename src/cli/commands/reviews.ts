@@ -1,0 +1,93 @@
+import type { Ledger } from '../../ledger/ledger';
+import { Refusal } from '../../ledger/problem';
+import { assertWritable } from '../../ledger/protocol';
+import { readTicket } from '../../ledger/tickets/ticket';
+import { finalize, isPublished } from '../../workflow/delivery/finalize';
+import { readyToReconcile, reconcile as reconcileTicket } from '../../workflow/moves/reconcile';
+import { publishReview } from '../../workflow/reviews/publish';
+import { type CommandSpec, ledgerIn, PROJECT_DIR_OPTION } from '../command';
+import { reportFailure } from '../failure';
+import { moveJson } from '../move-report';
+import { note, noteProblems, problemJson, report, warn } from '../output';
+
+export const sidecarPublish: CommandSpec = {
+  summary: 'Validate a finished review and publish it, once and for good',
+  examples: ['ct2 sidecar-publish .ct2/.tmp/review.md 014-cc-r0.md'],
+  define: (command) =>
+    command
+      .argument('<source>', 'the review, relative to the project; deleted once published')
+      .argument('<name>', 'its name in reviews/: ID-SIDE-rROUND.md')
+      .option(...PROJECT_DIR_OPTION)
+      .action(async (source, name, options) => {
+        const ledger = ledgerIn(options.projectDir);
+        const { path, warnings } = await publishReview(ledger, source, name);
+        noteProblems(ledger.project, warnings);
+        report(options, { path, warnings: warnings.map(problemJson) }, `Published ${path}`);
+      }),
+};
+
+const RECONCILE_EXITS = { ambiguous: 2, unreadable: 2, unproven: 3, 'not-found': 1 };
+/** Discovery exits with the worst code that it saw. */
+const WORST_FIRST = [2, 1, 3];
+
+async function settle(ledger: Ledger, id: string, round: number, options: { actor?: string; publish: boolean }) {
+  const result = await reconcileTicket(
+    ledger,
+    id,
+    round,
+    options.actor || process.env.CT2_RECONCILER_ACTOR || undefined,
+  );
+  if (result.outcome === 'idle')
+    return { data: { ticket: null, to: null, reason: result.reason }, line: result.reason };
+
+  const { ticket: moved, warnings } = result;
+  noteProblems(ledger.project, warnings);
+  const outcome = moved.state === 'done' ? 'approved' : moved.state === 'escalated' ? 'escalated' : 'rejected';
+  const ticket = readTicket(ledger, moved);
+  if (options.publish && ticket && isPublished(ledger, ticket, outcome)) {
+    const delivery = await finalize(ledger, ticket, outcome);
+    delivery.notes.forEach(note);
+    delivery.warnings.forEach(warn);
+  }
+  return { data: moveJson(moved, warnings), line: `${moved.name} is now in ${moved.state}.` };
+}
+
+export const reconcile: CommandSpec = {
+  summary: 'Turn two reviews into one verdict. Nothing else puts a ticket in done',
+  examples: ['ct2 reconcile 014 0', 'ct2 reconcile --discover'],
+  exits: RECONCILE_EXITS,
+  define: (command) =>
+    command
+      .argument('[id]', 'the ticket; with --discover, the project')
+      .argument('[round]', 'its review round')
+      .option('--discover', 'reconcile every ticket whose two reviews are in')
+      .option('--actor <name>', 'the sender of any message')
+      .option('--no-publish', 'leave the pull request alone, whatever the configuration says')
+      .option(...PROJECT_DIR_OPTION)
+      .action(async (id, round, options) => {
+        const ledger = ledgerIn(options.projectDir ?? (options.discover ? id : undefined));
+        assertWritable(ledger);
+        if (!options.discover) {
+          if (id === undefined || round === undefined)
+            throw new Refusal('usage', 'Give an id and a round, or --discover.');
+          if (!/^\d+$/.test(id + round))
+            throw new Refusal('not-found', 'The id and the round are digits, as in "ct2 reconcile 014 0".');
+          const { data, line } = await settle(ledger, id, Number(round), options);
+          return report(options, data, line);
+        }
+
+        const settled = [];
+        const exits: number[] = [];
+        for (const ticket of readyToReconcile(ledger)) {
+          try {
+            settled.push(await settle(ledger, ticket.id, ticket.round, options));
+          } catch (error) {
+            exits.push(reportFailure(error, RECONCILE_EXITS));
+          }
+        }
+        const lines =
+          settled.length + exits.length > 0 ? settled.map(({ line }) => line) : 'No ticket has both its reviews.';
+        report(options, { results: settled.map(({ data }) => data), failed: exits.length }, lines);
+        process.exitCode = WORST_FIRST.find((code) => exits.includes(code)) ?? 0;
+      }),
+};

@@ -1,0 +1,18 @@
+import { seal as sealTicket } from '../../workflow/moves/seal';
+import { type CommandSpec, ledgerIn, PROJECT_DIR, TICKET } from '../command';
+import { reportMove } from '../move-report';
+
+export const seal: CommandSpec = {
+  summary: "Freeze a draft's requirements and checks, and move it to the backlog",
+  examples: ['ct2 seal 014'],
+  exits: { 'missing-argument': 1, gate: 1, conflict: 1, 'wrong-state': 2 },
+  define: (command) =>
+    command
+      .argument(...TICKET)
+      .argument(...PROJECT_DIR)
+      .action(async (query, folder, options) => {
+        const ledger = ledgerIn(folder);
+        const { ticket, advice } = await sealTicket(ledger, query);
+        reportMove(options, ledger, ticket, advice);
+      }),
+};

@@ -1,0 +1,97 @@
+import type { Ledger } from '../../ledger/ledger';
+import { paths } from '../../ledger/paths';
+import { protocolStatus } from '../../ledger/protocol';
+import { listMailboxes, messageNames, readMessages } from '../../ledger/records/message';
+import { plural } from '../../ledger/text/lines';
+import { Catalog } from '../../ledger/tickets/catalog';
+import { readTicket, type Ticket, ticketFile } from '../../ledger/tickets/ticket';
+import { compareIds, type State, STATES } from '../../ledger/vocabulary';
+import { oneLine } from '../../system/terminal-text';
+import { type Card, compareCards, comparePickupOrder } from '../../workflow/board/card';
+import { describeCard } from '../../workflow/board/describe';
+import { pickupProblems, queueEntry } from '../../workflow/moves/pickup';
+import { summarise } from '../../workflow/tickets/summary';
+import { cardFacts } from '../card-text';
+import { type CommandSpec, ledgerIn, PROJECT_DIR } from '../command';
+import { print, printJson } from '../output';
+
+const SHOWN_PER_STATE = 20;
+const SHOWN_MESSAGES = 2;
+
+/** The first tickets of a state. Only the queues have to be read whole to know which those are. */
+function firstTickets(catalog: Catalog, state: State, most: number): Ticket[] {
+  if (state === 'backlog' || state === 'rejected') {
+    const entryOf = (ticket: Ticket) => ({
+      ...queueEntry(ticket),
+      passedOver: pickupProblems(catalog, ticket).length > 0,
+      ticket,
+    });
+    return Array.from(catalog.tickets([state]), entryOf)
+      .sort(comparePickupOrder)
+      .slice(0, most)
+      .map(({ ticket }) => ticket);
+  }
+  const newest = catalog.names(state).toSorted(compareIds).slice(-most);
+  return newest.flatMap((name) => readTicket(catalog.ledger, ticketFile(state, name)) ?? []);
+}
+
+function cardLine(card: Card): string {
+  const [blocker] = card.broken || card.passedOver ? card.blockers : [];
+  const stop = blocker ? [card.broken ? `broken at line ${blocker.line}: ${blocker.message}` : blocker.message] : [];
+  return oneLine([card.name, ...cardFacts(card), ...stop].join(' · '));
+}
+
+function stateBlock(catalog: Catalog, state: State, most: number): string[] {
+  const count = catalog.names(state).length;
+  const cards = firstTickets(catalog, state, most)
+    .map((ticket) => describeCard(catalog, ticket))
+    .sort(compareCards);
+  const rest = count > cards.length ? [`… and ${count - cards.length} more (--all lists them)`] : [];
+  return [`${state} (${count})`, ...[...cards.map(cardLine), ...rest].map((line) => `  ${line}`)];
+}
+
+function inboxBlock(ledger: Ledger): string[] {
+  return listMailboxes(ledger).flatMap((mailbox) => {
+    const unread = readMessages(ledger, [mailbox], ['unread']);
+    const claimed = messageNames(ledger, mailbox, 'claimed').length;
+    if (unread.length + claimed === 0) return [];
+    const first = unread
+      .slice(0, SHOWN_MESSAGES)
+      .map(({ type, from, ticket }) => `  ${type} from ${from}${ticket ? ` about ${ticket}` : ''}`);
+    return [`${mailbox}: ${unread.length} unread, ${claimed} claimed`, ...first];
+  });
+}
+
+function statusText(catalog: Catalog, most: number): string {
+  const { ledger } = catalog;
+  const protocol = protocolStatus(ledger);
+  const canvases = ledger.list(paths.openCanvases).filter((name) => name.endsWith('.canvas.html')).length;
+  return [
+    ...STATES.flatMap((state) => stateBlock(catalog, state, most)),
+    '',
+    ...inboxBlock(ledger),
+    ...(canvases > 0 ? [plural(canvases, 'open canvas', 'open canvases')] : []),
+    `Protocol ${protocol.ledger}: ${protocol.status}. ${protocol.advice ?? ''}`.trim(),
+  ].join('\n');
+}
+
+export const status: CommandSpec = {
+  summary: 'List the tickets by state, with the backlog in pickup order',
+  examples: ['ct2 status --json'],
+  define: (command) =>
+    command
+      .argument(...PROJECT_DIR)
+      .option('--all', `list every ticket, not ${SHOWN_PER_STATE} a state`)
+      .action((folder, options) => {
+        const catalog = new Catalog(ledgerIn(folder));
+        if (!options.json) return print(statusText(catalog, options.all ? Infinity : SHOWN_PER_STATE));
+        const tickets = Array.from(catalog.tickets(), (ticket) => summarise(catalog, ticket));
+        const place = ({ state }: { state: State }) => STATES.indexOf(state);
+        printJson({
+          schema_version: '1',
+          counts: Object.fromEntries(STATES.map((state) => [state, catalog.names(state).length])),
+          protocol: protocolStatus(catalog.ledger),
+          tickets: tickets.sort((a, b) => place(a) - place(b) || compareIds(a.id, b.id)),
+        });
+      }),
+};

@@ -1,0 +1,40 @@
+import { plural } from '../../ledger/text/lines';
+import { fails, isBroken, verify as verifyLedger } from '../../workflow/health/verify';
+import { type CommandSpec, failIf, ledgerIn, PROJECT_DIR } from '../command';
+import { formatProblems, report, warn } from '../output';
+
+export const verify: CommandSpec = {
+  summary: "Check the ledger's invariants",
+  examples: ['ct2 verify --repair'],
+  define: (command) =>
+    command
+      .argument(...PROJECT_DIR)
+      .option('--repair', 'mend what can be mended with nothing lost')
+      .option('--strict-sealed-baseline', 'count a missing baseline as a failure')
+      .action(async (folder, options) => {
+        const ledger = ledgerIn(folder);
+        const { repair, strictSealedBaseline: strictBaseline } = options;
+        const { ok, invariants, repaired, warnings } = await verifyLedger(ledger, { repair, strictBaseline });
+        warnings.forEach(warn);
+
+        const checks = invariants.map((invariant) => ({
+          name: invariant.name,
+          ok: !fails(invariant),
+          advisory: (isBroken(invariant) && invariant.advisory) || undefined,
+          evidence:
+            invariant.problems.map(({ path, line, message }) => `${path}:${line}: ${message}`).join('\n') || 'holds',
+        }));
+        // The configuration's warnings went to stderr when the ledger was opened.
+        const problems = invariants
+          .filter(({ name }) => name !== 'config')
+          .flatMap(({ name, problems, advisory }) =>
+            problems.map((problem) => ({ ...problem, code: name, warning: advisory })),
+          );
+        report(options, { ok, project_dir: ledger.project, checks, repaired }, [
+          ...repaired.map((name) => `Repaired ${name}.`),
+          ...formatProblems(ledger.project, problems),
+          ok ? 'The ledger is sound.' : `${plural(invariants.filter(fails).length, 'check')} failed.`,
+        ]);
+        failIf(!ok);
+      }),
+};

@@ -1,0 +1,57 @@
+import { Option } from '@commander-js/extra-typings';
+import { discardBranch } from '../../workflow/delivery/cleanup';
+import { REVISABLE, revise as reviseTicket } from '../../workflow/moves/revise';
+import * as moves from '../../workflow/moves/step-back';
+import { type CommandSpec, ledgerIn, PROJECT_DIR, TICKET } from '../command';
+import { reportMove } from '../move-report';
+import { note, warn } from '../output';
+
+export const putBack: CommandSpec = {
+  summary: 'Return the ticket in progress to the backlog, with its branch, ticks and counters',
+  examples: ['ct2 put-back 014'],
+  define: (command) =>
+    command
+      .argument(...TICKET)
+      .argument(...PROJECT_DIR)
+      .action(async (query, folder, options) => {
+        const ledger = ledgerIn(folder);
+        reportMove(options, ledger, await moves.putBack(ledger, query));
+      }),
+};
+
+export const sendBack: CommandSpec = {
+  summary: 'End a review as a rejection: to rework, or to escalated in the last round',
+  examples: ['ct2 send-back 014 --reason "The migration is missing."'],
+  define: (command) =>
+    command
+      .argument(...TICKET)
+      .argument(...PROJECT_DIR)
+      .requiredOption('--reason <text>', 'what has to change')
+      .action(async (query, folder, options) => {
+        const ledger = ledgerIn(folder);
+        reportMove(options, ledger, await moves.sendBack(ledger, query, options.reason));
+      }),
+};
+
+export const revise: CommandSpec = {
+  summary: 'Return a ticket to draft, archiving its baseline, plans and reviews',
+  examples: ['ct2 revise --from=rejected 014'],
+  exits: { usage: 1 },
+  define: (command) =>
+    command
+      .argument(...TICKET)
+      .argument(...PROJECT_DIR)
+      .addOption(new Option('--from <state>', 'where it is').choices(REVISABLE).default('escalated' as const))
+      .option('--discard', 'also close its pull request and delete its branch, here and on origin')
+      .action(async (query, folder, options) => {
+        const ledger = ledgerIn(folder);
+        const { ticket, before, archive } = await reviseTicket(ledger, query, options.from);
+        if (archive) note(`Its records are in ${archive}/.`);
+        if (options.discard) {
+          const { notes, warnings } = await discardBranch(ledger, before);
+          notes.forEach(note);
+          warnings.forEach(warn);
+        }
+        reportMove(options, ledger, ticket);
+      }),
+};

@@ -1,0 +1,56 @@
+import { CommanderError } from '@commander-js/extra-typings';
+import fs from 'node:fs';
+import { Refusal, type RefusalCode } from '../ledger/problem';
+import { formatJson } from '../ledger/text/json';
+import { describeError } from '../system/errors';
+import { type CommandSpec, currentProject } from './command';
+import { note, noteProblems, printJson, problemJson } from './output';
+
+const EXIT_CODES: Record<RefusalCode, number> = {
+  'no-ledger': 1,
+  'not-found': 1,
+  ambiguous: 1,
+  'wrong-state': 1,
+  unreadable: 1,
+  git: 1,
+  usage: 2,
+  protocol: 2,
+  gate: 2,
+  conflict: 2,
+  busy: 2,
+  unproven: 4,
+};
+const CANCELLED = 130;
+
+/** Shows what went wrong, to a person and to a program, and returns the exit code. */
+export function reportFailure(error: unknown, exits: CommandSpec['exits'] = {}, json = false): number {
+  if (error instanceof CommanderError) {
+    if (error.exitCode === 0) return 0;
+    // Commander has printed the mistake and the usage.
+    if (json) printJson({ error: { code: 'usage', message: error.message.replace(/^error: /, ''), problems: [] } });
+    return (
+      (error.code === 'commander.missingArgument' ? exits['missing-argument'] : undefined) ??
+      exits.usage ??
+      EXIT_CODES.usage
+    );
+  }
+
+  const cancelled = error instanceof Error && error.name === 'AbortError';
+  const refusal = error instanceof Refusal ? error : undefined;
+  const message = cancelled ? 'Cancelled.' : describeError(error);
+  const problems = refusal?.problems ?? [];
+  note(message);
+  noteProblems(currentProject(), problems);
+
+  const data = {
+    error: {
+      code: refusal?.code ?? (cancelled ? 'cancelled' : 'failed'),
+      message,
+      problems: problems.map(problemJson),
+    },
+  };
+  if (json) printJson(data);
+  // The editor shows a task's output in a terminal, where it cannot read it back.
+  if (process.env.CT2_REFUSAL_FILE) fs.writeFile(process.env.CT2_REFUSAL_FILE, formatJson(data), () => undefined);
+  return refusal ? (exits[refusal.code] ?? EXIT_CODES[refusal.code]) : cancelled ? CANCELLED : 1;
+}

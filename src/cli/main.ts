@@ -1,0 +1,47 @@
+import { Command } from '@commander-js/extra-typings';
+import { version } from '../../package.json';
+import { installedProtocol } from '../ledger/protocol';
+import { errnoOf } from '../system/errors';
+import type { CommandSpec } from './command';
+import { COMMANDS } from './commands';
+import { reportFailure } from './failure';
+
+export const COMMAND_NAMES = Object.keys(COMMANDS);
+
+const examplesHelp = (examples: string[]): string => `\nExample:\n${examples.map((line) => `  ${line}`).join('\n')}`;
+
+function createProgram(specs: Map<string, CommandSpec>): Command {
+  const program = new Command('ct2')
+    .description('Plan tickets, build them, and see what is really done.')
+    .version(`ct2 ${version}, protocol ${installedProtocol()}`, '--version')
+    .configureHelp({ showGlobalOptions: true })
+    .exitOverride()
+    .addHelpText('after', examplesHelp(['ct2 init && ct2 new "Retry failed uploads"']));
+  for (const [name, spec] of specs) {
+    const command = program.command(name).description(spec.summary).option('--json', 'print one JSON object');
+    spec.define(command);
+    for (const each of [command, ...command.commands]) {
+      const usage = [each.parent === program ? name : `${name} ${each.name()}`, each.usage()].join(' ');
+      each
+        .addHelpText('after', examplesHelp(spec.examples))
+        .showHelpAfterError(`Usage: ct2 ${usage}\nAdd --help for more.`);
+    }
+  }
+  return program;
+}
+
+/** A `ct2-NAME` launcher passes its name. */
+export async function main(launcher?: string): Promise<void> {
+  const args = [...(launcher ? [launcher] : []), ...process.argv.slice(2)];
+  // A reader that has seen enough, such as `head`, is no failure.
+  process.stdout.on('error', (error) => (errnoOf(error) === 'EPIPE' ? undefined : (process.exitCode = 1)));
+
+  const [name = ''] = args;
+  const specs = new Map<string, CommandSpec>();
+  try {
+    for (const each of COMMAND_NAMES.includes(name) ? [name] : COMMAND_NAMES) specs.set(each, await COMMANDS[each]!());
+    await createProgram(specs).parseAsync(args, { from: 'user' });
+  } catch (error) {
+    process.exitCode = reportFailure(error, specs.get(name)?.exits, args.includes('--json'));
+  }
+}

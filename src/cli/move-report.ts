@@ -1,0 +1,27 @@
+import type { Ledger } from '../ledger/ledger';
+import type { Problem } from '../ledger/problem';
+import type { TicketFile } from '../ledger/tickets/ticket';
+import type { Delivery } from '../workflow/delivery/branches';
+import { noteProblems, problemJson, report, warn } from './output';
+
+export const moveJson = ({ name, state, path }: TicketFile, warnings: Problem[] = []) => ({
+  ticket: name,
+  to: state,
+  path,
+  warnings: warnings.map(problemJson),
+});
+
+export function reportMove(
+  options: { json?: boolean },
+  ledger: Ledger,
+  ticket: TicketFile,
+  warnings: Problem[] = [],
+): void {
+  noteProblems(ledger.project, warnings);
+  report(options, moveJson(ticket, warnings), `${ticket.name} is now in ${ticket.state}.`);
+}
+
+export function reportDelivery(options: { json?: boolean }, delivery: Delivery): void {
+  delivery.warnings.forEach(warn);
+  report(options, delivery, delivery.notes);
+}

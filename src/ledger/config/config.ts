@@ -1,0 +1,94 @@
+import { isMap, isScalar, LineCounter, parseDocument } from 'yaml';
+import { paths } from '../paths';
+import type { Problem } from '../problem';
+import { type Setting, SETTINGS } from './settings';
+
+type Settings = { [Name in keyof typeof SETTINGS]: (typeof SETTINGS)[Name]['fallback'] };
+
+export interface Config extends Settings {
+  /** A bad value never stops a command: it is reported, and the default stands in. */
+  problems: Problem[];
+}
+
+interface Entry {
+  /** Undefined for a list or a map. */
+  value: string | undefined;
+  line: number;
+}
+
+/** Blocks whose keys are all known, so that any other is a typing mistake. */
+const CLOSED_BLOCKS = /^(circuit_breaker|verification)\./;
+const KNOWN_KEYS = new Set([
+  ...Object.values(SETTINGS).map(({ key }) => key),
+  'circuit_breaker.max_concurrent_worktrees',
+]);
+
+const warn = (line: number, message: string): Problem => ({
+  code: 'config',
+  message,
+  path: paths.config,
+  line,
+  warning: true,
+});
+
+/** Flattens the first two levels to dotted keys. Of repeated keys the last counts. */
+function readEntries(text: string, problems: Problem[]): Map<string, Entry> {
+  const lineCounter = new LineCounter();
+  const lineAt = (offset = 0) => lineCounter.linePos(offset).line;
+  // YAML forbids indenting with tabs, but people do it and the reference does not mind.
+  const source = text.replace(/\r\n?/g, '\n').replace(/^\t+/gm, (tabs) => '  '.repeat(tabs.length));
+  const document = parseDocument(source, { schema: 'failsafe', uniqueKeys: false, prettyErrors: false, lineCounter });
+  const [error] = document.errors;
+  if (error)
+    problems.push(warn(lineAt(error.pos[0]), `This is not valid YAML, so settings may be missed: ${error.message}.`));
+  else if (document.contents && !isMap(document.contents))
+    problems.push(warn(1, 'Write settings as "key: value" lines.'));
+
+  const entries = new Map<string, Entry>();
+  const collect = (node: unknown, prefix: string) => {
+    for (const { key, value } of isMap(node) ? node.items : []) {
+      if (!isScalar(key)) continue;
+      const name = prefix + String(key.value);
+      const entry = { value: isScalar(value) ? String(value.value).trim() : undefined, line: lineAt(key.range?.[0]) };
+      const earlier = entries.get(name);
+      if (earlier && KNOWN_KEYS.has(name)) {
+        problems.push(
+          warn(entry.line, `${name} is also set on line ${earlier.line}. This one counts; remove the other.`),
+        );
+      }
+      entries.set(name, entry);
+      if (prefix === '') collect(value, `${name}.`);
+    }
+  };
+  collect(document.contents, '');
+  return entries;
+}
+
+function resolve(entries: Map<string, Entry>, setting: Setting<unknown>, problems: Problem[]): unknown {
+  const { key, kind, fallback, onBadValue = fallback } = setting;
+  const entry = entries.get(key) ?? (CLOSED_BLOCKS.test(key) ? entries.get(key.replace(CLOSED_BLOCKS, '')) : undefined);
+  if (!entry || /^(|null|~)$/.test(entry.value ?? '?')) return fallback;
+  const value = entry.value === undefined ? undefined : kind.parse(entry.value);
+  if (value !== undefined) return value;
+  const found = entry.value === undefined ? 'a list or a map' : `"${entry.value}"`;
+  problems.push(warn(entry.line, `${key} must be ${kind.expected}, not ${found}. Using ${String(onBadValue)}.`));
+  return onBadValue;
+}
+
+export function parseConfig(text: string): Config {
+  const problems: Problem[] = [];
+  const entries = readEntries(text, problems);
+  const values = Object.entries(SETTINGS).map(([name, setting]) => [name, resolve(entries, setting, problems)]);
+  const settings = Object.fromEntries(values) as Settings;
+
+  for (const [key, { line, value }] of entries) {
+    if (CLOSED_BLOCKS.test(key) && !KNOWN_KEYS.has(key)) {
+      problems.push(warn(line, `${key} is not a setting, so it has no effect. Check its spelling and indent.`));
+    } else if (value && CLOSED_BLOCKS.test(`${key}.`) && !key.includes('.')) {
+      problems.push(warn(line, `${key} must hold indented "key: value" lines, with a space after each colon.`));
+    }
+  }
+  // A ledger from before that block existed keeps its old branch names.
+  if (!entries.has('trace_hygiene')) settings.tracePreset = 'legacy-branded';
+  return { ...settings, problems: problems.sort((a, b) => a.line - b.line) };
+}

@@ -1,0 +1,88 @@
+/** Every setting of `harness.yaml` that we read. The parser, the editor's schema and its completions all come from here. */
+
+export interface Kind<T> {
+  /** Undefined for a bad value. */
+  parse(text: string): T | undefined;
+  expected: string;
+  schema: { type: string; enum?: readonly string[]; minimum?: number };
+}
+
+export interface Setting<T> {
+  key: string;
+  kind: Kind<T>;
+  fallback: T;
+  description: string;
+  /** What a bad value counts as, where the fallback would be the unsafe choice. */
+  onBadValue?: T;
+}
+
+const count = (minimum: number): Kind<number> => ({
+  parse: (text) => (/^\d+$/.test(text) && Number(text) >= minimum ? Number(text) : undefined),
+  expected: `a whole number from ${minimum}`,
+  schema: { type: 'integer', minimum },
+});
+
+const oneOf = <T extends string>(...words: T[]): Kind<T> => ({
+  parse: (text) => words.find((word) => word === text.toLowerCase()),
+  expected: `one of ${words.join(', ')}`,
+  schema: { type: 'string', enum: words },
+});
+
+const flag = (yes: RegExp): Kind<boolean> => ({
+  parse: (text) => (yes.test(text) ? true : /^(0|false|no|off)$/i.test(text) ? false : undefined),
+  expected: 'true or false',
+  schema: { type: 'boolean' },
+});
+
+const text: Kind<string> = { parse: (value) => value, expected: 'text', schema: { type: 'string' } };
+
+const setting = <T>(key: string, kind: Kind<T>, fallback: NoInfer<T>, description: string): Setting<T> => ({
+  key,
+  kind,
+  fallback,
+  description,
+});
+
+export const GIT_STRATEGIES = ['branch-per-ticket', 'direct-to-main', 'none'] as const;
+export type GitStrategy = (typeof GIT_STRATEGIES)[number];
+
+// prettier-ignore
+export const SETTINGS = {
+  proof: {
+    ...setting('proof', oneOf('required', 'advisory'), 'advisory',
+      'With "required", a ticket enters review and done only when every bound criterion is proven.'),
+    onBadValue: 'required' as const,
+  },
+  maxReviewRounds: setting('circuit_breaker.max_review_rounds', count(1), 3,
+    'A rejection in the last of these rounds escalates the ticket.'),
+  maxTicketMinutes: setting('circuit_breaker.max_ticket_duration_min', count(0), 120,
+    'Minutes allowed in progress.'),
+  maxReviewMinutes: setting('circuit_breaker.max_review_duration_min', count(0), 240,
+    'Minutes allowed in review.'),
+  maxBounces: setting('circuit_breaker.max_duration_bounces', count(1), 3,
+    'Time-outs since sealing that escalate a ticket.'),
+  maxAttempts: setting('circuit_breaker.max_total_attempts', count(1), 9,
+    "Time-outs in a ticket's whole life that escalate it."),
+  commandTimeoutSeconds: setting('verification.command_timeout_sec', count(1), 300,
+    'Seconds allowed for one bound command.'),
+  gitStrategy: setting('git_strategy', oneOf(...GIT_STRATEGIES), 'branch-per-ticket',
+    'Where work is committed. Under direct-to-main, commits reach the base before anyone has reviewed them.'),
+  gitBase: setting('git_default_base', text, 'auto',
+    'The branch that tickets start from, or "auto".'),
+  autoMerge: setting('git_auto_merge_on_approval', flag(/^true$/), false,
+    'Merge the pull request when its ticket is done.'),
+  mergeMethod: setting('git_merge_method', oneOf('squash', 'merge', 'rebase'), 'squash',
+    'How a pull request is merged.'),
+  tracePreset: setting('trace_hygiene.preset', oneOf('clean', 'legacy-branded'), 'clean',
+    'With "clean", branches and pull requests show no trace of CT2.'),
+  branchNaming: setting('trace_hygiene.branch_naming', oneOf('title-slug', 'ticket-id', 'custom'), 'title-slug',
+    'Picks the branch pattern when none is given.'),
+  branchPattern: setting('trace_hygiene.branch_prefix_pattern', text, '',
+    'The whole branch name, with {type}, {title-slug}, {ticket-id} and {ticket-stem}.'),
+  ticketLink: setting('trace_hygiene.pr_body_ticket_link', oneOf('hidden-html', 'visible', 'none'), 'hidden-html',
+    'Whether a pull request carries a hidden marker with its ticket id.'),
+  prClosesIssue: setting('github_integration.pr_closes_issue', flag(/^(1|true|yes|on)$/i), true,
+    "Whether a pull request closes its ticket's issue."),
+  reviewPublication: setting('review_publication.mode', oneOf('pr-and-sidecar', 'sidecar-only'), 'sidecar-only',
+    'Whether the outcome of a review may be posted to the pull request.'),
+};

@@ -1,0 +1,45 @@
+import type { Side, State } from './vocabulary';
+
+/** Where everything lives. Every path is relative to the project and uses `/`. */
+export const LEDGER = '.ct2';
+
+export const paths = {
+  protocolVersion: `${LEDGER}/.protocol-version`,
+  config: `${LEDGER}/config/harness.yaml`,
+  planningLints: `${LEDGER}/config/planning-lints.json`,
+  template: `${LEDGER}/ticket.template.md`,
+  staging: `${LEDGER}/.tmp`,
+  meta: `${LEDGER}/.meta`,
+  journal: `${LEDGER}/.meta/move.json`,
+  migrations: `${LEDGER}/.migrations`,
+  log: `${LEDGER}/logs/ct2-forge.log`,
+  reviews: `${LEDGER}/reviews`,
+  archive: `${LEDGER}/reviews/.archive`,
+  plans: `${LEDGER}/plans`,
+  openCanvases: `${LEDGER}/plans/canvas/open`,
+  inbox: `${LEDGER}/inbox`,
+  evidence: `${LEDGER}/evidence`,
+  claims: `${LEDGER}/evidence/claims.jsonl`,
+  submissions: `${LEDGER}/evidence/submissions`,
+  reviewDrafts: `${LEDGER}/runtime/review-drafts`,
+
+  state: (state: State) => `${LEDGER}/${state}`,
+  baseline: (id: string) => `${paths.reviews}/${id}-sealed.md`,
+  sidecar: (id: string, side: Side, round: number) => `${paths.reviews}/${id}-${side}-r${round}.md`,
+  reviewDraft: (id: string, side: Side, round: number) => `${paths.reviewDrafts}/${id}-${side}-r${round}.md`,
+  plan: (id: string, round: number, format: 'md' | 'json' = 'md') => `${paths.plans}/${id}-r${round}.${format}`,
+  submission: (id: string, round: number) => `${paths.submissions}/${id}-r${round}.json`,
+  manifest: (fingerprint: string) => `${paths.evidence}/manifests/${fingerprint}.json`,
+  stamp: (id: string, stamp: 'started' | 'in-review' | 'review-overdue' | 'base' | 'branch') =>
+    `${paths.meta}/${id}.${stamp}`,
+  doneGateStamp: (id: string, round: number) => `${paths.meta}/${id}-r${round}.done-gate-failed`,
+  lock: (name: string) => `${paths.meta}/${name}.lock`,
+};
+
+export const baseName = (path: string): string =>
+  path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
+
+export const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')));
+
+/** The id of a ticket file, or of any record named after a ticket: its leading digits, else its stem. */
+export const idOf = (name: string): string => /^\d+/.exec(name)?.[0] ?? name.replace(/\.md$/, '');

@@ -1,0 +1,49 @@
+import fs from 'node:fs';
+import { type Claim, scanClaims } from './claims';
+
+/** `claims.jsonl`, remembered ticket by ticket. The file only grows, so a second look reads just what was added. */
+export class ClaimLog {
+  private readonly known = new Map<string, { claims: Claim[]; end: number }>();
+  private seen: fs.Stats | undefined;
+  /** After `readAll`, a ticket that is not known has no claim before this offset. */
+  private allReadTo = 0;
+
+  constructor(private readonly file: string) {}
+
+  of(id: string): Claim[] {
+    const size = this.currentSize();
+    const { claims, end } = this.known.get(id) ?? { claims: [], end: this.allReadTo };
+    if (end >= size) return claims;
+    const added = scanClaims(this.file, { id, from: end });
+    const all = [...claims, ...added.claims];
+    // A last line with no line break would be read twice.
+    if (!added.torn) this.known.set(id, { claims: all, end: added.end });
+    return all;
+  }
+
+  /** One pass for a caller that is about to ask about every ticket. */
+  readAll(): void {
+    this.currentSize();
+    const { claims, end, torn } = scanClaims(this.file, {});
+    if (torn) claims.pop();
+    this.known.clear();
+    this.allReadTo = end;
+    for (const claim of claims) {
+      const entry = this.known.get(claim.ticketId) ?? { claims: [], end };
+      entry.claims.push(claim);
+      this.known.set(claim.ticketId, entry);
+    }
+  }
+
+  /** Forgets everything if the file was replaced or rewritten. */
+  private currentSize(): number {
+    const [before, now] = [this.seen, fs.statSync(this.file, { throwIfNoEntry: false })];
+    const onlyGrew = before && now?.ino === before.ino && (now.size > before.size || now.mtimeMs === before.mtimeMs);
+    if (!onlyGrew) {
+      this.known.clear();
+      this.allReadTo = 0;
+    }
+    this.seen = now;
+    return now?.size ?? 0;
+  }
+}

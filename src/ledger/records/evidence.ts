@@ -1,0 +1,50 @@
+import type { Ledger } from '../ledger';
+import { paths } from '../paths';
+import { assertWritable } from '../protocol';
+import { appendLine, replaceFile } from '../store/disk';
+import { formatJson, formatJsonLine, parseObject } from '../text/json';
+import { compactTimestamp, randomHex, timestamp } from '../text/stamps';
+import type { Claim } from './claims';
+
+export const EVIDENCE_KINDS = {
+  command: { prefix: 'cmd', folder: 'commands', verifier: 'command' },
+  verifier: { prefix: 'verify', folder: 'verifiers', verifier: 'verifier' },
+  artifact: { prefix: 'art', folder: 'artifacts', verifier: 'artifact' },
+  screenshot: { prefix: 'shot', folder: 'screenshots', verifier: 'screenshot' },
+  'hook-event': { prefix: 'hook', folder: 'hooks', verifier: 'hook' },
+} as const;
+export type EvidenceKind = keyof typeof EVIDENCE_KINDS;
+
+export interface Evidence {
+  kind: EvidenceKind;
+  ticket: string;
+  ok: boolean;
+  summary: string;
+  /** Fields of the record alone. */
+  record: Record<string, unknown>;
+  /** Fields of the claim alone. Empty ones are left out. */
+  claim: Record<string, unknown>;
+}
+
+/** Writes the record, then the claim that points at it, so that no claim is ever without its record. */
+export function recordEvidence(
+  ledger: Ledger,
+  evidence: Evidence,
+): { id: string; path: string; [key: string]: unknown } {
+  assertWritable(ledger);
+  const { kind, ticket, ok, summary } = evidence;
+  const { prefix, folder, verifier } = EVIDENCE_KINDS[kind];
+  const now = Date.now();
+  const id = `${prefix}-${compactTimestamp(now)}-${randomHex()}`;
+  const path = `${paths.evidence}/${folder}/${id}.json`;
+  const shared = { id, kind, ok, summary, ticket, timestamp: timestamp(now) };
+
+  const tags = Object.entries(evidence.claim).filter(([, value]) => value !== undefined && value !== '');
+  const claim = { verifier, ...Object.fromEntries(tags), ...shared, path };
+  replaceFile(ledger, path, formatJson({ ...evidence.record, ...shared, schema_version: '1' }));
+  appendLine(ledger, paths.claims, formatJsonLine(claim));
+  return claim;
+}
+
+export const readRecord = (ledger: Ledger, claim: Claim): Record<string, unknown> | undefined =>
+  parseObject(ledger.readIfAble(claim.path));

@@ -1,0 +1,103 @@
+import { oneLine } from '../../system/terminal-text';
+import type { Ledger } from '../ledger';
+import { paths } from '../paths';
+import { Body, rawText } from '../text/body';
+import { Frontmatter } from '../text/frontmatter';
+import { renderDocument } from '../text/frontmatter-edit';
+import { splitLines } from '../text/lines';
+import { writeScalar } from '../text/scalar';
+import { compactTimestamp, randomHex, timestamp } from '../text/stamps';
+import { compareText } from '../vocabulary';
+
+export const MESSAGE_TYPES = [
+  'info',
+  'blocked',
+  'clarification',
+  'priority-override',
+  'escalation',
+  'done-gate',
+] as const;
+
+export const MESSAGE_STATES = ['unread', 'claimed', 'done'] as const;
+export type MessageState = (typeof MESSAGE_STATES)[number];
+
+const SUBFOLDERS: Record<MessageState, string> = { unread: '', claimed: '/processing', done: '/done' };
+export const messageFolder = (mailbox: string, state: MessageState): string =>
+  `${paths.inbox}/${mailbox}${SUBFOLDERS[state]}`;
+
+export interface Letter {
+  from: string;
+  to: string;
+  type: string;
+  ticket?: string;
+  subject: string;
+  body: string;
+}
+
+export interface Message extends Letter {
+  name: string;
+  path: string;
+  state: MessageState;
+  timestamp: string;
+}
+
+export function composeMessage({ from, to, type, ticket, subject, body }: Letter): { path: string; text: string } {
+  const now = Date.now();
+  const id = `msg-${compactTimestamp(now)}-${process.pid}-${randomHex()}`;
+  const field = (value: string) => writeScalar(oneLine(value));
+  const fields = {
+    id,
+    from: field(from),
+    to,
+    type,
+    ticket: ticket ? field(ticket) : 'null',
+    timestamp: timestamp(now),
+  };
+  const heading = oneLine(subject).replace(/^(?=##\s|```|~~~)/, '\\');
+  return {
+    path: `${messageFolder(to, 'unread')}/${id}.md`,
+    text: renderDocument(fields, `## Subject\n${heading}\n\n## Body\n${body.trim()}`),
+  };
+}
+
+/** Nothing validates a message, so a malformed one is shown as well as it can be. */
+function readMessage(ledger: Ledger, to: string, state: MessageState, name: string): Message {
+  const path = `${messageFolder(to, state)}/${name}`;
+  const lines = splitLines(ledger.readIfAble(path) ?? '');
+  const front = new Frontmatter(lines);
+  const { sections } = new Body(lines, front.closeLine);
+  const [subject, body] = ['Subject', 'Body'].map((title) => sections.find((section) => section.title === title));
+  return {
+    name,
+    path,
+    state,
+    to,
+    from: front.text('from') ?? 'unknown',
+    type: front.text('type') ?? 'info',
+    ticket: front.text('ticket'),
+    timestamp: front.text('timestamp') ?? timestamp(ledger.modifiedAt(path)),
+    subject: oneLine(rawText(subject)) || name,
+    body: lines
+      .slice(body?.line ?? front.closeLine)
+      .join('\n')
+      .trim(),
+  };
+}
+
+export const listMailboxes = (ledger: Ledger): string[] =>
+  ledger
+    .list(paths.inbox)
+    .filter((name) => !name.includes('.'))
+    .sort();
+
+export const messageNames = (ledger: Ledger, mailbox: string, state: MessageState): string[] =>
+  ledger.list(messageFolder(mailbox, state)).filter((name) => name.endsWith('.md'));
+
+/** Oldest first. Names come in two time formats, so they only break ties. */
+export function readMessages(ledger: Ledger, mailboxes: string[], states: readonly MessageState[]): Message[] {
+  return mailboxes
+    .flatMap((to) =>
+      states.flatMap((state) => messageNames(ledger, to, state).map((name) => readMessage(ledger, to, state, name))),
+    )
+    .sort((a, b) => compareText(a.timestamp, b.timestamp) || compareText(a.name, b.name));
+}

@@ -1,0 +1,32 @@
+import * as z from 'zod/mini';
+import type { Ledger } from '../ledger';
+import { paths } from '../paths';
+import { parseObject } from '../text/json';
+
+const Hash = z.string().check(z.regex(/^[0-9a-f]{40,64}$/));
+
+/** What was handed to the reviewers in one round. Outside git there is only a fingerprint. */
+const Submission = z.object({
+  timestamp: z.string(),
+  fingerprint: Hash,
+  /** The snapshot, pinned under `refs/ct2/`. */
+  commit: z.optional(Hash),
+  /** What the snapshot is compared with. Absent in a repository that had no commit. */
+  base: z.optional(Hash),
+  /** A hash of the changes from `base` to `commit`, which a rebase leaves the same. */
+  patch: z.optional(Hash),
+  /** The ticket's own branch, when the work was on it. */
+  branch: z.optional(z.string()),
+  /** What was checked out. It is the snapshot itself unless there was uncommitted work. */
+  head: z.optional(Hash),
+});
+export type Submission = z.infer<typeof Submission>;
+
+export const readSubmission = (ledger: Ledger, id: string, round: number): Submission | undefined =>
+  Submission.safeParse(parseObject(ledger.readIfAble(paths.submission(id, round)))).data;
+
+/** The commit that was checked out when the ticket was first picked up, or "unborn" if there was none. */
+export function readStartingCommit(ledger: Ledger, id: string): string | undefined {
+  const text = ledger.readIfAble(paths.stamp(id, 'base'))?.trim();
+  return text === 'unborn' ? text : Hash.safeParse(text).data;
+}

@@ -1,0 +1,134 @@
+/** The one write path. A reader sees a file whole or not at all, and no write lands outside the ledger. */
+import fs from 'node:fs';
+import nodePath from 'node:path';
+import { errnoOf, isMissing } from '../../system/errors';
+import type { Ledger } from '../ledger';
+import { LEDGER, paths } from '../paths';
+import { Refusal } from '../problem';
+import { randomHex } from '../text/stamps';
+
+type Content = string | Buffer;
+
+const { O_APPEND, O_CREAT, O_NOFOLLOW, O_RDWR, COPYFILE_EXCL } = fs.constants;
+const NO_HARD_LINKS = new Set(['EPERM', 'ENOTSUP', 'EOPNOTSUPP', 'ENOSYS', 'EXDEV']);
+
+function realFolder(folder: string): string {
+  try {
+    return fs.realpathSync.native(folder);
+  } catch (error) {
+    if (!isMissing(error)) throw error;
+    return nodePath.join(realFolder(nodePath.dirname(folder)), nodePath.basename(folder));
+  }
+}
+
+function confined(ledger: Ledger, path: string): string {
+  const file = ledger.absolute(path);
+  const way = nodePath.relative(realFolder(ledger.absolute(LEDGER)), realFolder(nodePath.dirname(file)));
+  if (way.split(nodePath.sep)[0] !== '..' && !nodePath.isAbsolute(way)) return file;
+  throw new Refusal('conflict', `${path} leads outside the ledger. Replace the link on its way with a real folder.`);
+}
+
+/** The absolute path of a file that may be written. Its folder is made if need be. */
+export function writablePath(ledger: Ledger, path: string): string {
+  const file = confined(ledger, path);
+  fs.mkdirSync(nodePath.dirname(file), { recursive: true });
+  return file;
+}
+
+export const stagingPath = (): string => `${paths.staging}/${process.pid}-${randomHex()}.staged`;
+
+/** The process that staged a file, from its name. */
+export const stagedBy = (name: string): number | undefined =>
+  Number(/^(\d+)-\w{8}\.staged$/.exec(name)?.[1]) || undefined;
+
+/** Lends a complete file in `.tmp/`. Locks mean nothing after a power cut, so they skip the flush. */
+export function withStaged<T>(
+  ledger: Ledger,
+  content: Content,
+  use: (staged: string) => T,
+  { flush = true }: { flush?: boolean } = {},
+): T {
+  const staged = writablePath(ledger, stagingPath());
+  try {
+    fs.writeFileSync(staged, content, { flag: 'wx', flush });
+    return use(staged);
+  } finally {
+    fs.rmSync(staged, { force: true });
+  }
+}
+
+/** False when the target exists. */
+export function linkExclusively(source: string, target: string): boolean {
+  try {
+    try {
+      fs.linkSync(source, target);
+    } catch (error) {
+      if (!NO_HARD_LINKS.has(errnoOf(error) ?? '')) throw error;
+      fs.copyFileSync(source, target, COPYFILE_EXCL);
+    }
+    return true;
+  } catch (error) {
+    if (errnoOf(error) === 'EEXIST') return false;
+    throw error;
+  }
+}
+
+/** `expected` is the text that the edit was made from. An editor takes no lock, so it is compared at the last moment. */
+export function replaceFile(ledger: Ledger, path: string, content: Content, expected?: string): void {
+  const target = writablePath(ledger, path);
+  withStaged(ledger, content, (staged) => {
+    const old = fs.statSync(target, { throwIfNoEntry: false });
+    if (old) fs.chmodSync(staged, old.mode);
+    if (expected !== undefined && ledger.read(path) !== expected) {
+      throw new Refusal('conflict', `${path} changed just now, so it was left alone. Try again.`);
+    }
+    fs.renameSync(staged, target);
+  });
+}
+
+/** False when the file exists. Of several writers exactly one succeeds. */
+export function createFile(ledger: Ledger, path: string, content: Content): boolean {
+  const target = writablePath(ledger, path);
+  return withStaged(ledger, content, (staged) => linkExclusively(staged, target));
+}
+
+/** Like `createFile`, for a library that wants to write the file itself. */
+export function createFileWith(ledger: Ledger, path: string, write: (file: string) => void): boolean {
+  const target = writablePath(ledger, path);
+  return withStaged(ledger, '', (staged) => {
+    write(staged);
+    return linkExclusively(staged, target);
+  });
+}
+
+export function assertFree(ledger: Ledger, path: string): void {
+  if (fs.lstatSync(writablePath(ledger, path), { throwIfNoEntry: false })) {
+    throw new Refusal('conflict', `${path} already exists, so nothing was moved. Rename one of the two files.`);
+  }
+}
+
+/** Never replaces a file. The caller holds a lock that keeps other writers from that name. */
+export function renameFile(ledger: Ledger, from: string, to: string): void {
+  assertFree(ledger, to);
+  fs.renameSync(confined(ledger, from), ledger.absolute(to));
+}
+
+export function removeFile(ledger: Ledger, path: string): void {
+  fs.rmSync(confined(ledger, path), { force: true });
+}
+
+/** One write in append mode, which needs no lock. A torn last line is closed first. */
+export function appendLine(ledger: Ledger, path: string, line: string, { once = false } = {}): void {
+  const descriptor = fs.openSync(writablePath(ledger, path), O_RDWR | O_APPEND | O_CREAT | O_NOFOLLOW);
+  try {
+    const bytes = Buffer.from(`${line}\n`);
+    const { size } = fs.fstatSync(descriptor);
+    const end = Buffer.alloc(Math.min(size, bytes.length));
+    fs.readSync(descriptor, end, 0, end.length, size - end.length);
+    if (once && end.equals(bytes)) return;
+    fs.writeFileSync(descriptor, size === 0 || end.at(-1) === 0x0a ? bytes : `\n${line}\n`);
+    fs.fsyncSync(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}

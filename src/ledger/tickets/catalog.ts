@@ -1,0 +1,113 @@
+import type { Ledger } from '../ledger';
+import { baseName, paths } from '../paths';
+import { Refusal } from '../problem';
+import { compareText, type State, STATES } from '../vocabulary';
+import { assertWhole, readTicket, type Ticket, ticketFile, type TicketFile } from './ticket';
+
+/** Editors and macOS leave hidden files that end in `.md` too. */
+export const isTicketName = (name: string): boolean => name.endsWith('.md') && !name.startsWith('.');
+
+const numberOf = (id: string): string => id.replace(/^0+(?=\d)/, '');
+
+/** Which tickets exist and where, from the folder listings alone. Each folder is listed at most once. */
+export class Catalog {
+  private readonly listings = new Map<State, string[]>();
+  private byNumber: Map<string, TicketFile[]> | undefined;
+  private lookups = 0;
+
+  constructor(readonly ledger: Ledger) {}
+
+  names(state: State): string[] {
+    let names = this.listings.get(state);
+    if (!names) this.listings.set(state, (names = this.ledger.list(paths.state(state)).filter(isTicketName)));
+    return names;
+  }
+
+  /** In state order, then by name. */
+  files(states: readonly State[] = STATES): TicketFile[] {
+    return states.flatMap((state) =>
+      this.names(state)
+        .toSorted(compareText)
+        .map((name) => ticketFile(state, name)),
+    );
+  }
+
+  *tickets(states: readonly State[] = STATES): Generator<Ticket> {
+    for (const file of this.files(states)) {
+      const ticket = readTicket(this.ledger, file);
+      if (ticket) yield ticket;
+    }
+  }
+
+  withId(id: string): TicketFile[] {
+    return this.withNumber(id).filter((file) => file.id === id);
+  }
+
+  /** By id, stem, file name, path or the start of a name; failing those, by number, so that `1` finds `001`. */
+  matching(query: string): TicketFile[] {
+    const stem = baseName(query).replace(/\.md$/, '');
+    if (/^\d+$/.test(stem)) {
+      const exact = this.withId(stem);
+      return exact.length > 0 ? exact : this.withNumber(stem);
+    }
+    const whole = this.scan((name) => name === `${stem}.md`);
+    return whole.length > 0 ? whole : this.scan((name) => name.startsWith(`${stem}-`));
+  }
+
+  /** The one ticket that a query names, which must be in one of these states. */
+  find(query: string, states: readonly State[] = STATES): TicketFile {
+    const matches = this.matching(query);
+    const [first] = matches;
+    if (!first) throw new Refusal('not-found', `No ticket matches "${query}". "ct2 status" lists them.`);
+    const [found, ...others] = matches.filter(({ state }) => states.includes(state));
+    if (others.length > 0 || matches.some(({ name }) => name !== first.name)) {
+      const choices = matches.map(({ state, name }) => `${state}/${name}`).join(', ');
+      throw new Refusal(
+        'ambiguous',
+        `"${query}" matches ${choices}. Give each ticket an id of its own, or name one in full.`,
+      );
+    }
+    if (!found) throw new Refusal('wrong-state', `${first.name} is in ${first.state}, not in ${states.join(' or ')}.`);
+    return found;
+  }
+
+  /** Like `find`, but read, broken or not. */
+  read(query: string, states?: readonly State[]): Ticket {
+    const file = this.find(query, states);
+    const ticket = readTicket(this.ledger, file);
+    if (!ticket) throw new Refusal('not-found', `${file.name} was moved just now. Try again.`);
+    return ticket;
+  }
+
+  /** Like `find`, but read and whole. */
+  open(query: string, states?: readonly State[]): Ticket {
+    return assertWhole(this.read(query, states));
+  }
+
+  private scan(matches: (name: string) => boolean): TicketFile[] {
+    return STATES.flatMap((state) =>
+      this.names(state)
+        .filter(matches)
+        .sort(compareText)
+        .map((name) => ticketFile(state, name)),
+    );
+  }
+
+  /** One command asks about a ticket or two, and a scan is cheapest. A board asks about all, and gets an index. */
+  private withNumber(id: string): TicketFile[] {
+    const number = numberOf(id);
+    if (++this.lookups <= 8)
+      return this.scan((name) => name.includes(number)).filter((file) => numberOf(file.id) === number);
+    if (!this.byNumber) {
+      this.byNumber = new Map();
+      for (const file of this.files()) {
+        const key = numberOf(file.id);
+        this.byNumber.set(key, [...(this.byNumber.get(key) ?? []), file]);
+      }
+    }
+    return this.byNumber.get(number) ?? [];
+  }
+}
+
+export const openTicket = (ledger: Ledger, query: string, states?: readonly State[]): Ticket =>
+  new Catalog(ledger).open(query, states);

@@ -1,0 +1,80 @@
+import { type ProgramResult, runProgram } from './program';
+
+const NETWORK_TIMEOUT_MS = 120_000;
+const NETWORK_COMMANDS = new Set(['fetch', 'push', 'ls-remote']);
+
+/** Git, run in one folder. It never prompts, and takes no lock that it can do without. */
+export class Git {
+  constructor(
+    readonly cwd: string,
+    private readonly env: NodeJS.ProcessEnv = {},
+  ) {}
+
+  /** Undefined outside a repository, and where git is not installed. */
+  static async open(folder: string): Promise<Git | undefined> {
+    const git = new Git(folder);
+    return (await git.ask('rev-parse', '--is-inside-work-tree')) === 'true' ? git : undefined;
+  }
+
+  withEnv(env: NodeJS.ProcessEnv): Git {
+    return new Git(this.cwd, { ...this.env, ...env });
+  }
+
+  attempt(...args: string[]): Promise<ProgramResult> {
+    return runProgram('git', args, {
+      cwd: this.cwd,
+      env: { GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0', ...this.env },
+      timeoutMs: NETWORK_COMMANDS.has(args[0] ?? '') ? NETWORK_TIMEOUT_MS : undefined,
+    });
+  }
+
+  /** The output without its last line break, or an error in git's words. */
+  async run(...args: string[]): Promise<string> {
+    const result = await this.attempt(...args);
+    if (!result.ok) throw new Error(`git ${args.join(' ')} failed: ${result.failure}`);
+    return result.stdout.replace(/\n$/, '');
+  }
+
+  /** For questions whose "no" is a failure. */
+  async ask(...args: string[]): Promise<string | undefined> {
+    const result = await this.attempt(...args);
+    return result.ok ? result.stdout.trim() : undefined;
+  }
+
+  async succeeds(...args: string[]): Promise<boolean> {
+    return (await this.attempt(...args)).ok;
+  }
+
+  /** For commands that are given `-z`. */
+  async paths(...args: string[]): Promise<string[]> {
+    return (await this.run(...args)).split('\0').filter(Boolean);
+  }
+
+  resolve(revision: string): Promise<string | undefined> {
+    return this.ask('rev-parse', '--quiet', '--verify', '--end-of-options', revision);
+  }
+
+  currentBranch(): Promise<string | undefined> {
+    return this.ask('symbolic-ref', '--quiet', 'HEAD').then((ref) => ref?.replace(/^refs\/heads\//, ''));
+  }
+
+  localBranch(name: string): Promise<string | undefined> {
+    return this.resolve(`refs/heads/${name}`);
+  }
+
+  originBranch(name: string): Promise<string | undefined> {
+    return this.resolve(`refs/remotes/origin/${name}`);
+  }
+
+  hasOrigin(): Promise<boolean> {
+    return this.succeeds('remote', 'get-url', 'origin');
+  }
+
+  async isBranchName(name: string): Promise<boolean> {
+    return !/^[-+]|^(HEAD|@)$/.test(name) && this.succeeds('check-ref-format', `refs/heads/${name}`);
+  }
+
+  isAncestor(older: string, newer: string): Promise<boolean> {
+    return this.succeeds('merge-base', '--is-ancestor', older, newer);
+  }
+}

@@ -1,0 +1,51 @@
+import { spawnSync } from 'node:child_process';
+import { errnoOf } from './errors';
+
+export function isRunning(pid: number): boolean {
+  if (!Number.isSafeInteger(pid) || pid <= 0) return false;
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return errnoOf(error) === 'EPERM';
+  }
+}
+
+/** The editor's own Node needs ELECTRON_RUN_AS_NODE, but it would break any Electron app that a child starts. */
+export const childEnvironment = (extra: NodeJS.ProcessEnv = {}): NodeJS.ProcessEnv => ({
+  ...process.env,
+  ELECTRON_RUN_AS_NODE: undefined,
+  CT2_REFUSAL_FILE: undefined,
+  ...extra,
+});
+
+function kill(pid: number): void {
+  try {
+    process.kill(pid, 'SIGKILL');
+  } catch {
+    // It has ended already.
+  }
+}
+
+function descendantsOf(root: number): number[] {
+  const table = spawnSync('ps', ['-A', '-o', 'pid=', '-o', 'ppid='], { encoding: 'utf8' }).stdout ?? '';
+  const rows = [...table.matchAll(/(\d+)\s+(\d+)/g)].map((row) => ({ pid: Number(row[1]), parent: Number(row[2]) }));
+  const family = new Set([root]);
+  for (const member of family) for (const row of rows) if (row.parent === member) family.add(row.pid);
+  return [...family];
+}
+
+/** Ends what is left in the process group of a child that was spawned detached. */
+export function killGroup(leader: number): void {
+  if (process.platform !== 'win32') kill(-leader);
+}
+
+/** Ends a running child that was spawned detached, with all it started, in its group or not. */
+export function killTree(root: number): void {
+  if (process.platform === 'win32') {
+    spawnSync('taskkill', ['/pid', String(root), '/t', '/f'], { windowsHide: true });
+    return;
+  }
+  const family = descendantsOf(root);
+  killGroup(root);
+  family.forEach(kill);
+}

@@ -1,0 +1,104 @@
+import { spawn } from 'node:child_process';
+import { constants } from 'node:os';
+import { childEnvironment, killGroup, killTree } from './processes';
+import { plainText } from './terminal-text';
+
+export interface ShellOptions {
+  cwd: string;
+  timeoutMs: number;
+  signal?: AbortSignal;
+  onOutput?: (chunk: Buffer) => void;
+}
+
+export interface ShellResult {
+  /** 124 after a time-out, 125 after a flood, and minus its number after a signal. */
+  exitCode: number;
+  stopped?: keyof typeof STOP_CODES;
+  durationMs: number;
+  /** The end of stdout and stderr together, as plain text. */
+  output: string;
+}
+
+const STOP_CODES = { 'timed-out': 124, flooded: 125 } as const;
+export const KEPT_OUTPUT_BYTES = 64 * 1024;
+const FLOOD_BYTES = 1024 ** 3;
+/** A child that left the process group may hold the pipes open for good. */
+const DRAIN_MS = 500;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+class Tail {
+  total = 0;
+  private readonly chunks: Buffer[] = [];
+  private held = 0;
+
+  add(chunk: Buffer): void {
+    this.chunks.push(chunk);
+    this.held += chunk.length;
+    this.total += chunk.length;
+    while (this.held - this.chunks[0]!.length >= KEPT_OUTPUT_BYTES) this.held -= this.chunks.shift()!.length;
+  }
+
+  text(): string {
+    // Decoding can grow binary output threefold, so the cut is made again afterwards.
+    const decoded = Buffer.from(plainText(Buffer.concat(this.chunks).subarray(-KEPT_OUTPUT_BYTES).toString()));
+    return decoded
+      .subarray(-KEPT_OUTPUT_BYTES)
+      .toString()
+      .replace(/^\uFFFD+/, '');
+  }
+}
+
+/**
+ * Runs a command line with no stdin and no terminal, so that a prompt fails instead of waiting.
+ * Nothing it started outlives it. Rejects with the signal's reason when cancelled.
+ */
+export async function runShell(command: string, options: ShellOptions): Promise<ShellResult> {
+  const { cwd, timeoutMs, signal, onOutput } = options;
+  signal?.throwIfAborted();
+  const started = performance.now();
+  const child = spawn(command, {
+    cwd,
+    env: childEnvironment(),
+    shell: true,
+    stdio: ['ignore', 'pipe', 'pipe'],
+    detached: process.platform !== 'win32',
+    windowsHide: true,
+  });
+
+  const tail = new Tail();
+  let stopped: ShellResult['stopped'];
+  const end = () => child.pid !== undefined && child.exitCode === null && killTree(child.pid);
+  const stop = (reason: ShellResult['stopped']) => {
+    if (stopped) return;
+    stopped = reason;
+    end();
+  };
+  const timer = setTimeout(stop, Math.min(timeoutMs, LONGEST_TIMER_MS), 'timed-out');
+  signal?.addEventListener('abort', end);
+
+  for (const stream of [child.stdout, child.stderr]) {
+    stream.on('data', (chunk: Buffer) => {
+      tail.add(chunk);
+      onOutput?.(chunk);
+      if (tail.total > FLOOD_BYTES) stop('flooded');
+    });
+  }
+  child.once('exit', () => {
+    clearTimeout(timer);
+    killGroup(child.pid!);
+    setTimeout(() => [child.stdout, child.stderr].forEach((stream) => stream.destroy()), DRAIN_MS).unref();
+  });
+
+  try {
+    const exitCode = await new Promise<number>((resolve, reject) => {
+      child.once('error', reject);
+      child.once('close', (code, killedBy) => resolve(code ?? -constants.signals[killedBy ?? 'SIGKILL']));
+    });
+    signal?.throwIfAborted();
+    const durationMs = Math.round(performance.now() - started);
+    return { exitCode: stopped ? STOP_CODES[stopped] : exitCode, stopped, durationMs, output: tail.text() };
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener('abort', end);
+  }
+}

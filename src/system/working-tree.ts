@@ -1,0 +1,70 @@
+import fs from 'node:fs/promises';
+import os from 'node:os';
+import path from 'node:path';
+import { isMissing } from './errors';
+import type { Git } from './git';
+
+export interface TreeOptions {
+  /** Folders of this name are left out at any depth, tracked or not. */
+  without: string;
+  /** Store new objects in the repository. Otherwise they last only as long as the callback. */
+  keep: boolean;
+}
+
+async function copyIndex(from: string, to: string): Promise<Buffer | undefined> {
+  try {
+    const { mtime } = await fs.stat(from);
+    const bytes = await fs.readFile(from);
+    await fs.writeFile(to, bytes);
+    // Git rereads files that are as new as the index. A fresher copy would hide their changes.
+    await fs.utimes(to, mtime, mtime);
+    return bytes;
+  } catch (error) {
+    if (isMissing(error)) return undefined;
+    throw error;
+  }
+}
+
+/** Index version 4 compresses paths, so its bytes cannot rule a name out. */
+const mayTrack = (index: Buffer, folder: string): boolean => index[7] === 4 || index.includes(`${folder}/`);
+
+/**
+ * Calls back with the tree id of the working files, untracked ones included, and a Git that can read that tree.
+ * It works on a copy of the index, so the user's own index and files never change.
+ */
+export async function withWorkingTree<T>(
+  repository: Git,
+  { without, keep }: TreeOptions,
+  use: (tree: string, git: Git) => T | Promise<T>,
+): Promise<T> {
+  const places = await repository.run('rev-parse', '--git-path', 'index', '--git-path', 'objects');
+  const [index, objects] = places.split('\n').map((place) => path.resolve(repository.cwd, place)) as [string, string];
+  const scratch = await fs.mkdtemp(path.join(os.tmpdir(), 'ct2-tree-'));
+  try {
+    const copy = path.join(scratch, 'index');
+    const indexBytes = await copyIndex(index, copy);
+    const elsewhere = { GIT_OBJECT_DIRECTORY: scratch, GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(objects) };
+    const git = repository.withEnv({ GIT_INDEX_FILE: copy, ...(keep ? {} : elsewhere) });
+    const edit = (...args: string[]) =>
+      git.attempt('-c', 'core.splitIndex=false', '-c', 'core.safecrlf=false', '-c', 'core.hooksPath=', ...args);
+
+    const left = `**/${without}/**`;
+    if (indexBytes && mayTrack(indexBytes, without)) {
+      await edit('rm', '-r', '-q', '-f', '--cached', '--ignore-unmatch', '--', `:(top,glob)${left}`);
+    }
+    const added = await edit('add', '--all', '--ignore-errors', '--', ':/', `:(top,glob,exclude)${left}`);
+    // A nested repository with no commit has nothing to record. Any other failure would leave code out.
+    const faults = added.failure.split('\n').filter((line) => /^(error|fatal):/.test(line));
+    if (!added.ok && (faults.length === 0 || faults.some((line) => !isAboutNestedRepository(line)))) {
+      throw new Error(`git could not read the working files: ${added.failure}`);
+    }
+    const tree = await edit('write-tree');
+    if (!tree.ok) throw new Error(`git could not read the working files: ${tree.failure}`);
+    return await use(tree.stdout.trim(), git);
+  } finally {
+    await fs.rm(scratch, { recursive: true, force: true });
+  }
+}
+
+/** Git names a nested repository with a slash at its end, in every language. */
+const isAboutNestedRepository = (line: string): boolean => /\/['"»]/.test(line);

@@ -1,0 +1,98 @@
+import type { Ledger } from '../../ledger/ledger';
+import { errorsIn, type Problem, withoutRepeats } from '../../ledger/problem';
+import { readClock } from '../../ledger/records/clock';
+import type { Catalog } from '../../ledger/tickets/catalog';
+import type { Ticket } from '../../ledger/tickets/ticket';
+import { SIDES } from '../../ledger/vocabulary';
+import { pickupProblems } from '../moves/pickup';
+import { sealProblems } from '../moves/seal';
+import { submitProblems } from '../moves/submit';
+import { doneProblems } from '../proof/assurance';
+import { isProofRequired, proofOf } from '../proof/criteria-proof';
+import type { Work } from '../proof/work';
+import { lensStatuses, visibleSidecars } from '../reviews/visibility';
+import { ticketProblems } from '../tickets/problems';
+import type { Card, Clock, Mark } from './card';
+import { marksOf } from './marks';
+
+const FILE_FAULTS: Record<string, string> = {
+  duplicate_id: 'Duplicate id',
+  status_matches_directory: 'Wrong status',
+  id_matches_filename: 'Wrong id',
+};
+
+function reviewProblems(ledger: Ledger, ticket: Ticket): Problem[] {
+  const sidecars = visibleSidecars(ledger, ticket);
+  const invalid = errorsIn(sidecars.flatMap((sidecar) => sidecar.problemsFor(ticket)));
+  if (invalid.length > 0) return invalid;
+  const approved = sidecars.length === SIDES.length && sidecars.every(({ verdict }) => verdict === 'approved');
+  return approved && isProofRequired(ledger, ticket) ? doneProblems(ledger, ticket) : [];
+}
+
+/** What stops a ticket's next move. The occupied slot is a fact about the board, and is not among them. */
+export function blockersOf(catalog: Catalog, ticket: Ticket, work?: Work): Problem[] {
+  const { ledger } = catalog;
+  const problems = (): Problem[] => {
+    if (ticket.fault) return [ticket.fault];
+    if (ticket.state === 'draft') return sealProblems(catalog, ticket);
+    if (ticket.state === 'backlog' || ticket.state === 'rejected') return pickupProblems(catalog, ticket);
+    if (ticket.state === 'in-progress') return submitProblems(ledger, ticket, work);
+    return ticket.state === 'in-review' ? reviewProblems(ledger, ticket) : [];
+  };
+  return withoutRepeats(errorsIn(problems()));
+}
+
+function clockOf(ledger: Ledger, { id, state }: Ticket): Clock | undefined {
+  if (state !== 'in-progress' && state !== 'in-review') return undefined;
+  const since = readClock(ledger, id, state === 'in-progress' ? 'started' : 'in-review');
+  const limitMinutes = state === 'in-progress' ? ledger.config.maxTicketMinutes : ledger.config.maxReviewMinutes;
+  return since === undefined ? undefined : { since, limitMinutes };
+}
+
+/** A ticket as every board shows it. A shallow card is made from the ticket's own file and no other. */
+export function describeCard(
+  catalog: Catalog,
+  ticket: Ticket,
+  { work, shallow }: { work?: Work; shallow?: boolean } = {},
+): Card {
+  const { ledger } = catalog;
+  const { path, name, id, state, title, priority, sealed, round } = ticket;
+  const blockers = blockersOf(catalog, ticket, work).map(({ code, message, line, path }) => ({
+    code,
+    message,
+    line,
+    path,
+  }));
+  const marks = ticketProblems(catalog, ticket).flatMap(({ code, message }): Mark[] =>
+    FILE_FAULTS[code] ? [{ tone: 'error', label: FILE_FAULTS[code], detail: message }] : [],
+  );
+  const updated = ticket.front.text('updated') ?? '';
+  const card: Card = {
+    path,
+    name,
+    id,
+    state,
+    title,
+    priority,
+    sealed,
+    updated,
+    round,
+    criteria: ticket.progress,
+    blockers,
+    marks,
+  };
+  if (blockers.length > 0 && (state === 'backlog' || state === 'rejected')) card.passedOver = true;
+  if (ticket.fault) return { ...card, broken: true };
+  if (state === 'draft') return card;
+  if (shallow) return { ...card, shallow };
+
+  const proof = proofOf(ledger, ticket, work?.fingerprint);
+  const hasReviews = state !== 'backlog' && state !== 'in-progress';
+  return {
+    ...card,
+    marks: [...marks, ...marksOf(ledger, ticket, proof)],
+    proof: state === 'backlog' ? undefined : proof.map((criterion) => criterion.state),
+    lenses: hasReviews ? lensStatuses(ledger, ticket) : undefined,
+    clock: clockOf(ledger, ticket),
+  };
+}

@@ -1,0 +1,102 @@
+import type { Config } from '../../ledger/config/config';
+import type { Ledger } from '../../ledger/ledger';
+import { paths } from '../../ledger/paths';
+import { replaceFile } from '../../ledger/store/disk';
+import { withLedgerLock } from '../../ledger/store/lock';
+import { setFields } from '../../ledger/text/frontmatter-edit';
+import { writeScalar } from '../../ledger/text/scalar';
+import { openTicket } from '../../ledger/tickets/catalog';
+import type { Ticket } from '../../ledger/tickets/ticket';
+import type { Git } from '../../system/git';
+
+const USUAL_BASES = ['main', 'master', 'develop'];
+const TYPE_PREFIX = /^\s*(feat|fix|docs|test|refactor|perf|build|ci|chore)\s*:/i;
+const MAX_SLUG_LENGTH = 60;
+
+/** What a `git-*` step did. Git follows the ledger, so most of its failures are only warnings. */
+export interface Delivery {
+  notes: string[];
+  warnings: string[];
+  branch?: string;
+  pr?: string;
+}
+
+export const skipped = (warning: string): Delivery => ({ notes: [], warnings: [warning] });
+
+export const NOT_A_REPOSITORY = 'This is not a git repository, so there is nothing to do. Set git_strategy to none.';
+
+export const unusedStrategy = ({ gitStrategy }: Config): Delivery => ({
+  notes: [`git_strategy is ${gitStrategy}, so there is nothing to do.`],
+  warnings: [],
+});
+
+export async function baseBranch({ config }: Ledger, git: Git): Promise<string> {
+  if (config.gitBase !== 'auto') return config.gitBase;
+  const originHead = await git.ask('symbolic-ref', '--quiet', 'refs/remotes/origin/HEAD');
+  if (originHead) return originHead.replace('refs/remotes/origin/', '');
+  for (const name of USUAL_BASES) if (await git.localBranch(name)) return name;
+  return 'main';
+}
+
+/** The base's tips, here and on origin. Either may be ahead. */
+export async function baseTips(ledger: Ledger, git: Git): Promise<string[]> {
+  const base = await baseBranch(ledger, git);
+  return (await Promise.all([git.localBranch(base), git.originBranch(base)])).filter((tip) => tip !== undefined);
+}
+
+/** Where a commit left the base. */
+export async function forkPoint(ledger: Ledger, git: Git, commit: string): Promise<string | undefined> {
+  const tips = await baseTips(ledger, git);
+  return tips.length > 0 ? git.ask('merge-base', commit, ...tips) : undefined;
+}
+
+export const legacyBranch = ({ stem }: Ticket): string => `feat/${stem}`;
+
+export function derivedBranch(config: Config, ticket: Ticket): string {
+  if (config.tracePreset === 'legacy-branded') return legacyBranch(ticket);
+  const slugOf = (text: string, others: RegExp) => text.toLowerCase().replace(others, '-').replace(/^-|-$/g, '');
+  const slug =
+    slugOf(ticket.title.replace(TYPE_PREFIX, ''), /[^a-z0-9]+/g) ||
+    slugOf(ticket.stem.replace(/^\d+/, ''), /[^\p{L}\p{N}]+/gu);
+  const parts: Record<string, string> = {
+    type: TYPE_PREFIX.exec(ticket.title)?.[1]!.toLowerCase() ?? 'feat',
+    'title-slug': [...slug].slice(0, MAX_SLUG_LENGTH).join('').replace(/-$/, '') || 'work',
+    'ticket-id': ticket.id,
+    'ticket-stem': ticket.stem,
+  };
+  const pattern =
+    config.branchPattern || (config.branchNaming === 'ticket-id' ? '{type}/{ticket-stem}' : '{type}/{title-slug}');
+  const name = pattern.replace(/\{([\w-]+)\}/g, (whole, key: string) => parts[key] ?? whole);
+  return name.split('/').filter(Boolean).join('/');
+}
+
+/** Remembers whether the ticket made its branch or found it there, which decides if it may ever be deleted. */
+export function recordBranchOrigin(
+  ledger: Ledger,
+  ticket: Ticket,
+  branch: string,
+  origin: 'started' | 'adopted',
+): void {
+  const path = paths.stamp(ticket.id, 'branch');
+  if (origin === 'started' || ledger.readIfAble(path) !== `started ${branch}\n`)
+    replaceFile(ledger, path, `${origin} ${branch}\n`);
+}
+
+export async function isOwnBranch(ledger: Ledger, git: Git, ticket: Ticket, branch: string): Promise<boolean> {
+  if ([...USUAL_BASES, await baseBranch(ledger, git)].includes(branch) || !(await git.isBranchName(branch)))
+    return false;
+  const record = ledger.readIfAble(paths.stamp(ticket.id, 'branch'));
+  if (record !== undefined) return record === `started ${branch}\n`;
+  // Other tools keep no record, so the name has to show it.
+  const derived = derivedBranch(ledger.config, ticket);
+  return [derived, legacyBranch(ticket)].includes(branch) || branch.replace(/-\d+$/, '') === derived;
+}
+
+/** Rewrites that one line. `updated` is left alone, since the ticket did not move. */
+export function recordOnTicket(ledger: Ledger, { name }: Ticket, key: 'branch' | 'pr', value: string): Promise<void> {
+  return withLedgerLock(ledger, () => {
+    const { path, text } = openTicket(ledger, name);
+    const edited = setFields(text, { [key]: writeScalar(value) });
+    if (edited !== text) replaceFile(ledger, path, edited, text);
+  });
+}

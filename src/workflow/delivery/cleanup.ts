@@ -1,0 +1,48 @@
+import type { Ledger } from '../../ledger/ledger';
+import type { Ticket } from '../../ledger/tickets/ticket';
+import { gh } from '../../system/gh';
+import { Git } from '../../system/git';
+import { baseBranch, type Delivery, isOwnBranch, NOT_A_REPOSITORY, skipped, unusedStrategy } from './branches';
+import { pullRequestOf } from './push';
+
+const CLOSING_COMMENT = 'Closing this, since the work is being planned again.';
+
+/** Closes the pull request and deletes the branch that the ticket started. Each step goes on after a failure. */
+export async function discardBranch(ledger: Ledger, ticket: Ticket): Promise<Delivery> {
+  if (ledger.config.gitStrategy !== 'branch-per-ticket') return unusedStrategy(ledger.config);
+  const git = await Git.open(ledger.workdir);
+  if (!git) return skipped(NOT_A_REPOSITORY);
+  const { branch } = ticket;
+  const delivery: Delivery = { branch, notes: [], warnings: [] };
+  const tell = ({ ok, failure }: { ok: boolean; failure: string }, done: string, failed: string) =>
+    ok ? delivery.notes.push(done) : delivery.warnings.push(`${failed}: ${failure}`);
+
+  // Without --delete-branch, since gh would delete a branch that is not ours, and would not print its tip.
+  const pr = pullRequestOf(ticket);
+  if (pr)
+    tell(
+      await gh(ledger.workdir, 'pr', 'close', pr, '--comment', CLOSING_COMMENT),
+      `Closed ${pr}.`,
+      `${pr} is still open`,
+    );
+  if (!branch) return delivery;
+  if (!(await isOwnBranch(ledger, git, ticket, branch))) {
+    return { ...delivery, warnings: [...delivery.warnings, `${branch} was kept, since this ticket did not start it.`] };
+  }
+
+  const ref = `refs/heads/${branch}`;
+  const remoteTip = (await git.ask('ls-remote', '--exit-code', 'origin', ref))?.split('\t')[0];
+  if (remoteTip) {
+    const deletion = await git.attempt('push', 'origin', '--delete', ref);
+    tell(deletion, `Deleted origin/${branch}, which was at ${remoteTip}.`, `origin/${branch} was kept`);
+  }
+  const tip = await git.localBranch(branch);
+  if (!tip) return delivery;
+  if ((await git.currentBranch()) === branch) {
+    const onBase = await git.succeeds('switch', '--end-of-options', await baseBranch(ledger, git));
+    if (!onBase) await git.attempt('switch', '-');
+  }
+  const deletion = await git.attempt('branch', '--delete', '--force', branch);
+  tell(deletion, `Deleted ${branch}. "git branch ${branch} ${tip}" brings it back.`, `${branch} was kept`);
+  return delivery;
+}

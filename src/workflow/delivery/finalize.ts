@@ -1,0 +1,57 @@
+import type { Ledger } from '../../ledger/ledger';
+import { readSubmission } from '../../ledger/records/submission';
+import type { Ticket } from '../../ledger/tickets/ticket';
+import { gh } from '../../system/gh';
+import { Git } from '../../system/git';
+import { type Delivery, legacyBranch, NOT_A_REPOSITORY, skipped, unusedStrategy } from './branches';
+import { pullRequestOf } from './push';
+
+export const OUTCOMES = ['approved', 'rejected', 'escalated'] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+const ESCALATION_COMMENT = 'This change has used all its review rounds. A person should now revise it or close it.';
+
+async function merge(ledger: Ledger, ticket: Ticket, pullRequest: string): Promise<Delivery> {
+  if (ticket.state !== 'done')
+    return skipped(`${ticket.name} is in ${ticket.state}, and only a done ticket is merged.`);
+  const reviewed = readSubmission(ledger, ticket.id, ticket.round)?.head;
+  const pin = reviewed ? ['--match-head-commit', reviewed] : [];
+  const { ok, failure } = await gh(
+    ledger.workdir,
+    'pr',
+    'merge',
+    pullRequest,
+    `--${ledger.config.mergeMethod}`,
+    '--delete-branch',
+    ...pin,
+  );
+  if (!ok) return skipped(`${pullRequest} was not merged: ${failure}`);
+  const warnings = reviewed ? [] : ['No reviewed commit is on record, so whatever the branch held was merged.'];
+  return { notes: [`Merged ${pullRequest}.`], warnings };
+}
+
+/** Carries a verdict to the pull request. It never edits or moves the ticket. */
+export async function finalize(ledger: Ledger, ticket: Ticket, outcome: Outcome): Promise<Delivery> {
+  if (ledger.config.gitStrategy !== 'branch-per-ticket') return unusedStrategy(ledger.config);
+  if (outcome === 'rejected' || (outcome === 'approved' && !ledger.config.autoMerge)) {
+    return { notes: ['The pull request is left as it is.'], warnings: [] };
+  }
+  const git = await Git.open(ledger.workdir);
+  if (!git) return skipped(NOT_A_REPOSITORY);
+  const branch = ticket.branch ?? legacyBranch(ticket);
+  const pullRequest = pullRequestOf(ticket) ?? ((await git.isBranchName(branch)) ? branch : undefined);
+  if (!pullRequest) return skipped(`${ticket.name} names no pull request and no valid branch.`);
+  if (outcome === 'approved') return merge(ledger, ticket, pullRequest);
+
+  const { ok, failure } = await gh(ledger.workdir, 'pr', 'comment', pullRequest, '--body', ESCALATION_COMMENT);
+  return ok ? { notes: [`Commented on ${pullRequest}.`], warnings: [] } : skipped(`No comment was posted: ${failure}`);
+}
+
+/** Whether the configuration asks for this verdict to reach GitHub by itself. */
+export function isPublished({ config }: Ledger, ticket: Ticket, outcome: Outcome): boolean {
+  if (config.gitStrategy !== 'branch-per-ticket') return false;
+  if (outcome === 'approved') return config.autoMerge;
+  return (
+    outcome === 'escalated' && config.reviewPublication === 'pr-and-sidecar' && pullRequestOf(ticket) !== undefined
+  );
+}

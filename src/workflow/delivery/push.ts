@@ -1,0 +1,93 @@
+import type { Ledger } from '../../ledger/ledger';
+import { assertWritable } from '../../ledger/protocol';
+import { createFile, removeFile, stagingPath } from '../../ledger/store/disk';
+import { openTicket } from '../../ledger/tickets/catalog';
+import type { Ticket } from '../../ledger/tickets/ticket';
+import { gh, pullRequestUrlIn } from '../../system/gh';
+import { Git } from '../../system/git';
+import { ALL_CODE } from '../proof/fingerprint';
+import {
+  baseBranch,
+  type Delivery,
+  derivedBranch,
+  NOT_A_REPOSITORY,
+  recordOnTicket,
+  skipped,
+  unusedStrategy,
+} from './branches';
+import { pullRequestBody } from './pull-request-body';
+
+export type PushPlan = { branch: string; base: string; git: Git; isFirst: boolean } | { instead: Delivery };
+
+export const pullRequestOf = (ticket: Ticket): string | undefined => pullRequestUrlIn(ticket.front.text('pr') ?? '');
+
+/** What `git-submit` would push, or why it would push nothing. */
+export async function planPush(ledger: Ledger, ticket: Ticket): Promise<PushPlan> {
+  if (ledger.config.gitStrategy !== 'branch-per-ticket') return { instead: unusedStrategy(ledger.config) };
+  const git = await Git.open(ledger.workdir);
+  if (!git) return { instead: skipped(NOT_A_REPOSITORY) };
+  const nothing = (why: string) => ({ instead: skipped(`Nothing was pushed: ${why}`) });
+
+  const branch = ticket.branch ?? derivedBranch(ledger.config, ticket);
+  const base = await baseBranch(ledger, git);
+  if ((await git.currentBranch()) !== branch)
+    return nothing(`${branch} is not checked out. Run "ct2 git-start ${ticket.id}".`);
+  if (branch === base) return nothing(`${branch} is the base branch. Give the ticket a branch of its own.`);
+  if (!(await git.hasOrigin())) return nothing('the repository has no remote named origin.');
+  return { branch, base, git, isFirst: !(await git.originBranch(branch)) };
+}
+
+async function openPullRequest(
+  ledger: Ledger,
+  ticket: Ticket,
+  branch: string,
+  base: string,
+): Promise<{ pr?: string; failure: string }> {
+  const open = await gh(
+    ledger.workdir,
+    'pr',
+    'list',
+    '--head',
+    branch,
+    '--state',
+    'open',
+    '--json',
+    'url',
+    '-q',
+    '.[0].url',
+  );
+  const existing = pullRequestUrlIn(open.stdout);
+  if (existing || open.missing) return { pr: existing, failure: open.failure };
+
+  const body = stagingPath();
+  createFile(ledger, body, pullRequestBody(ledger.config, ticket));
+  try {
+    const fields = ['--base', base, '--head', branch, '--title', ticket.title, '--body-file', ledger.absolute(body)];
+    const created = await gh(ledger.workdir, 'pr', 'create', ...fields);
+    return { pr: pullRequestUrlIn(created.stdout), failure: created.failure || 'gh printed no address' };
+  } finally {
+    removeFile(ledger, body);
+  }
+}
+
+/** Pushes the ticket's branch and sees that it has one pull request. It makes no commit. */
+export async function pushBranch(ledger: Ledger, query: string): Promise<Delivery> {
+  assertWritable(ledger);
+  if (ledger.config.gitStrategy !== 'branch-per-ticket') return unusedStrategy(ledger.config);
+  const ticket = openTicket(ledger, query, ['in-progress']);
+  const plan = await planPush(ledger, ticket);
+  if ('instead' in plan) return plan.instead;
+
+  const { branch, base, git } = plan;
+  const push = await git.attempt('push', '--set-upstream', 'origin', `refs/heads/${branch}:refs/heads/${branch}`);
+  if (!push.ok) return skipped(`Nothing was pushed: ${push.failure}`);
+  const dirty = await git.ask('status', '--porcelain', '--', ...ALL_CODE);
+  const warnings = dirty ? ['There is uncommitted work, which the pull request does not have.'] : [];
+  const notes = [`Pushed ${branch}.`];
+
+  const known = pullRequestOf(ticket);
+  const { pr, failure } = known ? { pr: known, failure: '' } : await openPullRequest(ledger, ticket, branch, base);
+  if (!pr) return { branch, notes, warnings: [...warnings, `No pull request was opened: ${failure}`] };
+  await recordOnTicket(ledger, ticket, 'pr', pr);
+  return { branch, pr, notes: [...notes, pr], warnings };
+}

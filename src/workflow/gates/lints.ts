@@ -1,0 +1,59 @@
+import vm from 'node:vm';
+import * as z from 'zod/mini';
+import type { Ledger } from '../../ledger/ledger';
+import { paths } from '../../ledger/paths';
+import { rawText } from '../../ledger/text/body';
+import { parseObject } from '../../ledger/text/json';
+import type { Ticket } from '../../ledger/tickets/ticket';
+import { check, type Check } from './check';
+
+const Lint = z.object({
+  id: z.string(),
+  section: z._default(z.enum(['requirements', 'constraints', 'context', 'acceptance-criteria', 'any']), 'any'),
+  pattern: z.string(),
+  mode: z.enum(['must-match', 'must-not-match']),
+  advice: z._default(z.string(), ''),
+});
+
+const TIME_LIMIT_MS = 100;
+/** Patterns that ran out of time once are not tried again. */
+const runaways = new Set<string>();
+let sandbox: vm.Context | undefined;
+
+function fromPython(pattern: string): RegExp {
+  const [prefix = '', flags = ''] = /^\(\?([ims]+)\)/.exec(pattern) ?? [];
+  const source = pattern
+    .slice(prefix.length)
+    .replaceAll('(?P<', '(?<')
+    .replace(/\(\?P=(\w+)\)/g, '\\k<$1>');
+  return new RegExp(
+    source.replace(/\\./g, (escape) => ({ '\\A': '(?<![^])', '\\Z': '(?![^])' })[escape] ?? escape),
+    flags,
+  );
+}
+
+/** Undefined for a bad pattern, and for one that backtracks without end: only `vm` can interrupt a regular expression. */
+function search(pattern: string, text: string): boolean | undefined {
+  if (runaways.has(pattern)) return undefined;
+  try {
+    sandbox = Object.assign(sandbox ?? vm.createContext(), { expression: fromPython(pattern), text });
+    return vm.runInContext('expression.test(text)', sandbox, { timeout: TIME_LIMIT_MS }) as boolean;
+  } catch {
+    runaways.add(pattern);
+    return undefined;
+  }
+}
+
+/** The project's own advice on drafts. It never blocks. */
+export function planningLints(ledger: Ledger, ticket: Ticket): Check[] {
+  const lints = parseObject(ledger.readIfAble(paths.planningLints))?.lints;
+  return (Array.isArray(lints) ? lints : []).flatMap((entry) => {
+    const { data: lint } = Lint.safeParse(entry);
+    if (!lint) return [];
+    const section = ticket.body.section(lint.section.replace('-', ' '));
+    const text = lint.section === 'any' ? ticket.body.lines.map(({ raw }) => raw).join('\n') : rawText(section);
+    if (search(lint.pattern, text) !== (lint.mode === 'must-not-match')) return [];
+    const advice = { line: section?.line ?? ticket.front.closeLine, message: lint.advice || lint.id, warning: true };
+    return check(`seal_gate_lint_${lint.id}`, { advice: lint.advice, lint: lint.id }, [advice]);
+  });
+}

@@ -1,0 +1,64 @@
+import type { Ledger } from '../../ledger/ledger';
+import { paths } from '../../ledger/paths';
+import { readBaseline } from '../../ledger/records/baseline';
+import { readSidecars } from '../../ledger/records/sidecar';
+import { SECTIONS, type Ticket } from '../../ledger/tickets/ticket';
+import { blockersOfLastRound, planPath, RESOLUTIONS } from '../tickets/plan';
+import { check, type Check, checkIfFailing } from './check';
+import { matchesBaseline } from './drift';
+import { inState } from './identity';
+
+export function hasPlan(ledger: Ledger, ticket: Ticket): Check {
+  const path = paths.plan(ticket.id, ticket.round);
+  const fault = {
+    line: ticket.front.lineOf('plan-exempt'),
+    message: `Round ${ticket.round} has no plan. Write ${path}.`,
+  };
+  return check('plan_evidence', `${path}|json`, ticket.planExemption || planPath(ledger, ticket) ? [] : [fault]);
+}
+
+export function allTicked(ticket: Ticket, { underGate = true } = {}): Check {
+  const section = `## ${SECTIONS.criteria}`;
+  const open = ticket.criteria.filter(({ checked }) => !checked);
+  const faults =
+    ticket.criteria.length > 0
+      ? open.map(({ number, label, line }) => ({ line, message: `AC${number} is not ticked: ${label}` }))
+      : [{ line: ticket.lineOfSection(SECTIONS.criteria), message: 'The ticket has no acceptance criteria.' }];
+  const evidence = underGate && faults.length > 0 ? { section, unchecked: open.map(({ label }) => label) } : section;
+  return check('acceptance_criteria_checked', evidence, faults);
+}
+
+export function reworkResolved(ledger: Ledger, ticket: Ticket): Check {
+  const open = blockersOfLastRound(ledger, ticket).filter(({ resolved }) => !resolved);
+  const faults = open.map(({ title, sidecar, headingLine }) => ({
+    path: sidecar,
+    line: headingLine,
+    message: `Answer the blocker "${title}" under "## ${RESOLUTIONS}" in ${paths.plan(ticket.id, ticket.round)}.`,
+  }));
+  const evidence =
+    open.length > 0 ? { unresolved_prior_blocking: open.map(({ title }) => title) } : 'no blocker is left open';
+  return check('rework_resolutions', evidence, faults);
+}
+
+/** A pickup by other tools that died halfway leaves the old round number, and the old reviews would decide again. */
+export const isHalfPickedUp = (ledger: Ledger, ticket: Ticket): boolean =>
+  ticket.state === 'in-progress' &&
+  ticket.front.text('status') === 'rejected' &&
+  readSidecars(ledger, ticket.id, ticket.round).length > 0;
+
+/** The protocol's four checks, and drift. A missing baseline is excused here; whether it may be is a matter of proof. */
+export function submitChecks(ledger: Ledger, ticket: Ticket): Check[] {
+  const baseline = readBaseline(ledger, ticket.id);
+  const halfMoved = {
+    line: ticket.front.lineOf('status'),
+    message: 'Its last pickup was cut short. Run "ct2 verify --repair".',
+  };
+  return [
+    inState('submit_gate_state', ticket, 'in-progress'),
+    ...checkIfFailing('submit_gate_round', isHalfPickedUp(ledger, ticket) ? [halfMoved] : []),
+    ...(baseline ? [matchesBaseline(ticket, baseline)] : []),
+    allTicked(ticket),
+    hasPlan(ledger, ticket),
+    reworkResolved(ledger, ticket),
+  ];
+}

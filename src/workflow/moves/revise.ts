@@ -1,0 +1,84 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Ledger } from '../../ledger/ledger';
+import { baseName, paths } from '../../ledger/paths';
+import { Refusal } from '../../ledger/problem';
+import { withLedgerLock } from '../../ledger/store/lock';
+import { type Effect, moveTicket } from '../../ledger/store/move';
+import type { FieldMap } from '../../ledger/text/frontmatter-edit';
+import { applyEdits } from '../../ledger/text/lines';
+import { compactTimestamp, timestamp } from '../../ledger/text/stamps';
+import { openTicket } from '../../ledger/tickets/catalog';
+import { editToTick } from '../../ledger/tickets/criteria';
+import type { Ticket, TicketFile } from '../../ledger/tickets/ticket';
+import { MOVES } from './table';
+
+export const REVISABLE = MOVES.revise.from;
+export type Revisable = (typeof REVISABLE)[number];
+
+const UNREVIEWED = { status: 'pending', sidecar: 'null' };
+const RESET: FieldMap = {
+  'review-round': '0',
+  'duration-bounce-count': '0',
+  verdict: 'pending',
+  sealed: 'null',
+  pr: 'null',
+  'review-status': { 'lens-claude': UNREVIEWED, 'lens-codex': UNREVIEWED },
+};
+
+/** The records that belong to one sealing. Left in place, they would pass the gates for the rewritten ticket. */
+export function recordsOf(ledger: Ledger, id: string): string[] {
+  const isRecord = (name: string) => name.startsWith(`${id}-`) && /^\d+-(sealed|(c[cx]-)?r\d+)\.(md|json)$/.test(name);
+  const inFolder = (folder: string) =>
+    ledger
+      .list(folder)
+      .filter(isRecord)
+      .sort()
+      .map((name) => `${folder}/${name}`);
+  return [paths.reviews, paths.plans, paths.submissions, paths.reviewDrafts].flatMap(inFolder);
+}
+
+/** Reviews go to the top of the archive folder, as in the reference, and the rest under the folder they came from. */
+export function archiveEffects(ledger: Ledger, id: string): { folder: string; effects: Effect[] } {
+  let time = Date.now();
+  const folderAt = () => `${paths.archive}/${compactTimestamp(time)}-${id}`;
+  while (ledger.exists(folderAt())) time += 1000;
+  const effects = recordsOf(ledger, id).map((path): Effect => {
+    const place = path.startsWith(paths.reviews) ? baseName(path) : path.split('/').slice(-2).join('/');
+    return { do: 'rename', path, to: `${folderAt()}/${place}` };
+  });
+  return { folder: folderAt(), effects };
+}
+
+export interface Revision {
+  ticket: TicketFile;
+  /** The ticket as it was, with its branch and pull request. */
+  before: Ticket;
+  archive?: string;
+}
+
+/** Returns a ticket to draft, unticked, with its records archived. The branch and pull request are left alone. */
+export async function revise(ledger: Ledger, query: string, from: Revisable): Promise<Revision> {
+  const revision = await withLedgerLock(ledger, (): Revision => {
+    const before = openTicket(ledger, query, [from]);
+    const { id, front, lines } = before;
+    if (!/^\d/.test(id))
+      throw new Refusal('not-found', `${before.name} has no id. Rename it so that it starts with one.`);
+    const { folder, effects } = archiveEffects(ledger, id);
+    const stamps = (['started', 'in-review', 'review-overdue', 'base'] as const).map((stamp) => paths.stamp(id, stamp));
+    const ticket = moveTicket(ledger, before, {
+      to: 'draft',
+      text: applyEdits(
+        before.text,
+        before.criteria.map((criterion) => editToTick(lines, criterion, false)),
+      ),
+      fields: Object.fromEntries(Object.entries(RESET).filter(([key]) => front.field(key))),
+      effects: [...effects, ...stamps.map((path): Effect => ({ do: 'remove', path }))],
+      log: `revise ticket=${id} from=${from}`,
+    });
+    return { ticket, before, archive: effects.length > 0 ? folder : undefined };
+  });
+
+  // Times are whole seconds, and a claim made in the second of the next seal would count as coming after it.
+  if (ledger.claims.of(revision.ticket.id).at(-1)?.timestamp === timestamp()) await sleep(1010 - (Date.now() % 1000));
+  return revision;
+}

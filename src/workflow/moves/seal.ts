@@ -1,0 +1,79 @@
+import type { Ledger } from '../../ledger/ledger';
+import { paths } from '../../ledger/paths';
+import { inFile, type Problem } from '../../ledger/problem';
+import { differingSections, hashesOf, readBaseline, renderBaseline } from '../../ledger/records/baseline';
+import { readSidecars } from '../../ledger/records/sidecar';
+import { withLedgerLock } from '../../ledger/store/lock';
+import { moveTicket } from '../../ledger/store/move';
+import type { FieldMap } from '../../ledger/text/frontmatter-edit';
+import { applyEdits } from '../../ledger/text/lines';
+import { timestamp } from '../../ledger/text/stamps';
+import { Catalog } from '../../ledger/tickets/catalog';
+import type { Ticket, TicketFile } from '../../ledger/tickets/ticket';
+import { problemsOf, refuseUnless } from '../gates/check';
+import { idMatchesName, requiredFields, statusMatchesFolder } from '../gates/identity';
+import { planningLints } from '../gates/lints';
+import { draftChecks } from '../gates/seal-gate';
+import { duplicateId, fieldWarnings } from '../tickets/problems';
+
+/** Records are keyed by id alone, so a draft may only take an id that has none. */
+function idProblems(catalog: Catalog, ticket: Ticket): Problem[] {
+  const { ledger } = catalog;
+  const refuse = (message: string) => [{ code: 'seal_gate_id', line: ticket.front.lineOf('id'), message }];
+  if (!/^\d/.test(ticket.name))
+    return refuse('The file name must start with the id, as in 014-retry-uploads.md. Rename it.');
+  if (catalog.withId(ticket.id).some(({ state }) => state !== 'draft')) return duplicateId(catalog, ticket);
+
+  // A seal by other tools that died halfway leaves the baseline of this very text.
+  const baseline = readBaseline(ledger, ticket.id);
+  const isForeign = baseline && differingSections(baseline.hashes, hashesOf(ticket.lines)).length > 0;
+  if (!isForeign && readSidecars(ledger, ticket.id, 0).length === 0) return [];
+  return refuse(
+    `${paths.reviews}/ holds records of an earlier ticket ${ticket.id}. Archive them with "ct2 verify --repair".`,
+  );
+}
+
+export function sealProblems(catalog: Catalog, ticket: Ticket): Problem[] {
+  if (ticket.fault) return [ticket.fault];
+  const identity = [statusMatchesFolder(ticket), requiredFields(catalog.ledger, ticket), idMatchesName(ticket)];
+  return [...idProblems(catalog, ticket), ...problemsOf([...identity, ...draftChecks(catalog, ticket)])];
+}
+
+/** What is worth saying about a draft and does not stop its seal. */
+export const sealAdvice = (ledger: Ledger, ticket: Ticket): Problem[] => [
+  ...fieldWarnings(ticket),
+  ...problemsOf(planningLints(ledger, ticket)),
+];
+
+/** Fields that we read leniently and the reference does not, in the form that it reads. */
+function strictFields({ front, id, priority }: Ticket): FieldMap {
+  const fields: FieldMap = {};
+  if (front.field('id')?.raw.startsWith("'")) fields.id = `"${id}"`;
+  if (front.text('priority')?.toLowerCase() === priority) fields.priority = priority;
+  const touched = front.field('touched-files');
+  if (touched && (touched.raw !== '' || touched.nested.some((line) => /^-|^\s+-\s+["']/.test(line)))) {
+    fields['touched-files'] = front.list('touched-files').map(({ value }) => value);
+  }
+  return fields;
+}
+
+export function seal(ledger: Ledger, query: string): Promise<{ ticket: TicketFile; advice: Problem[] }> {
+  return withLedgerLock(ledger, () => {
+    const catalog = new Catalog(ledger);
+    const draft = catalog.open(query, ['draft']);
+    refuseUnless(draft, 'sealed', sealProblems(catalog, draft));
+
+    const now = timestamp();
+    const baseline = renderBaseline(draft, now, { proofRequired: ledger.config.proof === 'required' });
+    const ticket = moveTicket(ledger, draft, {
+      to: 'backlog',
+      now,
+      // The reference sees no frontmatter unless the very first line is exactly this.
+      text: applyEdits(draft.text, [{ line: 1, remove: draft.front.openLine, insert: ['---'] }]),
+      fields: { ...strictFields(draft), sealed: now },
+      effects: [{ do: 'write', path: paths.baseline(draft.id), text: baseline }],
+      log: `seal ticket=${draft.id} -> backlog`,
+    });
+    return { ticket, advice: inFile(ticket.path, sealAdvice(ledger, draft)) };
+  });
+}

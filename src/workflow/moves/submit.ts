@@ -1,0 +1,86 @@
+import type { Ledger } from '../../ledger/ledger';
+import { paths } from '../../ledger/paths';
+import { inFile, type Problem, Refusal } from '../../ledger/problem';
+import { assertWritable } from '../../ledger/protocol';
+import { startClock, stopClock } from '../../ledger/records/clock';
+import { settle, withLedgerLock } from '../../ledger/store/lock';
+import { moveTicket } from '../../ledger/store/move';
+import { formatJson } from '../../ledger/text/json';
+import { openTicket } from '../../ledger/tickets/catalog';
+import type { Ticket, TicketFile } from '../../ledger/tickets/ticket';
+import { problemsOf, refuseUnless } from '../gates/check';
+import { DRIFT, missingBaseline } from '../gates/drift';
+import { submitChecks } from '../gates/submit-gate';
+import { isProofRequired, proofOf, unprovenCriteria } from '../proof/criteria-proof';
+import { withWorkingFiles } from '../proof/fingerprint';
+import { type Progress, runChecks } from '../proof/run-checks';
+import { pinSnapshot } from '../proof/snapshot';
+import { checkoutProblems, describeWork, inspectWork, type Work } from '../proof/work';
+
+/** What running the checks cannot put right. */
+function unsoundGround(ledger: Ledger, ticket: Ticket, work: Work | undefined): Problem[] {
+  const baseline = ledger.exists(paths.baseline(ticket.id)) ? [] : [{ ...missingBaseline(ticket), code: DRIFT }];
+  return [...baseline, ...(work ? checkoutProblems(ledger, ticket, work) : [])];
+}
+
+/** What would refuse a submit, with nothing run. Stale proof is not among it, since submitting runs the checks again. */
+export function submitProblems(ledger: Ledger, ticket: Ticket, work: Work | undefined): Problem[] {
+  const gate = problemsOf(submitChecks(ledger, ticket));
+  if (!isProofRequired(ledger, ticket)) return gate;
+  const failing = proofOf(ledger, ticket, work?.fingerprint).filter(({ state }) => state === 'failing');
+  const openAndFailing = ({ code, line }: Problem) =>
+    code !== DRIFT && failing.some((criterion) => criterion.line === line);
+  return [
+    ...unprovenCriteria(failing),
+    ...gate.filter((problem) => !openAndFailing(problem)),
+    ...unsoundGround(ledger, ticket, work),
+  ];
+}
+
+function openForSubmit(ledger: Ledger, query: string): Ticket {
+  const ticket = openTicket(ledger, query, ['in-progress']);
+  refuseUnless(ticket, 'submitted', problemsOf(submitChecks(ledger, ticket)));
+  return ticket;
+}
+
+/** Runs the gate and the checks, pins the code that they ran on, and hands it to the reviewers. */
+export async function submit(
+  ledger: Ledger,
+  query: string,
+  progress: Progress = {},
+): Promise<{ ticket: TicketFile; warnings: Problem[] }> {
+  assertWritable(ledger);
+  await settle(ledger);
+  const checked = openForSubmit(ledger, query);
+  const required = isProofRequired(ledger, checked);
+  if (required)
+    refuseUnless(checked, 'submitted', unsoundGround(ledger, checked, await inspectWork(ledger, checked)), 'unproven');
+
+  if (ledger.exists(paths.baseline(checked.id))) await runChecks(ledger, checked, progress);
+  const work = await withWorkingFiles(ledger, checked, { keep: true }, (files) => describeWork(ledger, checked, files));
+  const doubts = [
+    ...unprovenCriteria(proofOf(ledger, checked, work.fingerprint)),
+    ...unsoundGround(ledger, checked, work),
+  ];
+  if (required) refuseUnless(checked, 'submitted', doubts, 'unproven');
+  const submission = await pinSnapshot(ledger, checked, work);
+
+  return withLedgerLock(ledger, () => {
+    // The checks may have run for minutes.
+    const current = openForSubmit(ledger, checked.name);
+    const { id, round } = current;
+    if (round !== checked.round || current.sealed !== checked.sealed) {
+      throw new Refusal('conflict', `${current.name} was moved while its checks ran. Submit it again.`);
+    }
+    const ticket = moveTicket(ledger, current, {
+      to: 'in-review',
+      effects: [
+        { do: 'write', path: paths.submission(id, round), text: formatJson(submission) },
+        startClock(id, 'in-review'),
+        stopClock(id, 'started'),
+      ],
+      log: `submit ticket=${id} -> in-review`,
+    });
+    return { ticket, warnings: inFile(ticket.path, doubts).map((doubt) => ({ ...doubt, warning: true })) };
+  });
+}

@@ -1,0 +1,65 @@
+import fs from 'node:fs';
+import type { Ledger } from '../../ledger/ledger';
+import { baseName, paths } from '../../ledger/paths';
+import { errorsIn, type Problem, Refusal } from '../../ledger/problem';
+import { parseSidecarName, Sidecar } from '../../ledger/records/sidecar';
+import { createFile } from '../../ledger/store/disk';
+import { withLedgerLock } from '../../ledger/store/lock';
+import { decode } from '../../ledger/text/lines';
+import { openTicket } from '../../ledger/tickets/catalog';
+import type { Ticket } from '../../ledger/tickets/ticket';
+import { reviewsOfOtherCode } from '../proof/assurance';
+
+/** A published review is for good, so it is held to more than the reconciler asks of one that is already there. */
+export function publicationProblems(ledger: Ledger, ticket: Ticket, sidecar: Sidecar): Problem[] {
+  const contradictions = (sidecar.verdict === 'approved' ? sidecar.blockers : []).map(({ headingLine }) => ({
+    code: 'sidecar',
+    path: sidecar.path,
+    line: headingLine,
+    message: 'An approval cannot hold a blocking finding. Reject, or make it a warning.',
+  }));
+  return [...sidecar.problemsFor(ticket), ...contradictions, ...reviewsOfOtherCode(ledger, ticket, [sidecar])];
+}
+
+function validate(ledger: Ledger, source: string, name: string): { bytes: Buffer; path: string; warnings: Problem[] } {
+  const target = parseSidecarName(baseName(name));
+  if (!target) throw new Refusal('gate', `A review is named like 014-cc-r0.md or 014-cx-r0.md, not "${name}".`);
+  const { id, side, round } = target;
+  const ticket = openTicket(ledger, id, ['in-review']);
+  const path = paths.sidecar(ticket.id, side, ticket.round);
+  if (ticket.id !== id || ticket.round !== round) {
+    throw new Refusal(
+      'gate',
+      `${ticket.name} is in round ${ticket.round}, so its ${side} review is named ${baseName(path)}.`,
+    );
+  }
+  // Reading it through the ledger applies the size limit first.
+  ledger.read(source);
+  const bytes = fs.readFileSync(ledger.absolute(source));
+  const problems = publicationProblems(ledger, ticket, new Sidecar(source, side, round, decode(bytes, source)));
+  if (errorsIn(problems).length > 0) throw new Refusal('gate', 'The review is not valid.', errorsIn(problems));
+  return { bytes, path, warnings: problems.map((problem) => ({ ...problem, path })) };
+}
+
+/** Puts a finished review in `reviews/`, byte for byte and once only, and deletes the source. A refusal keeps it. */
+export function publishReview(
+  ledger: Ledger,
+  source: string,
+  name: string,
+): Promise<{ path: string; warnings: Problem[] }> {
+  return withLedgerLock(ledger, () => {
+    if (!fs.statSync(ledger.absolute(source), { throwIfNoEntry: false })?.isFile()) {
+      throw new Refusal('not-found', `There is no file ${ledger.absolute(source)} to publish.`);
+    }
+    try {
+      const { bytes, path, warnings } = validate(ledger, source, name);
+      if (!createFile(ledger, path, bytes))
+        throw new Refusal('gate', `${path} exists, and a review is never replaced.`);
+      fs.rmSync(ledger.absolute(source));
+      return { path, warnings };
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      throw new Refusal('gate', `${error.message} Nothing was published, and ${source} is kept.`, error.problems);
+    }
+  });
+}

@@ -1,0 +1,62 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { GitStrategy } from '../../ledger/config/settings';
+import { Ledger } from '../../ledger/ledger';
+import { LEDGER, paths } from '../../ledger/paths';
+import { Refusal } from '../../ledger/problem';
+import { PROTOCOL_VERSIONS } from '../../ledger/protocol';
+import { createFiles, createFolders, missingParts, starterFiles } from '../../ledger/setup/layout';
+import { splitLines } from '../../ledger/text/lines';
+import { Catalog } from '../../ledger/tickets/catalog';
+import { Git } from '../../system/git';
+import { migrate } from './migrate';
+
+export const STRATEGY_NOTES: Record<GitStrategy, string> = {
+  'branch-per-ticket': 'Each ticket gets a branch, and a pull request where there is a remote.',
+  'direct-to-main': 'Work is committed on the base branch, so it is there before anyone has reviewed it.',
+  none: 'CT2 makes no branches and pushes nothing.',
+};
+
+export interface InitOptions {
+  repair?: boolean;
+  /** Asked only in a repository, and only when the configuration has to be written. */
+  chooseStrategy?: () => GitStrategy | Promise<GitStrategy>;
+}
+
+export type InitResult =
+  | { outcome: 'exists'; missing: string[] }
+  | { outcome: 'created' | 'repaired'; created: string[]; inRepository: boolean; strategy: GitStrategy };
+
+/** In the common folder, so that every worktree hides the ledger and no tracked file changes. */
+async function hideFromGit(git: Git): Promise<void> {
+  const file = path.resolve(git.cwd, await git.run('rev-parse', '--git-common-dir'), 'info', 'exclude');
+  const rules = fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '';
+  if (splitLines(rules).includes(`${LEDGER}/`)) return;
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  fs.appendFileSync(file, `${rules === '' || rules.endsWith('\n') ? '' : '\n'}${LEDGER}/\n`);
+}
+
+export async function initLedger(folder: string, { repair, chooseStrategy }: InitOptions = {}): Promise<InitResult> {
+  const ledger = new Ledger(path.resolve(folder));
+  if (!fs.statSync(ledger.project, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new Refusal('not-found', `The folder ${ledger.project} does not exist. Create it first.`);
+  }
+  const existed = ledger.exists(LEDGER);
+  if (existed && !repair) return { outcome: 'exists', missing: missingParts(ledger) };
+
+  const git = await Git.open(ledger.project);
+  let strategy: GitStrategy = 'none';
+  if (ledger.exists(paths.config)) strategy = ledger.config.gitStrategy;
+  else if (git) strategy = (await chooseStrategy?.()) ?? 'branch-per-ticket';
+
+  if (git) await hideFromGit(git);
+  const created = [...createFolders(ledger), ...createFiles(ledger, starterFiles(strategy))];
+  if (!ledger.exists(paths.protocolVersion)) {
+    // Tickets with no marker are from 0.1, and must not be stamped as current without their migrations.
+    if (new Catalog(ledger).files().length > 0)
+      for (const from of PROTOCOL_VERSIONS.slice(0, -1)) await migrate(ledger, from);
+    createFiles(ledger, { [paths.protocolVersion]: `${PROTOCOL_VERSIONS.at(-1)}\n` });
+    created.push(paths.protocolVersion);
+  }
+  return { outcome: existed ? 'repaired' : 'created', created, inRepository: git !== undefined, strategy };
+}

@@ -1,0 +1,163 @@
+import type { Ledger } from '../../ledger/ledger';
+import { idOf, paths } from '../../ledger/paths';
+import { Refusal } from '../../ledger/problem';
+import defaultTemplate from '../../ledger/setup/templates/ticket.md';
+import { createFile } from '../../ledger/store/disk';
+import { withLedgerLock } from '../../ledger/store/lock';
+import { asProse, endOf } from '../../ledger/text/body';
+import { type FieldMap, setFields } from '../../ledger/text/frontmatter-edit';
+import { applyEdits, splitLines } from '../../ledger/text/lines';
+import { quoteScalar } from '../../ledger/text/scalar';
+import { timestamp } from '../../ledger/text/stamps';
+import { Catalog } from '../../ledger/tickets/catalog';
+import { renderBinding } from '../../ledger/tickets/criteria';
+import { SECTIONS, Ticket, ticketFile } from '../../ledger/tickets/ticket';
+import { type Priority, SIDES, STATES } from '../../ledger/vocabulary';
+import { oneLine } from '../../system/terminal-text';
+
+export interface NewTicket {
+  title: string;
+  priority?: Priority;
+  requirements?: string[];
+  constraints?: string[];
+  context?: string;
+  /** Code to show under the context. */
+  excerpt?: { language: string; code: string };
+  criteria?: { text: string; commands?: string[] }[];
+  touchedFiles?: string[];
+  dependsOn?: string[];
+}
+
+const MAX_SLUG_BYTES = 60;
+const MAX_TITLE_LENGTH = 1000;
+
+/** Words of any script, in a name that every file system accepts. The id in front keeps it from being `CON`. */
+export function slugOf(title: string): string {
+  const words =
+    title
+      .normalize('NFC')
+      .toLowerCase()
+      .replace(/['’]/g, '')
+      .match(/[\p{L}\p{N}][\p{L}\p{N}\p{Mc}\p{Mn}]*/gu) ?? [];
+  const whole = Buffer.from(words.join('-'));
+  if (whole.length <= MAX_SLUG_BYTES) return whole.toString() || 'ticket';
+  const cut = whole.subarray(0, MAX_SLUG_BYTES + 1).toString();
+  return cut.includes('-') ? cut.slice(0, cut.lastIndexOf('-')) : [...cut].slice(0, -1).join('');
+}
+
+/** Probing a few names is far cheaper than listing `reviews/`. */
+function hasRecords(ledger: Ledger, id: string): boolean {
+  const rounds = Array.from({ length: 10 }, (_, round) => round);
+  const records = rounds.flatMap((round) => [
+    paths.plan(id, round),
+    ...SIDES.map((side) => paths.sidecar(id, side, round)),
+  ]);
+  return [paths.baseline(id), ...records].some((path) => ledger.exists(path));
+}
+
+/** One past the highest, and past any deleted ticket whose approvals a new one would inherit. */
+function nextId(ledger: Ledger): string {
+  const catalog = new Catalog(ledger);
+  let highest = '0';
+  for (const name of STATES.flatMap((state) => catalog.names(state))) {
+    if (parseInt(name, 10) >= Number(highest) && /^\d/.test(name)) highest = idOf(name);
+  }
+  for (let number = BigInt(highest) + 1n; ; number++) {
+    const id = String(number).padStart(3, '0');
+    if (!hasRecords(ledger, id)) return id;
+  }
+}
+
+const asDraft = (text: string): Ticket => new Ticket(ticketFile('draft', 'new.md'), text);
+
+/** Puts lines in place of the template's empty item, keeping whatever else the section holds. */
+function fillSection(text: string, title: string, insert: string[]): string {
+  if (insert.length === 0) return text;
+  const { body, lines } = asDraft(text);
+  const section = body.section(title);
+  if (!section)
+    return applyEdits(text, [{ line: lines.length + 1, remove: 0, insert: ['', `## ${title}`, ...insert] }]);
+  const blank = section.lines.find((line) => /^\s*-\s*(\[ \]\s*)?$/.test(line.text));
+  return applyEdits(text, [{ line: blank?.number ?? endOf(section), remove: blank ? 1 : 0, insert }]);
+}
+
+/** Indented, so that no line of it is a heading to the reference, which does not know fences. */
+function quoteCode({ language, code }: NonNullable<NewTicket['excerpt']>): string[] {
+  const longest = (code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return ['', ...[fence + language, ...splitLines(code.trimEnd()), fence].map((line) => `  ${line}`.trimEnd())];
+}
+
+function bindingsOf({ criteria = [] }: NewTicket, firstNumber: number): string[] {
+  return criteria.flatMap(({ commands = [] }, index) =>
+    commands.map((command) => {
+      if (/^[^`\r\n]+$/.test(command.trim())) return renderBinding(firstNumber + index, command.trim());
+      throw new Refusal(
+        'usage',
+        `A check is one line with no backtick, which "${command}" is not. Put it in a script.`,
+      );
+    }),
+  );
+}
+
+export function renderDraft(template: string, id: string, draft: NewTicket): string {
+  const now = timestamp();
+  const fields: FieldMap = {
+    id: `"${id}"`,
+    title: quoteScalar(oneLine(draft.title)),
+    status: 'draft',
+    created: now,
+    updated: now,
+  };
+  if (draft.priority) fields.priority = draft.priority;
+  if (draft.touchedFiles?.length) fields['touched-files'] = draft.touchedFiles.map(oneLine);
+  if (draft.dependsOn?.length) fields['depends-on'] = draft.dependsOn.map(oneLine);
+
+  const items = (texts: string[] = [], box = '') => texts.map((text) => `- ${box}${asProse(oneLine(text))}`);
+  const context = draft.context?.trim() ? splitLines(asProse(draft.context)) : [];
+  const criteria = items(
+    draft.criteria?.map(({ text }) => text),
+    '[ ] ',
+  );
+  const sections: [string, string[]][] = [
+    [SECTIONS.requirements, items(draft.requirements)],
+    [SECTIONS.constraints, items(draft.constraints)],
+    [SECTIONS.context, draft.excerpt ? [...context, ...quoteCode(draft.excerpt)] : context],
+    [SECTIONS.criteria, criteria],
+  ];
+  const text = sections.reduce((text, [title, lines]) => fillSection(text, title, lines), setFields(template, fields));
+  // The template may bring criteria of its own, so the numbers are read back.
+  const { criteria: all, lines } = asDraft(text);
+  const first = all.find(({ line }) => lines[line - 1] === criteria[0])?.number ?? 1;
+  return fillSection(text, SECTIONS.verification, bindingsOf(draft, first));
+}
+
+function readTemplate(ledger: Ledger): string {
+  const template = ledger.read(paths.template) ?? defaultTemplate;
+  const { fault } = asDraft(template);
+  if (!fault) return template;
+  throw new Refusal('unreadable', 'The ticket template is broken. Mend it, or delete it.', [
+    { ...fault, path: paths.template },
+  ]);
+}
+
+export function createTicket(ledger: Ledger, draft: NewTicket): Promise<Ticket> {
+  const title = oneLine(draft.title);
+  if (title === '') throw new Refusal('usage', 'A ticket needs a title. Say in a few words what should change.');
+  if (title.length > MAX_TITLE_LENGTH) {
+    throw new Refusal(
+      'usage',
+      `The title is over ${MAX_TITLE_LENGTH} characters. Put the detail in the ticket's Context.`,
+    );
+  }
+  return withLedgerLock(ledger, () => {
+    const id = nextId(ledger);
+    const ticket = new Ticket(
+      ticketFile('draft', `${id}-${slugOf(title)}.md`),
+      renderDraft(readTemplate(ledger), id, draft),
+    );
+    if (!createFile(ledger, ticket.path, ticket.text))
+      throw new Refusal('conflict', `${ticket.path} appeared just now. Try again.`);
+    return ticket;
+  });
+}
