@@ -28,6 +28,7 @@ await script(async () => {
   console.log('Building the extension...');
   npm(['run', 'package'], { stdio: 'pipe' });
 
+  if (!ownFolder) console.log('Taking the demo tickets through their checks and reviews...');
   const folder = ownFolder ?? makeDemo(makeScratchFolder('demo'));
   console.log(`Opening ${folder}${ownFolder ? '' : ', a scratch copy of the demo project'}`);
   if (!browser && hasDisplay() && (await openedOnDesktop(folder))) return;

@@ -6,6 +6,9 @@ import { findProgram, node, run } from '../support/programs.mjs';
 
 const CLI = path.join(ROOT, 'dist', 'bin', 'ct2');
 
+/** The first two could point at another project. Extra certificates slow every start of Node, and nothing here is online. */
+const LEFT_OUT = /^(GIT_|CT2_|NODE_EXTRA_CA_CERTS$)/;
+
 /** A folder in which to run git and ct2, out of reach of the user's own git settings and hooks. */
 export class DemoProject {
   #options;
@@ -14,7 +17,7 @@ export class DemoProject {
     if (!findProgram('git'))
       throw new Failure('The demo project needs git. Install it, or open your own: npm start -- DIR');
     if (!fs.existsSync(CLI)) throw new Failure('The demo project needs the CLI. Run `npm run build`.');
-    const inherited = Object.entries(process.env).filter(([name]) => !/^(GIT|CT2)_/.test(name));
+    const inherited = Object.entries(process.env).filter(([name]) => !LEFT_OUT.test(name));
     const noSettings = { GIT_CONFIG_NOSYSTEM: '1', GIT_CONFIG_GLOBAL: path.join(folder, '.git', 'no-such-file') };
     this.folder = folder;
     this.#options = { cwd: folder, stdio: 'pipe', env: { ...Object.fromEntries(inherited), ...noSettings } };

@@ -2,8 +2,8 @@
 // A round copies the ticket's `files` from demo/, with its `flaw` put in, and ends in `reviews` or a `sendBack`.
 
 const moduleAndTest = (name) => [`src/${name}.js`, `test/${name}.test.js`];
-const testsOf = (name, pattern) =>
-  `node --test ${pattern ? `--test-name-pattern="${pattern}" ` : ''}test/${name}.test.js`;
+const testsOf = (name) => `node test/${name}.test.js`;
+const oneTestOf = (name, title) => `node --test --test-name-pattern="${title}" test/${name}.test.js`;
 
 export const TICKETS = [
   {
@@ -154,8 +154,8 @@ export const TICKETS = [
     constraints: ['Leave the given balances unchanged.'],
     context: 'A balance says how much someone owes, but not to whom.',
     criteria: [
-      { text: 'Everyone who is owed is paid back.', check: testsOf('settle', 'pays back') },
-      { text: 'Small debts are settled too.', check: testsOf('settle', 'small debts') },
+      { text: 'Everyone who is owed is paid back.', check: oneTestOf('settle', 'pays back') },
+      { text: 'Small debts are settled too.', check: oneTestOf('settle', 'small debts') },
     ],
     ticked: [1],
     rounds: [
