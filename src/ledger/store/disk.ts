@@ -107,6 +107,12 @@ export function assertFree(ledger: Ledger, path: string): void {
   }
 }
 
+export function assertPlainFile(ledger: Ledger, path: string): void {
+  if (fs.lstatSync(writablePath(ledger, path), { throwIfNoEntry: false })?.isFile() === false) {
+    throw new Refusal('conflict', `${path} is a link or a folder, so nothing was moved. Move it out of the ledger.`);
+  }
+}
+
 /** Never replaces a file. The caller holds a lock that keeps other writers from that name. */
 export function renameFile(ledger: Ledger, from: string, to: string): void {
   assertFree(ledger, to);

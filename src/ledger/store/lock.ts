@@ -35,13 +35,17 @@ export const deadLocks = (ledger: Ledger): string[] =>
     .map((name) => `${paths.meta}/${name}`)
     .filter((path) => holderOf(ledger.absolute(path))?.live === false);
 
-/** Clears the locks and staged files of processes that died. */
-export function sweep(ledger: Ledger): void {
-  for (const path of deadLocks(ledger)) tryLock(ledger, path)?.release();
+function clearStaging(ledger: Ledger): void {
   for (const name of ledger.list(paths.staging)) {
     const writer = stagedBy(name);
     if (writer && !isRunning(writer)) removeFile(ledger, `${paths.staging}/${name}`);
   }
+}
+
+/** Clears the locks and staged files of processes that died. */
+export function sweep(ledger: Ledger): void {
+  for (const path of deadLocks(ledger)) tryLock(ledger, path)?.release();
+  clearStaging(ledger);
 }
 
 /**
@@ -52,7 +56,9 @@ export async function withLedgerLock<T>(ledger: Ledger, change: () => T, { anyPr
   if (!anyProtocol) assertWritable(ledger);
   const lock = await acquire(ledger);
   try {
+    // A process can die with a file staged and no lock taken.
     if (lock.tookOver) sweep(ledger);
+    else clearStaging(ledger);
     finishInterruptedMove(ledger);
     return change();
   } finally {

@@ -17,7 +17,16 @@ import { formatJson, parseObject } from '../text/json';
 import { sha256, timestamp } from '../text/stamps';
 import { readTicket, type Ticket, ticketFile, type TicketFile } from '../tickets/ticket';
 import { type State, STATES } from '../vocabulary';
-import { appendLine, assertFree, createFile, removeFile, renameFile, replaceFile, writablePath } from './disk';
+import {
+  appendLine,
+  assertFree,
+  assertPlainFile,
+  createFile,
+  removeFile,
+  renameFile,
+  replaceFile,
+  writablePath,
+} from './disk';
 import { type HeldLock, tryLock } from './lock-file';
 
 /** Each can be applied twice with no harm. */
@@ -69,6 +78,13 @@ export function applyEffect(ledger: Ledger, effect: Effect, { again = false } = 
   }
 }
 
+/** An effect that fails once the move is committed would stop every later command, so it is refused before. */
+function assertPossible(ledger: Ledger, effect: Effect): void {
+  if (effect.do !== 'rename') return assertPlainFile(ledger, effect.path);
+  writablePath(ledger, effect.path);
+  assertFree(ledger, effect.to);
+}
+
 function complete(ledger: Ledger, { name, from, to, effects }: Journal, again: boolean): void {
   for (const effect of effects) applyEffect(ledger, effect, { again });
   renameFile(ledger, ticketFile(from, name).path, ticketFile(to, name).path);
@@ -110,7 +126,7 @@ export function moveTicket(ledger: Ledger, ticket: Ticket, request: MoveRequest)
       locks.push(lock);
     }
     assertFree(ledger, target.path);
-    for (const effect of effects) writablePath(ledger, effect.path);
+    for (const effect of effects) assertPossible(ledger, effect);
 
     replaceFile(ledger, paths.journal, formatJson(journal));
     try {
