@@ -15,14 +15,17 @@ const SNAPSHOT_AUTHOR = Object.fromEntries(
   ]),
 );
 
-/** Names a change whatever it is based on. Unlike `git patch-id`, it minds blank space, which can be meaning. */
+/**
+ * Names a change whatever it is based on. Unlike `git patch-id`, it minds blank space, which can be meaning.
+ * One line of context says where each edit is, and no rebase can change that line without a conflict.
+ */
 export async function patchOf(git: Git, base: string | undefined, commit: string): Promise<string> {
   const from = base ?? (await emptyTree(git));
   const diff = await git.run(
     'diff-tree',
     '-r',
     '-p',
-    '-U0',
+    '-U1',
     '--binary',
     '--no-renames',
     from,
@@ -30,7 +33,7 @@ export async function patchOf(git: Git, base: string | undefined, commit: string
     '--',
     ...ALL_CODE,
   );
-  return sha256(diff.replace(/^(index |@@ ).*$/gm, '$1'));
+  return sha256(diff.replace(/^(index |@@ ).*\n/gm, ''));
 }
 
 async function baseOf(
