@@ -27,7 +27,9 @@ export function reportFailure(error: unknown, exits: CommandSpec['exits'] = {}, 
   if (error instanceof CommanderError) {
     if (error.exitCode === 0) return 0;
     // Commander has printed the mistake and the usage.
-    if (json) printJson({ error: { code: 'usage', message: error.message.replace(/^error: /, ''), problems: [] } });
+    const message =
+      error.code === 'commander.help' ? 'Name a command. --help lists them.' : error.message.replace(/^error: /, '');
+    if (json) printJson({ error: { code: 'usage', message, problems: [] } });
     return (
       (error.code === 'commander.missingArgument' ? exits['missing-argument'] : undefined) ??
       exits.usage ??

@@ -7,7 +7,7 @@ import { Refusal } from './problem';
 import { ClaimLog } from './records/claim-log';
 import { decode } from './text/lines';
 
-const MAX_FILE_BYTES = 1024 * 1024;
+export const MAX_FILE_BYTES = 1024 * 1024;
 
 export function unreadable(path: string, code: string, message: string): Refusal {
   return new Refusal('unreadable', `${path} cannot be read.`, [{ code, message, path, line: 1 }]);
@@ -28,7 +28,17 @@ export class Ledger {
 
   /** Read once, so that one command sees one configuration. */
   get config(): Config {
-    return (this.parsedConfig ??= parseConfig(this.read(paths.config) ?? ''));
+    return (this.parsedConfig ??= this.readConfig());
+  }
+
+  private readConfig(): Config {
+    try {
+      return parseConfig(this.read(paths.config) ?? '');
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      // Views go on with the defaults. Writers stop at the error, since the file may have forbidden what they do.
+      return { ...parseConfig(''), proof: 'required', problems: error.problems };
+    }
   }
 
   protected forgetConfig(): void {

@@ -1,6 +1,6 @@
 import type { Ledger } from './ledger';
 import { paths } from './paths';
-import { Refusal } from './problem';
+import { errorsIn, Refusal } from './problem';
 
 /** Each version that has a migration to the next, then the current one. */
 export const PROTOCOL_VERSIONS = ['0.1', '0.2', '0.3', '0.4'] as const;
@@ -44,4 +44,6 @@ export function protocolStatus(source: Ledger): ProtocolStatus {
 export function assertWritable(ledger: Ledger): void {
   const { advice } = protocolStatus(ledger);
   if (advice) throw new Refusal('protocol', advice);
+  const faults = errorsIn(ledger.config.problems);
+  if (faults.length > 0) throw new Refusal('unreadable', `${paths.config} cannot be read.`, faults);
 }

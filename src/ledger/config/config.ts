@@ -6,7 +6,7 @@ import { type Setting, SETTINGS } from './settings';
 type Settings = { [Name in keyof typeof SETTINGS]: (typeof SETTINGS)[Name]['fallback'] };
 
 export interface Config extends Settings {
-  /** A bad value never stops a command: it is reported, and the default stands in. */
+  /** A bad value never stops a command: it is reported, and the default stands in. An unreadable file is an error. */
   problems: Problem[];
 }
 
@@ -22,6 +22,14 @@ const KNOWN_KEYS = new Set([
   ...Object.values(SETTINGS).map(({ key }) => key),
   'circuit_breaker.max_concurrent_worktrees',
 ]);
+
+const foldKey = (key: string): string => key.toLowerCase().replace(/[\s_-]/g, '');
+/** Other tools' keys are welcome, but one that differs from ours only in case, dashes or indent was meant as ours. */
+const LOOKALIKES = new Map(
+  [...KNOWN_KEYS].flatMap((key) => [key, key.split('.')[0]!]).map((key) => [foldKey(key), key]),
+);
+const meantBy = (key: string): string | undefined =>
+  LOOKALIKES.get(foldKey(key)) ?? LOOKALIKES.get(foldKey(key.replace(/^[^.]*\./, '')));
 
 const warn = (line: number, message: string): Problem => ({
   code: 'config',
@@ -67,7 +75,8 @@ function readEntries(text: string, problems: Problem[]): Map<string, Entry> {
 function resolve(entries: Map<string, Entry>, setting: Setting<unknown>, problems: Problem[]): unknown {
   const { key, kind, fallback, onBadValue = fallback } = setting;
   const entry = entries.get(key) ?? (CLOSED_BLOCKS.test(key) ? entries.get(key.replace(CLOSED_BLOCKS, '')) : undefined);
-  if (!entry || /^(|null|~)$/.test(entry.value ?? '?')) return fallback;
+  // An empty value asks for the default, but it must not switch a safeguard off in silence.
+  if (!entry || (onBadValue === fallback && /^(|null|~)$/.test(entry.value ?? '?'))) return fallback;
   const value = entry.value === undefined ? undefined : kind.parse(entry.value);
   if (value !== undefined) return value;
   const found = entry.value === undefined ? 'a list or a map' : `"${entry.value}"`;
@@ -82,7 +91,7 @@ export function parseConfig(text: string): Config {
   const settings = Object.fromEntries(values) as Settings;
 
   for (const [key, { line, value }] of entries) {
-    if (CLOSED_BLOCKS.test(key) && !KNOWN_KEYS.has(key)) {
+    if (CLOSED_BLOCKS.test(key) ? !KNOWN_KEYS.has(key) : (meantBy(key) ?? key) !== key) {
       problems.push(warn(line, `${key} is not a setting, so it has no effect. Check its spelling and indent.`));
     } else if (value && CLOSED_BLOCKS.test(`${key}.`) && !key.includes('.')) {
       problems.push(warn(line, `${key} must hold indented "key: value" lines, with a space after each colon.`));

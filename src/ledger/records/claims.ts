@@ -90,6 +90,7 @@ export function scanClaims(file: string, { id, from = 0 }: { id?: string; from?:
   const claims: Claim[] = [];
   const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
   try {
+    if (!fs.fstatSync(descriptor).isFile()) return { claims, end: 0, torn: false };
     for (let position = from; ;) {
       const chunk = buffer.subarray(0, fs.readSync(descriptor, buffer, 0, CHUNK_BYTES, position));
       const whole = chunk.lastIndexOf(LF) + 1;

@@ -1,6 +1,7 @@
 import { oneLine } from '../../system/terminal-text';
 import type { Ledger } from '../ledger';
 import { paths } from '../paths';
+import { Refusal } from '../problem';
 import { Body, rawText } from '../text/body';
 import { Frontmatter } from '../text/frontmatter';
 import { renderDocument } from '../text/frontmatter-edit';
@@ -60,10 +61,20 @@ export function composeMessage({ from, to, type, ticket, subject, body }: Letter
   };
 }
 
+/** An unreadable message gives the reason as its subject. */
+function textOf(ledger: Ledger, path: string): string {
+  try {
+    return ledger.read(path) ?? '';
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return `## Subject\nThis message cannot be read. ${error.problems[0]?.message ?? ''}`;
+  }
+}
+
 /** Nothing validates a message, so a malformed one is shown as well as it can be. */
 function readMessage(ledger: Ledger, to: string, state: MessageState, name: string): Message {
   const path = `${messageFolder(to, state)}/${name}`;
-  const lines = splitLines(ledger.readIfAble(path) ?? '');
+  const lines = splitLines(textOf(ledger, path));
   const front = new Frontmatter(lines);
   const { sections } = new Body(lines, front.closeLine);
   const [subject, body] = ['Subject', 'Body'].map((title) => sections.find((section) => section.title === title));

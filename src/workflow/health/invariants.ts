@@ -55,7 +55,7 @@ function ledgerInvariants(catalog: Catalog): Invariant[] {
       return { name: `project-dir:${name}`, problems, repair: () => createFolders(ledger) };
     }),
     { name: 'protocol', problems: advice ? [at(paths.protocolVersion, advice)] : [] },
-    { name: 'config', problems: ledger.config.problems, advisory: true },
+    { name: 'config', problems: ledger.config.problems, advisory: errorsIn(ledger.config.problems).length === 0 },
     {
       name: 'kanban:single-in-progress',
       problems: working
