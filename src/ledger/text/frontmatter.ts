@@ -20,6 +20,8 @@ export interface Item {
 const MAX_BYTES = 64 * 1024;
 const MAX_DEPTH = 16;
 const KEY = /^(\w[\w-]*) ?:/;
+/** Plain text to us, whatever YAML would make of the quotes and brackets inside it. */
+const QUOTED_FIELD = /^\w[\w-]* ?:\s*(["']).*\1$/s;
 const LIST_ITEM = /^\s*-(?:\s+(.*))?$/s;
 const isFiller = (line: string): boolean => /^\s*(#|$)/.test(line);
 
@@ -146,7 +148,7 @@ function depthOf(block: string): number {
     while (indents.length > 0 && indents.at(-1)! >= indent) indents.pop();
     indents.push(indent);
     deepest = Math.max(deepest, indents.length + (/^\s*((?:- +){2,})/.exec(line)?.[1]!.split('-').length ?? 0));
-    if (brackets === 0 && !/(^|[:-])\s*[[{]/.test(line.trimStart())) continue;
+    if (brackets === 0 && (QUOTED_FIELD.test(line) || !/(^|[:-])\s*[[{]/.test(line.trimStart()))) continue;
     for (const [bracket] of line.matchAll(/[[\]{}]/g)) {
       brackets = Math.max(0, brackets + ('[{'.includes(bracket) ? 1 : -1));
       deepest = Math.max(deepest, indents.length + brackets);
@@ -157,9 +159,10 @@ function depthOf(block: string): number {
 
 function usesAliases(block: string): boolean {
   if (!/&\S/.test(block) || !block.includes('*')) return false;
+  const yaml = block.replace(/^[^\n]+/gm, (line) => (QUOTED_FIELD.test(line) ? 'quoted:' : line));
   const anchors = new Set<string | undefined>();
   let found = false;
-  visit(parseDocument(block, { schema: 'failsafe' }), {
+  visit(parseDocument(yaml, { schema: 'failsafe' }), {
     Value: (_, node) => void anchors.add(node.anchor),
     Alias: (_, alias) => void (found ||= anchors.has(alias.source)),
   });

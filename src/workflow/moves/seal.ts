@@ -1,6 +1,6 @@
 import type { Ledger } from '../../ledger/ledger';
 import { paths } from '../../ledger/paths';
-import { inFile, type Problem } from '../../ledger/problem';
+import { inFile, type LineEdit, type Problem } from '../../ledger/problem';
 import { differingSections, hashesOf, readBaseline, renderBaseline } from '../../ledger/records/baseline';
 import { readSidecars } from '../../ledger/records/sidecar';
 import { withLedgerLock } from '../../ledger/store/lock';
@@ -57,6 +57,17 @@ function strictFields({ front, id, priority }: Ticket): FieldMap {
   return fields;
 }
 
+const LOOSE_KEY = /^(id|title|status|priority|created|updated|sealed|branch|review-round|plan-exempt|touched-files) :/;
+
+/** The reference needs `---` as the very first line, takes `key :` for no field, and keeps single quotes. */
+function strictLines({ front, lines }: Ticket): LineEdit[] {
+  const fields = front.fields.flatMap(({ line }) => {
+    const strict = lines[line - 1]!.replace(LOOSE_KEY, '$1:').replace(/^(priority:\s*)'(\w+)'/, '$1$2');
+    return strict === lines[line - 1] ? [] : { line, remove: 1, insert: [strict] };
+  });
+  return [{ line: 1, remove: front.openLine, insert: ['---'] }, ...fields];
+}
+
 export function seal(ledger: Ledger, query: string): Promise<{ ticket: TicketFile; advice: Problem[] }> {
   return withLedgerLock(ledger, () => {
     const catalog = new Catalog(ledger);
@@ -68,8 +79,7 @@ export function seal(ledger: Ledger, query: string): Promise<{ ticket: TicketFil
     const ticket = moveTicket(ledger, draft, {
       to: 'backlog',
       now,
-      // The reference sees no frontmatter unless the very first line is exactly this.
-      text: applyEdits(draft.text, [{ line: 1, remove: draft.front.openLine, insert: ['---'] }]),
+      text: applyEdits(draft.text, strictLines(draft)),
       fields: { ...strictFields(draft), sealed: now },
       effects: [{ do: 'write', path: paths.baseline(draft.id), text: baseline }],
       log: `seal ticket=${draft.id} -> backlog`,

@@ -1,4 +1,4 @@
-import type { Ledger } from '../../ledger/ledger';
+import { type Ledger, MAX_FILE_BYTES } from '../../ledger/ledger';
 import { idOf, paths } from '../../ledger/paths';
 import { Refusal } from '../../ledger/problem';
 import defaultTemplate from '../../ledger/setup/templates/ticket.md';
@@ -141,6 +141,12 @@ function readTemplate(ledger: Ledger): string {
   ]);
 }
 
+/** A draft that could not be read back would be a broken card from the start. */
+function assertReadable({ text, fault }: Ticket): void {
+  const reason = Buffer.byteLength(text) > MAX_FILE_BYTES ? 'It is over 1 MiB. Shorten it.' : fault?.message;
+  if (reason) throw new Refusal('usage', `The ticket was not created. ${reason}`);
+}
+
 export function createTicket(ledger: Ledger, draft: NewTicket): Promise<Ticket> {
   const title = oneLine(draft.title);
   if (title === '') throw new Refusal('usage', 'A ticket needs a title. Say in a few words what should change.');
@@ -156,6 +162,7 @@ export function createTicket(ledger: Ledger, draft: NewTicket): Promise<Ticket> 
       ticketFile('draft', `${id}-${slugOf(title)}.md`),
       renderDraft(readTemplate(ledger), id, draft),
     );
+    assertReadable(ticket);
     if (!createFile(ledger, ticket.path, ticket.text))
       throw new Refusal('conflict', `${ticket.path} appeared just now. Try again.`);
     return ticket;
