@@ -7,6 +7,7 @@ import { readSubmission } from '../../ledger/records/submission';
 import { SECTIONS, type Ticket } from '../../ledger/tickets/ticket';
 import { SIDES } from '../../ledger/vocabulary';
 import { claimsSinceSealing, type Run, runsOf, runsOfBinding } from '../proof/runs';
+import { isWithheld } from '../reviews/visibility';
 import { check, type Check, type Fault } from './check';
 import { matchesBaseline } from './drift';
 import { allTicked, hasPlan } from './submit-gate';
@@ -22,6 +23,13 @@ export function bothApproved(ledger: Ledger, ticket: Ticket): Check {
         message: `Round ${ticket.round} has no ${side} review.`,
       });
       return { path, ok: false, reason: 'missing' };
+    }
+    if (isWithheld(ledger, ticket, sidecar)) {
+      faults.push({
+        line: ticket.front.lineOf('review-status'),
+        message: `The ${side} review is hidden until yours is in.`,
+      });
+      return { path, ok: false, reason: 'hidden' };
     }
     faults.push(...errorsIn(sidecar.problemsFor(ticket)));
     if (sidecar.verdict === 'rejected') {

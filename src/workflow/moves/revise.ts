@@ -1,15 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Ledger } from '../../ledger/ledger';
 import { baseName, paths } from '../../ledger/paths';
-import { Refusal } from '../../ledger/problem';
+import { type Problem, Refusal } from '../../ledger/problem';
 import { withLedgerLock } from '../../ledger/store/lock';
 import { type Effect, moveTicket } from '../../ledger/store/move';
 import type { FieldMap } from '../../ledger/text/frontmatter-edit';
 import { applyEdits } from '../../ledger/text/lines';
 import { compactTimestamp, timestamp } from '../../ledger/text/stamps';
-import { openTicket } from '../../ledger/tickets/catalog';
+import { Catalog } from '../../ledger/tickets/catalog';
 import { editToTick } from '../../ledger/tickets/criteria';
 import type { Ticket, TicketFile } from '../../ledger/tickets/ticket';
+import { refuseUnless } from '../gates/check';
+import { duplicateId } from '../tickets/problems';
 import { MOVES } from './table';
 
 export const REVISABLE = MOVES.revise.from;
@@ -49,6 +51,12 @@ export function archiveEffects(ledger: Ledger, id: string): { folder: string; ef
   return { folder: folderAt(), effects };
 }
 
+/** Records are keyed by id alone, so where two sealed tickets share one, they may be the other's. */
+const sharedRecords = (catalog: Catalog, ticket: Ticket): Problem[] =>
+  catalog.withId(ticket.id).some(({ state, name }) => state !== 'draft' && name !== ticket.name)
+    ? duplicateId(catalog, ticket)
+    : [];
+
 export interface Revision {
   ticket: TicketFile;
   /** The ticket as it was, with its branch and pull request. */
@@ -59,7 +67,9 @@ export interface Revision {
 /** Returns a ticket to draft, unticked, with its records archived. The branch and pull request are left alone. */
 export async function revise(ledger: Ledger, query: string, from: Revisable): Promise<Revision> {
   const revision = await withLedgerLock(ledger, (): Revision => {
-    const before = openTicket(ledger, query, [from]);
+    const catalog = new Catalog(ledger);
+    const before = catalog.open(query, [from]);
+    refuseUnless(before, 'revised', sharedRecords(catalog, before));
     const { id, front, lines } = before;
     if (!/^\d/.test(id))
       throw new Refusal('not-found', `${before.name} has no id. Rename it so that it starts with one.`);

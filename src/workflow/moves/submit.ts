@@ -66,6 +66,7 @@ export async function submit(
   const submission = await pinSnapshot(ledger, checked, work);
 
   return withLedgerLock(ledger, () => {
+    progress.signal?.throwIfAborted();
     // The checks may have run for minutes.
     const current = openForSubmit(ledger, checked.name);
     const { id, round } = current;
