@@ -1,0 +1,85 @@
+import { spawnSync } from 'node:child_process';
+import { describe, expect, test } from 'vitest';
+import { COMMANDS } from '../../../src/cli/commands';
+import { CT2, Project, project, projectAt } from '../../support/scratch-project.mjs';
+import { reviewText } from '../../support/ticket-text.mjs';
+
+/** For each command, a stage of ticket 001 and arguments with which it succeeds there. */
+const CALLS = {
+  init: ['draft', '--repair'],
+  new: ['draft', 'A title'],
+  status: ['draft'],
+  show: ['draft', '001'],
+  seal: ['draft', '001'],
+  pickup: ['draft'],
+  plan: ['in-progress', '001'],
+  'ac-verify': ['in-progress', '001'],
+  tick: ['in-progress', '001', '1'],
+  untick: ['ready', '001', '1'],
+  evidence: ['draft', 'hook-event', '--ticket=001', '--summary=s', '--hook=h', '--event=e'],
+  'review-enter': ['ready', '001'],
+  'sidecar-publish': ['in-review', 'review.md', '001-cc-r0.md'],
+  reconcile: ['in-review', '001', '0'],
+  'put-back': ['in-progress', '001'],
+  'send-back': ['in-review', '001', '--reason=Stuck'],
+  revise: ['rejected', '001', '--from=rejected'],
+  'git-start': ['in-progress', '001'],
+  'git-submit': ['in-progress', '001'],
+  'git-finalize': ['done', 'approved', '001'],
+  'git-cleanup': ['draft', '001'],
+  'duration-check': ['in-progress'],
+  'review-watchdog': ['in-review'],
+  inbox: ['draft', 'list'],
+  verify: ['draft'],
+  'ticket-audit': ['draft'],
+  'plan-audit': ['ready'],
+  'sealed-baseline': ['backlog', 'backfill'],
+  'migrate-0.1-0.2': ['draft'],
+  'migrate-0.2-0.3': ['draft'],
+  'migrate-0.3-0.4': ['draft'],
+};
+
+test('every command has a row here', () => {
+  expect(Object.keys(CALLS).sort()).toEqual(Object.keys(COMMANDS).sort());
+});
+
+describe.each(Object.entries(CALLS))('ct2 %s', (name, [stage, ...args]) => {
+  test('has a launcher, and help with an example', () => {
+    const { status, stdout } = spawnSync(process.execPath, [`${CT2}-${name}`, '--help'], { encoding: 'utf8', env: {} });
+    expect(status).toBe(0);
+    expect(stdout.split('\nExample:\n')[1]).toContain(`ct2 ${name}`);
+  });
+
+  test('prints one JSON object from a subfolder, and another when it fails', async () => {
+    const p = await projectAt(stage, { checks: [[1, 'echo noise']] });
+    p.write('review.md', reviewText('cc', 'approved'));
+    const { code, json } = (name === 'init' ? p : p.from('src/deep')).ct2(name, ...args, '--json');
+    expect([code, json.constructor, json.error]).toEqual([0, Object, undefined]);
+
+    const failure = new Project().ct2(name, ...(name === 'init' ? ['nowhere'] : args), '--json');
+    expect(failure.json.error).toMatchObject({ code: expect.stringMatching(/^(no-ledger|not-found)$/), problems: [] });
+  });
+});
+
+test.each([
+  [['frobnicate'], 'frobnicate'],
+  [['init', '--frobnicate'], '--frobnicate'],
+  [['show'], 'ticket'],
+  [['inbox'], 'command'],
+  [['new', ' '], 'title'],
+  [['new', 'A title', '--priority=soon'], 'soon'],
+  [['tick', '001', 'first'], 'first'],
+  [['reconcile', '001'], 'round'],
+  [['evidence', 'command', '--ticket=1', '--summary=s', '--command=c', '--exit-code=ok'], 'whole number'],
+])('%j is a usage error that names the mistake, and changes nothing', async (args, mistake) => {
+  const p = await project();
+  const before = p.contents();
+  const { code, json } = p.ct2(...args, '--json');
+  expect([code, json.error]).toMatchObject([2, { code: 'usage', message: expect.stringContaining(mistake) }]);
+  expect(p.contents()).toEqual(before);
+});
+
+test('text from a ticket cannot steer the terminal', async () => {
+  const p = await projectAt('draft', { title: 'Red\x07 \x1b[31malert \u202egnp.exe' });
+  expect(p.ct2('show', '001').stdout).toContain('001 Red alert gnp.exe\n');
+});
