@@ -50,7 +50,8 @@ export class Refusal extends Error {
   }
 }
 
-export const inFile = (path: string, problems: Problem[]): Problem[] => problems.map((each) => ({ path, ...each }));
+export const inFile = (path: string, problems: Problem[]): Problem[] =>
+  problems.map((each) => ({ ...each, path: each.path ?? path }));
 
 export const errorsIn = (problems: Problem[]): Problem[] => problems.filter((problem) => !problem.warning);
 

@@ -1,4 +1,5 @@
 import { Option } from '@commander-js/extra-typings';
+import path from 'node:path';
 import { discardBranch } from '../../workflow/delivery/cleanup';
 import { REVISABLE, revise as reviseTicket } from '../../workflow/moves/revise';
 import * as moves from '../../workflow/moves/step-back';
@@ -26,10 +27,12 @@ export const sendBack: CommandSpec = {
     command
       .argument(...TICKET)
       .argument(...PROJECT_DIR)
-      .requiredOption('--reason <text>', 'what has to change')
+      .option('--reason <text>', 'what has to change')
+      .addOption(new Option('--reason-file <file>', 'the same, from a file').conflicts('reason'))
       .action(async (query, folder, options) => {
         const ledger = ledgerIn(folder);
-        reportMove(options, ledger, await moves.sendBack(ledger, query, options.reason));
+        const reason = options.reasonFile ? ledger.read(path.resolve(options.reasonFile)) : options.reason;
+        reportMove(options, ledger, await moves.sendBack(ledger, query, reason ?? ''));
       }),
 };
 

@@ -30,7 +30,7 @@ export const endOfReview = ({ id, round }: Ticket): Effect[] => [
 /** Ends a review that cannot end by itself. It spends the round, as a rejection does. */
 export function sendBack(ledger: Ledger, query: string, reason: string): Promise<TicketFile> {
   if (reason.trim() === '')
-    throw new Refusal('usage', 'Give a reason, so that whoever picks the ticket up knows what to do.');
+    throw new Refusal('usage', 'Give a --reason, so that whoever picks the ticket up knows what to do.');
   return withLedgerLock(ledger, () => {
     const ticket = openTicket(ledger, query, ['in-review']);
     const to = afterRejection(ledger, ticket);

@@ -10,7 +10,8 @@ export class Editor {
     this.palette = palette;
     this.group = page.locator('.editor-group-container.active');
     this.activeTab = this.group.getByRole('tab', { selected: true });
-    this.lenses = this.group.locator('.codelens-decoration a').filter({ visible: true });
+    // A lens with no command is a span, and so is the bar between two lenses.
+    this.lenses = this.group.locator('.codelens-decoration > *').filter({ visible: true, hasText: /\w/ });
     this.lines = this.group.locator('.editor-instance .view-lines > .view-line');
     this.position = page.locator('[id="status.editor.selection"]');
   }

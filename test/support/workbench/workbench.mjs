@@ -114,6 +114,12 @@ class Workbench {
       .first()
       .click();
     await this.statusBar.item('Restricted Mode').waitFor({ state: 'hidden' });
+    await this.page
+      .locator('.monaco-modal-editor-block')
+      .getByRole('button', { name: /^Close/ })
+      .first()
+      .click();
+    await this.page.locator('.workspace-trust-editor').waitFor({ state: 'hidden' });
   }
 
   /** Saves the window, or one locator, as test-results/NAME.png and returns that path. */

@@ -1,0 +1,24 @@
+// Takes the pictures in media/ from the demo project, in a real workbench. Run `npm run package` first.
+import path from 'node:path';
+import { openWorkbench } from '../test/support/workbench/workbench.mjs';
+import { makeDemo } from './demo.mjs';
+import { script } from './support/failure.mjs';
+import { ROOT } from './support/paths.mjs';
+import { makeScratchFolder, removeFolder } from './support/scratch.mjs';
+
+await script(async () => {
+  const scratch = makeScratchFolder('screenshots');
+  const workbench = await openWorkbench({ folder: makeDemo(scratch), viewport: { width: 1600, height: 860 } });
+  const save = (name) => workbench.page.screenshot({ path: path.join(ROOT, 'media', `${name}.png`) });
+  try {
+    await workbench.activityBar.open('CT2');
+    await workbench.palette.run('CT2: Open Board');
+    const board = await workbench.board('editor');
+    await board.card('001').getByText('Proven', { exact: true }).waitFor();
+    await board.card('006').getByText('1 failing').waitFor();
+    await save('board');
+  } finally {
+    await workbench.close();
+    removeFolder(scratch);
+  }
+});

@@ -1,0 +1,140 @@
+import * as vscode from 'vscode';
+import { ticketFileAt } from '../../ledger/live/ledger-index';
+import { withoutRepeats } from '../../ledger/problem';
+import { describeError } from '../../system/errors';
+import type { Card } from '../../workflow/board/card';
+import { createTicket } from '../../workflow/tickets/create';
+import { log } from '../log';
+import type { Activity } from '../moves/activity';
+import { performMove } from '../moves/moves';
+import type { Project } from '../projects/project';
+import type { Projects } from '../projects/projects';
+import { Owner } from '../ui/disposables';
+import { showFailure } from '../ui/failures';
+import { openFile, uriOf } from '../ui/files';
+import { type BoardHeader, FromBoard, type ToBoard } from './protocol';
+
+/** One message is serialised in one go, so a long board is sent in parts. */
+const CARDS_PER_MESSAGE = 1000;
+const FIRST_DONE_CARDS = 50;
+
+/** One board, in the sidebar or an editor. It sends the cards once and patches from then on. */
+export class BoardHost extends Owner {
+  private shown: Project | undefined;
+  /** Paths of the cards that the view has yet to get. */
+  private unsent: string[] = [];
+  private isListening = false;
+
+  constructor(
+    private readonly view: Pick<vscode.WebviewView, 'webview' | 'visible'>,
+    private readonly projects: Projects,
+    private readonly activity: Activity,
+  ) {
+    super();
+    this.own(
+      view.webview.onDidReceiveMessage((message) =>
+        this.receive(message).catch((error) => showFailure(error, this.shown?.view)),
+      ),
+      projects.onDidChange(() =>
+        projects.current === this.shown ? this.post({ kind: 'header', header: this.header() }) : this.reset(),
+      ),
+      projects.onDidPatch(({ project, patch }) => {
+        if (project === this.shown)
+          this.post({ kind: 'patch', cards: patch.cards, removed: patch.removed.map(({ path }) => path) });
+      }),
+      activity.onDidChange(() => this.postBusy()),
+      activity.onDidRefuse(({ target, refusal }) => {
+        const { message, problems } = refusal;
+        if (target.project === this.shown)
+          this.post({ kind: 'refused', id: target.file.id, message, problems: withoutRepeats(problems) });
+      }),
+      { dispose: () => (this.isListening = false) },
+    );
+  }
+
+  /** A hidden view has lost its page, and says "ready" again when it is back. */
+  private post(message: ToBoard): void {
+    this.isListening &&= this.view.visible;
+    if (this.isListening) void this.view.webview.postMessage(message);
+  }
+
+  private header(): BoardHeader {
+    const { shown } = this;
+    return {
+      projects: this.projects.withLedger.map(({ key, folder }) => ({ key, name: folder.name })),
+      project: shown?.key,
+      readOnly: shown?.readOnly,
+      loading: Boolean(shown?.board.loading) || this.unsent.length > 0,
+    };
+  }
+
+  private reset(): void {
+    this.shown = this.projects.current;
+    const cards = this.shown?.board.cards ?? [];
+    const isDone = ({ state }: Card) => state === 'done';
+    const done = cards.filter(isDone);
+    this.unsent = done.slice(FIRST_DONE_CARDS).map(({ path }) => path);
+    this.post({
+      kind: 'reset',
+      header: this.header(),
+      cards: [...cards.filter((card) => !isDone(card)), ...done.slice(0, FIRST_DONE_CARDS)],
+    });
+    this.postBusy();
+    if (this.unsent.length > 0) setImmediate(() => this.sendRest());
+  }
+
+  /** Each card is looked up as it is sent, so that it cannot undo a later patch. */
+  private sendRest(): void {
+    const cards = this.unsent.splice(0, CARDS_PER_MESSAGE).flatMap((path) => this.shown?.board.card(path) ?? []);
+    this.post({ kind: 'patch', cards, removed: [] });
+    if (this.unsent.length > 0 && this.isListening) setImmediate(() => this.sendRest());
+    else this.post({ kind: 'header', header: this.header() });
+  }
+
+  private postBusy(): void {
+    const errands = this.shown ? this.activity.in(this.shown) : [];
+    this.post({
+      kind: 'busy',
+      moves: Object.fromEntries(errands.flatMap(({ target, move }) => (move ? [[target.file.id, move]] : []))),
+    });
+  }
+
+  private async receive(unchecked: unknown): Promise<void> {
+    const { data: message } = FromBoard.safeParse(unchecked);
+    if (!message) return log.warn('The board sent a message of an unknown shape.');
+    if (message.kind === 'init') return vscode.commands.executeCommand('ct2.init');
+    if (message.kind === 'ready') {
+      this.isListening = true;
+      return this.reset();
+    }
+
+    const project = message.kind === 'selectProject' ? this.projects.byKey(message.key) : this.shown;
+    if (!project) return;
+    switch (message.kind) {
+      case 'selectProject':
+        return this.projects.select(project);
+      case 'deepen':
+        return project.board.deepen(message.paths);
+      case 'create':
+        return this.create(project, message.title);
+      case 'open':
+        if (this.projects.holding(uriOf(project.view, message.path)))
+          await openFile(project.view, message.path, { line: message.line });
+        return;
+      case 'move': {
+        const file = ticketFileAt(message.path);
+        if (file) await performMove(this.activity, { project, file, fromBoard: true }, message.move);
+      }
+    }
+  }
+
+  private async create(project: Project, title: string): Promise<void> {
+    try {
+      const { id } = await createTicket(project.writable(), { title });
+      this.post({ kind: 'created' });
+      this.post({ kind: 'reveal', id });
+    } catch (error) {
+      this.post({ kind: 'created', error: describeError(error) });
+    }
+  }
+}

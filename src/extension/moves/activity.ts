@@ -1,0 +1,48 @@
+import * as vscode from 'vscode';
+import { Refusal } from '../../ledger/problem';
+import type { Move } from '../../workflow/moves/table';
+import type { Project } from '../projects/project';
+import type { Target } from '../projects/target';
+import { Owner } from '../ui/disposables';
+
+export interface Errand {
+  target: Target;
+  move?: Move;
+  /** The criteria whose checks are running; empty for all of them. */
+  checking?: number[];
+}
+
+/** What the editor is doing to tickets right now, one errand a ticket, so that a double click starts nothing twice. */
+export class Activity extends Owner {
+  private readonly errands = new Set<Errand>();
+  private readonly changed = this.own(new vscode.EventEmitter<void>());
+  private readonly refused = this.own(new vscode.EventEmitter<{ target: Target; refusal: Refusal }>());
+  readonly onDidChange = this.changed.event;
+  /** Refusals of what was asked for on a board. */
+  readonly onDidRefuse = this.refused.event;
+
+  in(project: Project): Errand[] {
+    return [...this.errands].filter(({ target }) => target.project === project);
+  }
+
+  on({ project, file }: Target): Errand | undefined {
+    return this.in(project).find(({ target }) => target.file.id === file.id);
+  }
+
+  async run(errand: Errand, work: () => Promise<unknown>): Promise<void> {
+    const { target } = errand;
+    if (this.on(target))
+      return void vscode.window.setStatusBarMessage(`CT2 is still busy with ${target.file.id}.`, 4000);
+    this.errands.add(errand);
+    this.changed.fire();
+    try {
+      await work();
+    } catch (error) {
+      if (!(error instanceof Refusal && target.fromBoard)) throw error;
+      this.refused.fire({ target, refusal: error });
+    } finally {
+      this.errands.delete(errand);
+      this.changed.fire();
+    }
+  }
+}

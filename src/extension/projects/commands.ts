@@ -1,0 +1,48 @@
+import * as vscode from 'vscode';
+import { GIT_STRATEGIES, type GitStrategy } from '../../ledger/config/settings';
+import { LEDGER } from '../../ledger/paths';
+import { Refusal } from '../../ledger/problem';
+import { Git } from '../../system/git';
+import { initLedger, STRATEGY_NOTES } from '../../workflow/setup/init';
+import { log } from '../log';
+import { runTask } from '../tasks/run';
+import { command } from '../ui/failures';
+import type { Projects } from './projects';
+import { chooseProject, requireLedger } from './target';
+
+async function askStrategy(): Promise<GitStrategy | undefined> {
+  const items = GIT_STRATEGIES.map((label) => ({ label, detail: STRATEGY_NOTES[label] }));
+  return (await vscode.window.showQuickPick(items, { title: 'Set Up CT2', placeHolder: 'How should tickets use git?' }))
+    ?.label;
+}
+
+async function init(projects: Projects): Promise<void> {
+  if (projects.withoutLedger.length === 0) {
+    throw new Refusal(
+      'not-found',
+      projects.current ? 'Every folder here has a ledger already.' : 'Open a folder first.',
+    );
+  }
+  const project = await chooseProject(projects.withoutLedger, 'Set up CT2 in which folder?');
+  const ledger = project?.writable();
+  const strategy = ledger && ((await Git.open(ledger.project)) ? await askStrategy() : 'none');
+  if (!project || !ledger || !strategy) return;
+  await initLedger(ledger.project, { repair: ledger.exists(LEDGER), chooseStrategy: () => strategy });
+  project.board.reload();
+  projects.select(project);
+}
+
+/** A command that runs tasks on a whole ledger, with their output on show. */
+const ledgerTasks = (projects: Projects, name: string, ...tasks: [string, ...string[]][]) =>
+  command(name, async () => {
+    const project = await chooseProject(requireLedger(projects), 'Choose a project');
+    for (const task of project ? tasks : []) await runTask(project!, task, { reveal: true });
+  });
+
+export const projectCommands = (projects: Projects): vscode.Disposable[] => [
+  command('ct2.init', () => init(projects)),
+  command('ct2.refresh', () => projects.withLedger.forEach(({ board }) => board.reload())),
+  command('ct2.showLog', () => log.show()),
+  ledgerTasks(projects, 'ct2.verify', ['verify']),
+  ledgerTasks(projects, 'ct2.repair', ['verify', '--repair']),
+];

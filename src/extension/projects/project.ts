@@ -1,0 +1,69 @@
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { Ledger } from '../../ledger/ledger';
+import { Refusal } from '../../ledger/problem';
+import { protocolStatus } from '../../ledger/protocol';
+import { LiveBoard } from '../../workflow/board/live-board';
+import { log } from '../log';
+import { Owner } from '../ui/disposables';
+import { saveDocuments } from '../ui/files';
+import { WorkTracker } from './work-tracker';
+
+export const RESTRICTED =
+  'This folder is in Restricted Mode, so CT2 only reads. Trust the folder to change tickets and run checks.';
+
+/** A file's path from a folder, with `/`. Undefined when it lies elsewhere. */
+export function pathWithin(folder: string, uri: vscode.Uri): string | undefined {
+  const relative = path.relative(folder, uri.fsPath);
+  const isInside = uri.scheme === 'file' && relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
+  return isInside ? relative.replaceAll(path.sep, '/') : undefined;
+}
+
+/** A workspace folder and its ledger, which need not exist yet. */
+export class Project extends Owner {
+  readonly key: string;
+  readonly board: LiveBoard;
+  readonly work: WorkTracker;
+
+  constructor(
+    readonly folder: vscode.WorkspaceFolder,
+    private readonly place: Ledger,
+  ) {
+    super();
+    this.key = place.project;
+    this.board = new LiveBoard(place).on('trouble', (error) => log.error(`Reading ${this.key}:`, error));
+    this.work = this.own(new WorkTracker(this.board, place), { dispose: () => void this.board.close() });
+  }
+
+  /** For views: it reads from memory. */
+  get view(): Ledger {
+    return this.board.catalog.ledger;
+  }
+
+  /** Why nothing may be changed, if that is so. */
+  get readOnly(): string | undefined {
+    if (!vscode.workspace.isTrusted) return RESTRICTED;
+    return this.board.exists ? protocolStatus(this.view).advice : undefined;
+  }
+
+  /** For reading the disk as it is now. */
+  fresh(): Ledger {
+    return new Ledger(this.place.project, this.place.workdir);
+  }
+
+  /** For anything that writes or runs. */
+  writable(): Ledger {
+    const { readOnly } = this;
+    if (readOnly) throw new Refusal('protocol', readOnly);
+    return this.fresh();
+  }
+
+  pathOf(uri: vscode.Uri): string | undefined {
+    return pathWithin(this.key, uri);
+  }
+
+  /** Before checks run, so that they judge the code on screen. */
+  saveCode(): Promise<void> {
+    return saveDocuments((uri) => pathWithin(this.place.workdir, uri)?.startsWith('.ct2/') === false);
+  }
+}

@@ -1,0 +1,113 @@
+import * as vscode from 'vscode';
+import { Ledger } from '../../ledger/ledger';
+import type { Impact } from '../../ledger/live/ledger-index';
+import { findLedger } from '../../ledger/locate';
+import { LEDGER } from '../../ledger/paths';
+import type { BoardPatch } from '../../workflow/board/live-board';
+import { Owner } from '../ui/disposables';
+import { Project } from './project';
+
+const CURRENT = 'currentProject';
+
+/** Every folder of the workspace, and which of their ledgers the boards show. */
+export class Projects extends Owner {
+  private projects: Project[] = [];
+  private readonly changed = this.own(new vscode.EventEmitter<void>());
+  private readonly patched = this.own(new vscode.EventEmitter<{ project: Project; patch: BoardPatch }>());
+  private readonly touched = this.own(new vscode.EventEmitter<{ project: Project; impact?: Impact }>());
+
+  /** The set of ledgers, the current one, or whether it is loaded and writable. */
+  readonly onDidChange = this.changed.event;
+  readonly onDidPatch = this.patched.event;
+  /** Anything that a view of one project may depend on: its ledger's files or, with no `impact`, its working files. */
+  readonly onDidTouch = this.touched.event;
+
+  constructor(private readonly memory: vscode.Memento) {
+    super();
+    this.own(
+      vscode.workspace.onDidChangeWorkspaceFolders(() => this.openFolders()),
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.announce()),
+      { dispose: () => this.projects.forEach((project) => project.dispose()) },
+    );
+    this.openFolders();
+  }
+
+  get withLedger(): Project[] {
+    return this.projects.filter(({ board }) => board.exists);
+  }
+
+  get withoutLedger(): Project[] {
+    return this.projects.filter(({ board }) => !board.exists);
+  }
+
+  get current(): Project | undefined {
+    return this.byKey(this.memory.get(CURRENT, '')) ?? this.withLedger[0];
+  }
+
+  byKey(key: string): Project | undefined {
+    return this.withLedger.find((project) => project.key === key);
+  }
+
+  /** The project whose ledger holds a file, and the file's path in it. */
+  holding(uri: vscode.Uri): { project: Project; path: string } | undefined {
+    for (const project of this.projects) {
+      const path = project.pathOf(uri);
+      if (path?.startsWith(`${LEDGER}/`)) return { project, path };
+    }
+    return undefined;
+  }
+
+  /** The project that a file belongs to, be it code or a ticket. */
+  around(uri: vscode.Uri): Project | undefined {
+    const folder = vscode.workspace.getWorkspaceFolder(uri);
+    return this.holding(uri)?.project ?? this.withLedger.find((project) => project.folder.index === folder?.index);
+  }
+
+  select(project: Project): void {
+    if (project === this.current) return;
+    void this.memory.update(CURRENT, project.key);
+    this.announce();
+  }
+
+  private openFolders(): void {
+    const before = this.projects;
+    this.projects = [];
+    for (const folder of vscode.workspace.workspaceFolders ?? []) {
+      if (folder.uri.scheme !== 'file') continue;
+      const place = findLedger(folder.uri.fsPath, { upward: true }) ?? new Ledger(folder.uri.fsPath);
+      if (this.projects.some(({ key }) => key === place.project)) continue;
+      const known = before.find(
+        (project) => project.folder.uri.fsPath === folder.uri.fsPath && project.key === place.project,
+      );
+      this.projects.push(known ?? this.open(folder, place));
+    }
+    for (const project of before) if (!this.projects.includes(project)) project.dispose();
+    this.announce();
+  }
+
+  private open(folder: vscode.WorkspaceFolder, place: Ledger): Project {
+    const project = new Project(folder, place);
+    project.board
+      .on('patch', (patch) => this.patched.fire({ project, patch }))
+      .on('status', () => this.announce())
+      .on('files', (impact) => {
+        if (impact.everything) this.announce();
+        this.touched.fire({ project, impact });
+      });
+    project.work.onDidChange(() => this.touched.fire({ project }));
+    return project;
+  }
+
+  private announce(): void {
+    const setContext = (key: string, value: boolean) =>
+      void vscode.commands.executeCommand('setContext', `ct2.${key}`, value);
+    setContext('hasLedger', this.withLedger.length > 0);
+    setContext('canInit', this.withoutLedger.length > 0);
+    setContext(
+      'writable',
+      this.withLedger.some(({ readOnly }) => !readOnly),
+    );
+    setContext('ready', true);
+    this.changed.fire();
+  }
+}

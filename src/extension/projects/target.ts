@@ -1,0 +1,109 @@
+/** Which ticket a command is about: the one it was given, the one in the editor, or one that the user picks. */
+import * as vscode from 'vscode';
+import { ticketFileAt } from '../../ledger/live/ledger-index';
+import { Refusal } from '../../ledger/problem';
+import { assertWhole, readTicket, type Ticket, type TicketFile } from '../../ledger/tickets/ticket';
+import { type State, STATES } from '../../ledger/vocabulary';
+import { compareCards } from '../../workflow/board/card';
+import type { CardContext } from '../board/protocol';
+import { command, showFailure } from '../ui/failures';
+import { isSameFile, saveDocuments, uriOf } from '../ui/files';
+import { inert } from '../ui/text';
+import type { Project } from './project';
+import type { Projects } from './projects';
+
+export interface Target {
+  project: Project;
+  file: TicketFile;
+  /** It was asked for on a board, which is then where a refusal belongs. */
+  fromBoard?: boolean;
+}
+
+/** Lenses and editor menus pass the file, and a card's menu its context. */
+export type TicketArgument = vscode.Uri | CardContext | undefined;
+
+export function targetAt(projects: Projects, uri: vscode.Uri | undefined): Target | undefined {
+  const held = uri && projects.holding(uri);
+  const file = held && ticketFileAt(held.path);
+  return file && { project: held.project, file };
+}
+
+export function requireLedger(projects: Projects): Project[] {
+  if (projects.withLedger.length > 0) return projects.withLedger;
+  throw new Refusal('no-ledger', 'There is no CT2 ledger in this workspace. Run "CT2: Set Up in This Folder" first.');
+}
+
+export async function chooseProject(among: Project[], placeHolder: string): Promise<Project | undefined> {
+  if (among.length <= 1) return among[0];
+  const items = among.map((project) => ({ label: project.folder.name, description: project.key, project }));
+  return (await vscode.window.showQuickPick(items, { placeHolder }))?.project;
+}
+
+async function pickTicket(projects: Projects, states: readonly State[]): Promise<Target | undefined> {
+  const all = requireLedger(projects);
+  const items = all.flatMap((project) =>
+    // Rework comes first, as it does in pickup.
+    states
+      .toSorted((a, b) => Number(b === 'rejected') - Number(a === 'rejected'))
+      .flatMap((state) =>
+        project.board
+          .cardsIn(state)
+          .sort(compareCards)
+          .map((card) => ({
+            label: inert(`${card.id} ${card.title}`),
+            description: [all.length > 1 && project.folder.name, state, card.priority].filter(Boolean).join(' · '),
+            target: { project, file: ticketFileAt(card.path)! },
+          })),
+      ),
+  );
+  if (items.length === 0)
+    throw new Refusal(
+      'not-found',
+      `No ticket is in ${states.length === STATES.length ? 'the ledger' : states.join(' or ')}.`,
+    );
+  if (items.length === 1 && states.join() === 'in-progress') return items[0]!.target;
+  return (await vscode.window.showQuickPick(items, { placeHolder: 'Choose a ticket', matchOnDescription: true }))
+    ?.target;
+}
+
+async function resolveTarget(
+  projects: Projects,
+  argument: TicketArgument,
+  states: readonly State[],
+): Promise<Target | undefined> {
+  if (argument && 'ct2Path' in argument) {
+    const [project, file] = [projects.byKey(argument.ct2Project), ticketFileAt(argument.ct2Path)];
+    return project && file && { project, file, fromBoard: true };
+  }
+  const given = argument instanceof vscode.Uri ? targetAt(projects, argument) : undefined;
+  const active = targetAt(projects, vscode.window.activeTextEditor?.document.uri);
+  return given ?? (active && states.includes(active.file.state) ? active : pickTicket(projects, states));
+}
+
+/** Registers a command that acts on one ticket. `states` are those that it offers when it has to ask. */
+export function ticketCommand<Args extends unknown[]>(
+  projects: Projects,
+  name: string,
+  states: readonly State[],
+  run: (target: Target, ...args: Args) => unknown,
+): vscode.Disposable {
+  return command(name, async (argument: TicketArgument, ...args: Args) => {
+    const target = await resolveTarget(projects, argument, states);
+    try {
+      if (target) await run(target, ...args);
+    } catch (error) {
+      showFailure(error, target?.project.view);
+    }
+  });
+}
+
+/** The ticket as it is on disk, once any unsaved typing is there too. */
+export async function savedTicket({ project, file }: Target): Promise<Ticket> {
+  const ledger = project.fresh();
+  const uri = uriOf(ledger, file.path);
+  // Saving a file that has moved would make a second copy of it.
+  if (ledger.exists(file.path)) await saveDocuments((each) => isSameFile(each, uri));
+  const ticket = readTicket(ledger, file);
+  if (!ticket) throw new Refusal('not-found', `${file.name} is no longer in ${file.state}.`);
+  return assertWhole(ticket);
+}

@@ -1,0 +1,118 @@
+import path from 'node:path';
+import * as vscode from 'vscode';
+import type { Ledger } from '../../ledger/ledger';
+import { readTicket, type Ticket } from '../../ledger/tickets/ticket';
+import { Git } from '../../system/git';
+import type { LiveBoard } from '../../workflow/board/live-board';
+import { runsOf } from '../../workflow/proof/runs';
+import { inspectWork, type Work } from '../../workflow/proof/work';
+import { ticketFileAt } from '../../ledger/live/ledger-index';
+import { log } from '../log';
+import { Owner } from '../ui/disposables';
+
+const SETTLE_MS = 100;
+const NOT_CODE = /[\\/](\.ct2|\.git|node_modules)([\\/]|$)/;
+
+/** Keeps the board told of the working files. It runs git only after a change, and never in Restricted Mode. */
+export class WorkTracker extends Owner {
+  private readonly changed = this.own(new vscode.EventEmitter<void>());
+  readonly onDidChange = this.changed.event;
+
+  private watchers: vscode.Disposable[] | undefined;
+  private tracked: Ticket[] = [];
+  private timer: NodeJS.Timeout | undefined;
+  private looking = false;
+  private isOutdated = false;
+
+  constructor(
+    private readonly board: LiveBoard,
+    private readonly place: Ledger,
+  ) {
+    super();
+    board.on('files', ({ ids, everything }) => this.retrack(everything ? undefined : ids));
+    this.own(
+      vscode.workspace.onDidSaveTextDocument(({ uri }) => this.codeChanged(uri)),
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.retrack()),
+      vscode.window.onDidChangeVisibleTextEditors(() => this.retrack(new Set())),
+      { dispose: () => this.stop() },
+    );
+  }
+
+  /** The ticket in progress, and any on screen that has been run while it waits in the backlog. */
+  private ticketsToTrack(): Ticket[] {
+    if (!vscode.workspace.isTrusted) return [];
+    const { catalog } = this.board;
+    const onScreen = vscode.window.visibleTextEditors.flatMap(({ document }) => {
+      const file = ticketFileAt(path.relative(this.place.project, document.uri.fsPath).replaceAll(path.sep, '/'));
+      const ticket = file?.state === 'backlog' ? readTicket(catalog.ledger, file) : undefined;
+      return ticket && runsOf(catalog.ledger, ticket).length > 0 ? ticket : [];
+    });
+    return [...catalog.tickets(['in-progress']), ...onScreen];
+  }
+
+  /** `changedIds` are the tickets whose records changed; without it, any may have. */
+  private retrack(changedIds?: Set<string>): void {
+    const before = this.tracked.map((ticket) => ticket.path).join();
+    this.tracked = this.ticketsToTrack();
+    const isSame = before === this.tracked.map((ticket) => ticket.path).join();
+    if (isSame && !this.tracked.some(({ id }) => changedIds?.has(id) ?? true)) return;
+    if (this.tracked.length > 0) this.watchers ??= this.watch();
+    this.schedule();
+  }
+
+  private watch(): vscode.Disposable[] {
+    const watchers: vscode.Disposable[] = [];
+    const add = (folder: string, glob: string, listener: (uri: vscode.Uri) => void) => {
+      const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(folder, glob));
+      watchers.push(
+        watcher,
+        watcher.onDidChange(listener),
+        watcher.onDidCreate(listener),
+        watcher.onDidDelete(listener),
+      );
+    };
+    add(this.place.workdir, '**', (uri) => this.codeChanged(uri));
+    // A commit changes no working file, but it does change what is uncommitted.
+    void new Git(this.place.workdir).ask('rev-parse', '--absolute-git-dir').then((gitFolder) => {
+      if (!gitFolder || this.watchers !== watchers) return;
+      add(gitFolder, '{HEAD,COMMIT_EDITMSG}', () => this.schedule());
+      add(path.join(gitFolder, 'logs'), 'HEAD', () => this.schedule());
+    });
+    return watchers;
+  }
+
+  private codeChanged({ fsPath }: vscode.Uri): void {
+    const isCode = fsPath.startsWith(this.place.workdir) && !NOT_CODE.test(fsPath.slice(this.place.workdir.length));
+    if (isCode && this.tracked.length > 0) this.schedule();
+  }
+
+  /** One look at a time. A change during it earns one more. */
+  private schedule(): void {
+    this.isOutdated = true;
+    if (!this.looking) this.timer ??= setTimeout(() => void this.look(), SETTLE_MS);
+  }
+
+  private async look(): Promise<void> {
+    [this.timer, this.looking, this.isOutdated] = [undefined, true, false];
+    const work = new Map<string, Work>();
+    for (const ticket of this.tracked) {
+      try {
+        work.set(ticket.path, await inspectWork(this.board.catalog.ledger, ticket));
+        log.debug(`Looked at the working files of ${ticket.id}.`);
+      } catch (error) {
+        log.warn(`The working files of ${ticket.id} could not be read:`, error);
+      }
+    }
+    this.looking = false;
+    this.board.setWork(work);
+    this.changed.fire();
+    if (this.isOutdated) this.schedule();
+    else if (this.tracked.length === 0) this.stop();
+  }
+
+  private stop(): void {
+    clearTimeout(this.timer);
+    this.watchers?.forEach((watcher) => void watcher.dispose());
+    [this.timer, this.watchers, this.tracked, this.isOutdated] = [undefined, undefined, [], false];
+  }
+}

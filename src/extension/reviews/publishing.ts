@@ -1,0 +1,82 @@
+import * as vscode from 'vscode';
+import { baseName } from '../../ledger/paths';
+import { errorsIn, Refusal } from '../../ledger/problem';
+import { readSidecars } from '../../ledger/records/sidecar';
+import { Catalog } from '../../ledger/tickets/catalog';
+import type { Ticket } from '../../ledger/tickets/ticket';
+import { SIDES, type Verdict } from '../../ledger/vocabulary';
+import { isPublished } from '../../workflow/delivery/finalize';
+import { afterRejection } from '../../workflow/moves/step-back';
+import { saveDraft, summaryOf, withVerdict } from '../../workflow/reviews/draft';
+import { publicationProblems } from '../../workflow/reviews/publish';
+import type { Project } from '../projects/project';
+import { runTask } from '../tasks/run';
+import { confirm } from '../ui/failures';
+import { tabsOf, uriOf } from '../ui/files';
+import { type Review, savedDraft } from './review';
+
+/** A ledger made by other tools may have publishing turned on unasked, so the editor asks once for each project. */
+async function mayPublish(project: Project, ticket: Ticket, memory: vscode.Memento): Promise<boolean> {
+  const ledger = project.fresh();
+  const approved = readSidecars(ledger, ticket.id, ticket.round).every(({ verdict }) => verdict === 'approved');
+  const key = `mayPublish:${project.key}`;
+  if (!isPublished(ledger, ticket, approved ? 'approved' : afterRejection(ledger, ticket)) || memory.get(key))
+    return true;
+  const action = approved ? 'merge its pull request' : 'comment on its pull request';
+  const detail = `harness.yaml asks CT2 to ${action} now. If you allow it, you will not be asked again for this project.`;
+  const allowed =
+    (await confirm(`Let the verdict on ${ticket.id} reach GitHub?`, detail, 'Allow', 'Not This Time')) === 'Allow';
+  if (allowed) await memory.update(key, true);
+  return allowed;
+}
+
+export async function reconcile(project: Project, ticket: Ticket, memory: vscode.Memento): Promise<void> {
+  const { id, round } = ticket;
+  const missing = SIDES.filter(
+    (side) => !readSidecars(project.fresh(), id, round).some((sidecar) => sidecar.side === side),
+  );
+  if (missing.length > 0)
+    return void vscode.window.showInformationMessage(`Ticket ${id} waits for a review from ${missing.join(' and ')}.`);
+  await runTask(project, [
+    'reconcile',
+    id,
+    String(round),
+    ...((await mayPublish(project, ticket, memory)) ? [] : ['--no-publish']),
+  ]);
+  const { state } = new Catalog(project.fresh()).find(id);
+  vscode.window.setStatusBarMessage(`Ticket ${id} is now in ${state}.`, 6000);
+}
+
+/** Turns the draft into this side's review, for good, and reconciles if the other side's is in. */
+export async function publish(review: Review, verdict: Verdict, memory: vscode.Memento): Promise<void> {
+  const { project, ticket } = review;
+  const ledger = project.writable();
+  const check = async (summary = '') => {
+    const draft = await savedDraft(review);
+    const finished = withVerdict(draft, ticket, verdict, summary);
+    const faults = errorsIn(publicationProblems(ledger, ticket, finished));
+    if (faults.length > 0) throw new Refusal('gate', 'The review cannot be published yet.', faults);
+    return { draft, finished };
+  };
+
+  const unsummarised = summaryOf((await check()).draft) === '';
+  const [verb, question] =
+    verdict === 'approved' ? ['Approve', 'What did you check?'] : ['Reject', 'What has to change?'];
+  const title = `${verb} ${ticket.id} as ${review.side}`;
+  const warning = 'A published review cannot be changed.';
+  const summary = unsummarised
+    ? await vscode.window.showInputBox({
+        title,
+        prompt: `${question} ${warning}`,
+        ignoreFocusOut: true,
+        validateInput: (text) => (text.trim() === '' ? 'Write a line of summary.' : undefined),
+      })
+    : await confirm(`${title}?`, warning, verb);
+  if (!summary) return;
+
+  const { draft, finished } = await check(summary);
+  saveDraft(ledger, draft, finished);
+  if (!(await runTask(project, ['sidecar-publish', draft.path, baseName(draft.path)]))) return;
+  await vscode.window.tabGroups.close(tabsOf(uriOf(ledger, draft.path)));
+  await reconcile(project, ticket, memory);
+}

@@ -1,0 +1,66 @@
+import fs from 'node:fs/promises';
+import os from 'node:os';
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { type Problem, Refusal, type RefusalCode } from '../../ledger/problem';
+import { parseObject } from '../../ledger/text/json';
+import { log } from '../log';
+import type { Project } from '../projects/project';
+import { createTask, TASK_TYPE } from './task';
+
+export interface TaskOptions {
+  /** Bring the terminal forward. Otherwise its output is there for whoever looks. */
+  reveal?: boolean;
+  /** Passed as a file after this flag, since VS Code expands `${…}` in a task's arguments. */
+  text?: { flag: string; value: string };
+}
+
+/** Undefined when the task was ended before its process reported. */
+function exitCodeOf(task: vscode.Task): Promise<number | undefined> {
+  const isOurs = ({ execution }: vscode.TaskEndEvent) =>
+    execution.task.name === task.name &&
+    (execution.task.scope as vscode.WorkspaceFolder).index === (task.scope as vscode.WorkspaceFolder).index;
+  const listeners: vscode.Disposable[] = [];
+  return new Promise<number | undefined>((resolve, reject) => {
+    listeners.push(
+      vscode.tasks.onDidEndTaskProcess((event) => isOurs(event) && resolve(event.exitCode)),
+      vscode.tasks.onDidEndTask((event) => isOurs(event) && resolve(undefined)),
+    );
+    vscode.tasks.executeTask(task).then(undefined, reject);
+  }).finally(() => listeners.forEach((listener) => void listener.dispose()));
+}
+
+/**
+ * Runs a `ct2` command as a task, and throws its refusal as the core would have.
+ * Returns false for a result that is merely bad news, such as a failing check, and for a cancelled task.
+ */
+export async function runTask(
+  project: Project,
+  [command, ...words]: [string, ...string[]],
+  options: TaskOptions = {},
+): Promise<boolean> {
+  project.writable();
+  const expandable = words.find((word) => word.includes('${'));
+  if (expandable)
+    throw new Refusal('usage', `VS Code would expand "${expandable}" in a task. Rename the file without "\${".`);
+
+  const scratch = await fs.mkdtemp(path.join(os.tmpdir(), 'ct2-task-'));
+  try {
+    const [refusalFile, textFile] = [path.join(scratch, 'refusal.json'), path.join(scratch, 'text.md')];
+    if (options.text) await fs.writeFile(textFile, options.text.value);
+    const args = options.text ? [...words, options.text.flag, textFile] : words;
+    const task = createTask({ type: TASK_TYPE, command, args }, project.folder, { CT2_REFUSAL_FILE: refusalFile });
+    task.name = [command, ...words].join(' ');
+    task.presentationOptions.reveal = options.reveal ? vscode.TaskRevealKind.Always : vscode.TaskRevealKind.Never;
+
+    const exitCode = await exitCodeOf(task);
+    log.info(`ct2 ${task.name}: ${exitCode === undefined ? 'cancelled' : `exit ${exitCode}`}`);
+    const report = parseObject(await fs.readFile(refusalFile, 'utf8').catch(() => undefined));
+    const error = report?.error as
+      { code: RefusalCode | 'cancelled'; message: string; problems: Problem[] } | undefined;
+    if (error && error.code !== 'cancelled') throw new Refusal(error.code, error.message, error.problems);
+    return exitCode === 0;
+  } finally {
+    await fs.rm(scratch, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,26 @@
+import path from 'node:path';
+import * as vscode from 'vscode';
+
+/** What a user writes in `tasks.json`. */
+export interface Ct2TaskDefinition extends vscode.TaskDefinition {
+  command: string;
+  args?: string[];
+}
+
+export const TASK_TYPE = 'ct2';
+const PROBLEM_MATCHER = '$ct2';
+const LAUNCHER = path.join(__dirname, 'bin', 'ct2');
+
+/** A program and an argument list on the editor's own Node, so that nothing becomes shell text. */
+export function createTask(
+  definition: Ct2TaskDefinition,
+  folder: vscode.WorkspaceFolder,
+  env: Record<string, string> = {},
+): vscode.Task {
+  const words = [definition.command, ...(definition.args ?? [])];
+  const options = { cwd: folder.uri.fsPath, env: { ELECTRON_RUN_AS_NODE: '1', ...env } };
+  const execution = new vscode.ProcessExecution(process.execPath, [LAUNCHER, ...words], options);
+  const task = new vscode.Task(definition, folder, words.join(' '), TASK_TYPE, execution, PROBLEM_MATCHER);
+  task.presentationOptions = { echo: false, clear: true, showReuseMessage: false };
+  return task;
+}

@@ -1,0 +1,58 @@
+import * as vscode from 'vscode';
+import type { Ledger } from '../../ledger/ledger';
+import { baseName } from '../../ledger/paths';
+import { type Problem, Refusal, withoutRepeats } from '../../ledger/problem';
+import { describeError } from '../../system/errors';
+import { log } from '../log';
+import { openFile } from './files';
+import { inert } from './text';
+
+export async function pickProblem(ledger: Ledger, title: string, problems: Problem[]): Promise<void> {
+  const items = problems.map((problem) => ({
+    label: `$(error) ${inert(problem.message)}`,
+    description: inert(`${baseName(problem.path ?? '')}:${problem.line}`),
+    problem,
+  }));
+  const picked =
+    items.length === 1
+      ? items[0]
+      : await vscode.window.showQuickPick(items, { title, placeHolder: 'Go to a failed check' });
+  if (picked?.problem.path) await openFile(ledger, picked.problem.path, { line: picked.problem.line });
+}
+
+async function showRefusal({ message, problems: all }: Refusal, ledger: Ledger | undefined): Promise<void> {
+  const problems = withoutRepeats(all);
+  const [first, ...rest] = problems;
+  const text = [message, first?.message, rest.length > 0 && `(${rest.length} more)`].filter(Boolean).join(' ');
+  const actions = first && ledger ? [rest.length > 0 ? 'Show All' : 'Go to Line'] : [];
+  if ((await vscode.window.showWarningMessage(inert(text), ...actions)) && ledger)
+    await pickProblem(ledger, message, problems);
+}
+
+/** Tells the user in a sentence, and does not wait for an answer. Only the log gets a stack trace. */
+export function showFailure(error: unknown, ledger?: Ledger): void {
+  if (error instanceof Refusal) {
+    log.info([error.message, ...error.problems.map(({ message }) => message)].join(' '));
+    showRefusal(error, ledger).catch((failure: Error) => log.error(failure));
+    return;
+  }
+  log.error(error instanceof Error ? error : String(error));
+  void vscode.window
+    .showErrorMessage(`CT2: ${inert(describeError(error))}`, 'Show Log')
+    .then((choice) => choice && log.show());
+}
+
+/** Registers a command whose failures reach the user as words. */
+export function command<Args extends unknown[]>(name: string, run: (...args: Args) => unknown): vscode.Disposable {
+  return vscode.commands.registerCommand(name, async (...args: Args) => {
+    try {
+      await run(...args);
+    } catch (error) {
+      showFailure(error);
+    }
+  });
+}
+
+export async function confirm(question: string, detail: string, ...choices: string[]): Promise<string | undefined> {
+  return vscode.window.showInformationMessage(question, { modal: true, detail }, ...choices);
+}

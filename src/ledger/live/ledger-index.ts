@@ -1,0 +1,83 @@
+import fs from 'node:fs';
+import { Ledger } from '../ledger';
+import { baseName, folderOf, idOf, paths } from '../paths';
+import { scanClaims } from '../records/claims';
+import { Catalog, isTicketName } from '../tickets/catalog';
+import { ticketFile, type TicketFile } from '../tickets/ticket';
+import { STATES } from '../vocabulary';
+import { CachedLedger } from './cached-ledger';
+
+/** What a batch of file changes means for tickets. */
+export interface Impact {
+  /** Ticket files that were written, added or removed. */
+  files: TicketFile[];
+  /** Tickets whose file or records changed. */
+  ids: Set<string>;
+  /** A setting changed, which may bear on any ticket. */
+  everything: boolean;
+}
+
+export function ticketFileAt(path: string): TicketFile | undefined {
+  const state = STATES.find((each) => paths.state(each) === folderOf(path));
+  return state && isTicketName(baseName(path)) ? ticketFile(state, baseName(path)) : undefined;
+}
+
+/** A ledger held in memory, and kept true by being told which paths changed. */
+export class LedgerIndex {
+  readonly ledger: CachedLedger;
+  catalog: Catalog;
+  private claimsReadTo: number;
+
+  constructor({ project, workdir }: Ledger) {
+    this.ledger = new CachedLedger(project, workdir);
+    this.catalog = new Catalog(this.ledger);
+    this.claimsReadTo = this.claimsSize();
+  }
+
+  apply(changed: string[]): Impact {
+    const impact: Impact = { files: [], ids: new Set(), everything: false };
+    let listingsChanged = false;
+    for (const path of changed) {
+      const file = ticketFileAt(path);
+      listingsChanged = this.ledger.invalidate(path) || listingsChanged;
+      if (file) impact.files.push(file);
+      if (path === paths.claims) this.readNewClaims(impact);
+      else if (path === paths.config || path === paths.protocolVersion) impact.everything = true;
+      else if (file || /^\d/.test(baseName(path))) impact.ids.add(idOf(baseName(path)));
+    }
+    if (!listingsChanged) return impact;
+
+    // The two ends of a move can be reported apart. Looking for the other keeps a card from showing twice, or not at all.
+    const twins = impact.files.flatMap(({ name }) => STATES.map((state) => ticketFile(state, name)));
+    impact.files.push(...twins.filter(({ path }) => this.ledger.invalidate(path)));
+    this.catalog = new Catalog(this.ledger);
+    return impact;
+  }
+
+  /** The ticket files that have come or gone without our hearing of it. */
+  unnoticedChanges(): string[] {
+    const disk = new Ledger(this.ledger.project);
+    return STATES.map(paths.state).flatMap((folder) => {
+      const [known, actual] = [new Set(this.ledger.list(folder)), new Set(disk.list(folder))];
+      return [...known, ...actual]
+        .filter((name) => known.has(name) !== actual.has(name))
+        .map((name) => `${folder}/${name}`);
+    });
+  }
+
+  private claimsSize(): number {
+    return fs.statSync(this.ledger.absolute(paths.claims), { throwIfNoEntry: false })?.size ?? 0;
+  }
+
+  private readNewClaims(impact: Impact): void {
+    const size = this.claimsSize();
+    const added =
+      size > this.claimsReadTo
+        ? scanClaims(this.ledger.absolute(paths.claims), { from: this.claimsReadTo })
+        : undefined;
+    for (const { ticketId } of added?.claims ?? []) impact.ids.add(ticketId);
+    // With no new claim at its end, the file was rewritten.
+    impact.everything ||= !added?.claims.length;
+    this.claimsReadTo = added?.end ?? size;
+  }
+}

@@ -1,0 +1,132 @@
+// The demo project's board, with tickets in every state.
+import fs from 'node:fs';
+import { expect } from 'vitest';
+import { makeDemo } from '../../scripts/demo.mjs';
+import { journey } from '../support/workbench/journey.mjs';
+import { Folder } from './support.mjs';
+
+let project, before;
+const test = journey((scratch) => {
+  project = new Folder(makeDemo(scratch));
+  before = project.contents();
+  return { folder: project.root, viewport: { width: 1600, height: 1000 } };
+});
+
+test('every ticket is in its place, and opening wrote nothing', async ({ workbench }) => {
+  await workbench.activityBar.open('CT2');
+  await workbench.sidebar.resize(280);
+  await workbench.palette.run('CT2: Open Board');
+  const board = await workbench.board('editor');
+  await board.card('001').getByText('Proven', { exact: true }).waitFor();
+  await board.card('006').getByText('AC2 fails its check').waitFor();
+
+  const columns = ['escalated', 'draft', 'backlog', 'in-progress', 'in-review', 'done'];
+  expect(await Promise.all(columns.map((column) => board.ids(column)))).toEqual([
+    ['003'],
+    ['011', '010'],
+    ['004', '007', '009', '008'],
+    ['006'],
+    ['005'],
+    ['002', '001'],
+  ]);
+  await workbench.screenshot('board');
+  expect(project.contents()).toEqual(before);
+});
+
+test('search narrows the board', async ({ workbench }) => {
+  const board = await workbench.board('editor');
+  await board.root.getByRole('textbox', { name: 'Search tickets' }).fill('comma');
+  await expect.poll(() => board.root.locator('[data-ticket]').count()).toBe(2);
+  await board.root.getByRole('button', { name: 'Clear' }).click();
+  await board.card('001').waitFor();
+});
+
+test('the occupied slot refuses a drop', async ({ workbench }) => {
+  const board = await workbench.board('editor');
+  await board.drag('007', 'in-progress');
+  await board.root.locator('[data-refusal="007"]').getByText('already in progress').waitFor();
+  await workbench.screenshot('board-refusal');
+  await board.root.getByRole('button', { name: 'Dismiss' }).click();
+  expect(project.list('.ct2/in-progress')).toEqual(['006-settle-up.md']);
+});
+
+test('the keyboard seals', async ({ workbench }) => {
+  const board = await workbench.board('editor');
+  await board.card('010').press('Shift+ArrowRight');
+  await board.card('010', 'backlog').waitFor();
+});
+
+test("a card's menu puts it back", async ({ workbench }) => {
+  const board = await workbench.board('editor');
+  await workbench.contextMenu.open(board.card('006').getByText('List the payments'));
+  expect(await workbench.contextMenu.labels()).not.toContain('Seal Ticket');
+  await workbench.contextMenu.choose('Put Back Ticket');
+  await board.card('006', 'backlog').waitFor();
+});
+
+test('git is checked before the card moves', async ({ workbench }) => {
+  const board = await workbench.board('editor');
+  project.write('src/money.js', `${project.read('src/money.js')}// half a thought\n`);
+  await board.drag('007', 'in-progress');
+  await board.root.locator('[data-refusal="007"]').getByText('src/money.js').waitFor();
+  expect(project.list('.ct2/in-progress')).toEqual([]);
+  await board.root.getByRole('button', { name: 'Dismiss' }).click();
+  project.git('checkout', 'src/money.js');
+});
+
+test('sending back keeps the reason as text', async ({ workbench }) => {
+  const board = await workbench.board('editor');
+  const reason = 'Print ${workspaceFolder} and $(date) as "text".';
+  await board.drag('005', 'backlog');
+  await workbench.quickInput.answer(reason, { prompt: 'What has to change?' });
+  await board.card('005', 'backlog').waitFor();
+  expect(JSON.parse(project.ct2('inbox', 'list', 'ct2-forge', '--json')).messages.at(-1).body).toBe(reason);
+});
+
+test('revising shows what it archives first', async ({ workbench }) => {
+  const board = await workbench.board('editor');
+  await board.drag('003', 'draft');
+  expect(await workbench.dialog.text()).toContain('003-sealed.md');
+  await workbench.dialog.choose('Revise');
+  await board.card('003', 'draft').waitFor();
+  await board.column('escalated').waitFor({ state: 'hidden' });
+});
+
+test('ct2 in the terminal moves cards, and markup in a title stays text', async ({ workbench }) => {
+  const board = await workbench.board('editor');
+  await workbench.terminal.open();
+  await workbench.terminal.run("ct2 new '<img src=x onerror=alert(1)>' && ct2-pickup --ticket 009");
+  await board.card('009', 'in-progress').waitFor();
+  await board.card('012', 'draft').getByText('<img src=x onerror=alert(1)>').waitFor();
+  expect(await board.root.locator('img').count()).toBe(0);
+});
+
+test('a broken ticket is a card and a problem, until it is gone', async ({ workbench }) => {
+  const board = await workbench.board('editor');
+  project.write('.ct2/draft/013-merged.md', '---\nid: "013"\n<<<<<<< HEAD\n---\n');
+  await board.card('013', 'draft').getByText('merge conflict').waitFor();
+  await workbench.problems.open();
+  await workbench.problems.row('merge conflict').waitFor();
+  await workbench.screenshot('board-broken');
+
+  fs.rmSync(project.path('.ct2/draft/013-merged.md'));
+  await board.card('013').waitFor({ state: 'hidden' });
+  await workbench.problems.row('merge conflict').waitFor({ state: 'hidden' });
+});
+
+test('typing survives a move by another process', async ({ workbench }) => {
+  const { editor } = workbench;
+  await editor.open('.ct2/in-progress/009-weighted-shares.md');
+  await editor.replaceLine(3, 'title: "Typed just now"');
+  project.ct2('put-back', '009');
+  await workbench.notifications.waitFor('moved to backlog while you were typing');
+  expect(await editor.text()).toContain('Typed just now');
+  expect(project.list('.ct2/in-progress')).toEqual([]);
+});
+
+test('a deleted ledger gives way to the welcome view, and comes back', async ({ workbench }) => {
+  fs.renameSync(project.path('.ct2'), project.path('away'));
+  await workbench.sidebar.button('Set Up CT2').waitFor();
+  fs.renameSync(project.path('away'), project.path('.ct2'));
+  await (await workbench.board('sidebar')).card('012', 'draft').waitFor();
+});

@@ -1,0 +1,145 @@
+// With no agent, a person takes a ticket from an empty folder to done.
+import { expect } from 'vitest';
+import { journey } from '../support/workbench/journey.mjs';
+import { GREET_CHECK, GREET_FIXED, greeter } from './support.mjs';
+
+const NAME = '001-greet-by-name.md';
+let project;
+const test = journey((scratch) => ({ folder: (project = greeter(scratch)).root }));
+
+const filledIn = (text) =>
+  text.replace('touched-files:\n  -', 'touched-files:\n  - greet.js').replace(
+    /## Requirements[^]*/,
+    `## Requirements
+- Greet people by name.
+
+## Constraints
+- Use no dependency.
+
+## Context
+Visitors find the bare hello cold.
+
+## Acceptance Criteria
+- [ ] The greeting holds the name.
+- [ ] The greeting sounds friendly.
+
+## Verification
+- AC1: \`${GREET_CHECK}\`
+`,
+  );
+
+test('the welcome view sets up a ledger', async ({ workbench }) => {
+  await workbench.activityBar.open('CT2');
+  await workbench.sidebar.button('Set Up CT2').waitFor();
+  expect(project.list('.')).toEqual(['.git', 'greet.js']);
+
+  await workbench.sidebar.button('Set Up CT2').click();
+  await workbench.quickInput.pick('branch-per-ticket');
+  await (await workbench.board('sidebar')).column('draft').waitFor();
+  expect(project.git('status', '--porcelain')).toBe('');
+});
+
+test('quick-add creates a draft', async ({ workbench }) => {
+  const board = await workbench.board('sidebar');
+  await board.root.getByRole('textbox', { name: 'New ticket title' }).fill('Greet by name');
+  await board.root.getByRole('textbox', { name: 'New ticket title' }).press('Enter');
+  await board.card('001', 'draft').waitFor();
+  expect(project.list('.ct2/draft')).toEqual([NAME]);
+});
+
+test('a refused drag leaves the card, and each failed check opens its line', async ({ workbench }) => {
+  const board = await workbench.board('sidebar');
+  const whileOver = () => expect.poll(() => board.column('backlog').getAttribute('data-accepts')).toBe('no');
+  await board.drag('001', 'backlog', { whileOver });
+  await board.root
+    .locator('[data-refusal="001"]')
+    .getByRole('button', { name: /under Constraints/ })
+    .click();
+
+  await workbench.editor.waitForActive(NAME);
+  const line = project.read(`.ct2/draft/${NAME}`).split('\n').indexOf('## Constraints') + 1;
+  await expect.poll(() => workbench.editor.cursorLine()).toBe(line);
+  expect(await board.ids('draft')).toEqual(['001']);
+  await board.root.getByRole('button', { name: 'Dismiss' }).click();
+});
+
+test('the lens seals the unsaved draft, and the editor follows it', async ({ workbench }) => {
+  await workbench.editor.replaceAll(filledIn(project.read(`.ct2/draft/${NAME}`)));
+  await workbench.editor.goToLine(1);
+  await workbench.editor.clickLens('Seal');
+
+  await (await workbench.board('sidebar')).card('001', 'backlog').waitFor();
+  await expect.poll(() => workbench.editor.text()).toContain('status: backlog');
+  await expect.poll(() => workbench.editor.tab(NAME).count()).toBe(1);
+});
+
+test('a drag picks it up, on a branch of its own', async ({ workbench }) => {
+  const board = await workbench.board('sidebar');
+  const whileOver = () => expect.poll(() => board.column('in-progress').getAttribute('data-accepts')).toBe('yes');
+  await board.drag('001', 'in-progress', { whileOver });
+  await board.card('001', 'in-progress').waitFor();
+  await expect.poll(() => project.git('branch', '--show-current')).toBe('feat/greet-by-name');
+  await workbench.statusBar.item('001 · 0/2').waitFor();
+});
+
+test('the lens starts the plan', async ({ workbench }) => {
+  await workbench.editor.clickLens('Start plan');
+  await workbench.editor.waitForActive('001-r0.md');
+  expect(project.read('.ct2/plans/001-r0.md')).toContain('AC1: The greeting holds the name.');
+});
+
+test('a bound criterion is ticked only once its check passes', async ({ workbench }) => {
+  const { editor } = workbench;
+  const ticket = `.ct2/in-progress/${NAME}`;
+  await editor.open(ticket);
+  await editor.goToLine(42);
+  await editor.clickLens(/^Tick/, { above: 'holds the name' });
+  await workbench.terminal.waitFor('ERR_ASSERTION');
+  await workbench.notifications.waitFor('AC1 fails its check');
+  await workbench.notifications.dismiss('AC1 fails its check');
+  expect(project.read(ticket)).toContain('- [ ] The greeting holds');
+
+  project.write('greet.js', GREET_FIXED);
+  project.commit('Greet by name');
+  await editor.lens('AC1 stale').waitFor();
+  await editor.clickLens(/^Run$/, { above: 'holds the name' });
+  await editor.lens('AC1 proven').waitFor();
+  await expect.poll(() => project.read(ticket)).toContain('- [x] The greeting holds');
+});
+
+test('an unbound criterion ticks freely and reads as claimed', async ({ workbench }) => {
+  await workbench.editor.clickLens(/^Tick/, { above: 'sounds friendly' });
+  await workbench.editor.lens('AC2 claimed').waitFor();
+  await workbench.statusBar.item('001 · 2/2').waitFor();
+  await workbench.screenshot('ticket-lenses');
+});
+
+test('the palette submits it', async ({ workbench }) => {
+  await workbench.palette.run('CT2: Submit Ticket');
+  await (await workbench.board('sidebar')).card('001', 'in-review').waitFor();
+});
+
+test('a drop on done only opens the review, and two approvals finish it', async ({ workbench }) => {
+  const { palette, quickInput } = workbench;
+  await palette.run('CT2: Open Board');
+  const board = await workbench.board('editor');
+  await expect.poll(() => board.card('001').getAttribute('aria-busy')).not.toBe('true');
+  await board.drag('001', 'done');
+  await quickInput.pick('cc');
+  await workbench.editor.waitForActive('001-cc-r0.md');
+  expect(project.read('.ct2/runtime/review-drafts/001-cc-r0.md')).toContain('author: Test User');
+  expect(project.list('.ct2/in-review')).toEqual([NAME]);
+
+  await palette.run('CT2: Publish Review: Approve');
+  await quickInput.answer('Short and clear.', { prompt: 'What did you check?' });
+  await workbench.notifications.waitFor('waits for a review from cx');
+
+  await palette.run('CT2: Review Ticket');
+  await quickInput.pick('001');
+  await workbench.editor.waitForActive('001-cx-r0.md');
+  await palette.run('CT2: Publish Review: Approve');
+  await quickInput.answer('Tried an empty name too.', { prompt: 'What did you check?' });
+
+  await (await workbench.board('sidebar')).card('001', 'done').getByText('Proven', { exact: true }).waitFor();
+  expect(project.ct2('verify')).toContain('sound');
+});
