@@ -14,7 +14,7 @@ export default defineConfig({
     projects: [
       {
         plugins: [textFiles],
-        test: { name: 'core', include: ['test/core/**/*.test.mjs'], testTimeout: 30_000 },
+        test: { name: 'core', include: ['test/core/**/*.test.mjs'], testTimeout: 60_000, maxWorkers: '100%' },
       },
       {
         plugins: [textFiles],

@@ -1,11 +1,11 @@
 import type { Ledger } from '../../ledger/ledger';
 import { paths } from '../../ledger/paths';
 import { inFile, type Problem, Refusal } from '../../ledger/problem';
-import { startClock } from '../../ledger/records/clock';
+import { startClock, stopClock } from '../../ledger/records/clock';
 import { withLedgerLock } from '../../ledger/store/lock';
 import { moveTicket } from '../../ledger/store/move';
 import { Catalog } from '../../ledger/tickets/catalog';
-import type { Ticket, TicketFile } from '../../ledger/tickets/ticket';
+import { readTicket, type Ticket, type TicketFile } from '../../ledger/tickets/ticket';
 import type { State } from '../../ledger/vocabulary';
 import { Git } from '../../system/git';
 import { comparePickupOrder, type QueueEntry, slotTaken } from '../board/card';
@@ -51,6 +51,19 @@ function candidates(catalog: Catalog, source: PickupSource, query: string | unde
   return catalog.matching(query).some(({ state }) => states.includes(state)) ? [catalog.read(query, states)] : [];
 }
 
+/** The reference can take a held lock by mistake, so the slot is looked at again after the move. */
+function yieldToRival(ledger: Ledger, before: Ticket, moved: TicketFile): void {
+  const rival = new Catalog(ledger).files(['in-progress']).find(({ name }) => name !== moved.name);
+  const ours = rival && readTicket(ledger, moved);
+  if (!rival || !ours) return;
+  const log = `put-back ticket=${ours.id} -> ${before.state}`;
+  moveTicket(ledger, ours, { to: before.state, text: before.text, effects: [stopClock(ours.id, 'started')], log });
+  throw slotRefusal(rival);
+}
+
+const slotRefusal = (holder: TicketFile) =>
+  new Refusal('conflict', 'Only one ticket can be in progress.', [slotTaken(holder)]);
+
 /** Fills the one slot with the first eligible ticket, or with the one named. */
 export async function pickup(
   ledger: Ledger,
@@ -62,7 +75,7 @@ export async function pickup(
   return withLedgerLock(ledger, () => {
     const catalog = new Catalog(ledger);
     const [holder] = catalog.files(['in-progress']);
-    if (holder) throw new Refusal('conflict', 'Only one ticket can be in progress.', [slotTaken(holder)]);
+    if (holder) throw slotRefusal(holder);
 
     const passedOver: Problem[] = [];
     for (const ticket of candidates(catalog, source, query)) {
@@ -78,6 +91,7 @@ export async function pickup(
         ],
         log: `pickup ticket=${ticket.id} from=${ticket.state}`,
       });
+      yieldToRival(ledger, ticket, moved);
       return { picked: { ticket: moved, from: ticket.state }, passedOver };
     }
     return { passedOver };
