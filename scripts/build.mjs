@@ -1,5 +1,6 @@
 // Bundles the CLI, the extension and the webviews into dist/. Name targets to build only those.
 import { build } from 'esbuild';
+import fs from 'node:fs';
 import path from 'node:path';
 import { writeLaunchers } from './launchers.mjs';
 
@@ -46,6 +47,17 @@ const TARGETS = {
     writeLaunchers(path.join(root, 'dist'));
   },
   extension: () => build({ ...node, entryPoints: { extension: 'src/extension/activate.ts' }, external: ['vscode'] }),
+  async schema() {
+    const { outputFiles } = await build({
+      ...node,
+      entryPoints: ['src/ledger/config/schema.ts'],
+      format: 'esm',
+      write: false,
+    });
+    const { configSchema } = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
+    fs.mkdirSync(path.join(root, 'dist'), { recursive: true });
+    fs.writeFileSync(path.join(root, 'dist', 'harness.schema.json'), JSON.stringify(configSchema(), null, 2));
+  },
   webview: () => build({ ...browser, entryPoints: { board: 'webview/board/main.tsx' } }),
 };
 

@@ -16,6 +16,8 @@ export const COMMANDS: Record<string, () => Promise<CommandSpec>> = {
   'review-enter': async () => (await import('./commands/review-enter')).reviewEnter,
   'sidecar-publish': async () => (await import('./commands/reviews')).sidecarPublish,
   reconcile: async () => (await import('./commands/reviews')).reconcile,
+  recheck: async () => (await import('./commands/recheck')).recheck,
+  'follow-up': async () => (await import('./commands/recheck')).followUp,
   'put-back': async () => (await import('./commands/ways-back')).putBack,
   'send-back': async () => (await import('./commands/ways-back')).sendBack,
   revise: async () => (await import('./commands/ways-back')).revise,

@@ -1,9 +1,8 @@
 import { CommanderError } from '@commander-js/extra-typings';
-import fs from 'node:fs';
 import { Refusal, type RefusalCode } from '../ledger/problem';
-import { formatJson } from '../ledger/text/json';
 import { describeError } from '../system/errors';
 import { type CommandSpec, currentProject } from './command';
+import { editorReport } from './editor-report';
 import { note, noteProblems, printJson, problemJson } from './output';
 
 const EXIT_CODES: Record<RefusalCode, number> = {
@@ -52,7 +51,6 @@ export function reportFailure(error: unknown, exits: CommandSpec['exits'] = {}, 
     },
   };
   if (json) printJson(data);
-  // The editor shows a task's output in a terminal, where it cannot read it back.
-  if (process.env.CT2_REFUSAL_FILE) fs.writeFile(process.env.CT2_REFUSAL_FILE, formatJson(data), () => undefined);
+  editorReport.error = data.error;
   return refusal ? (exits[refusal.code] ?? EXIT_CODES[refusal.code]) : cancelled ? CANCELLED : 1;
 }

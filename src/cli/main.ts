@@ -4,6 +4,7 @@ import { installedProtocol } from '../ledger/protocol';
 import { errnoOf } from '../system/errors';
 import type { CommandSpec } from './command';
 import { COMMANDS } from './commands';
+import { leaveEditorReport } from './editor-report';
 import { reportFailure } from './failure';
 
 export const COMMAND_NAMES = Object.keys(COMMANDS);
@@ -44,4 +45,5 @@ export async function main(launcher?: string): Promise<void> {
   } catch (error) {
     process.exitCode = reportFailure(error, specs.get(name)?.exits, args.includes('--json'));
   }
+  leaveEditorReport();
 }

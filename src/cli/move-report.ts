@@ -2,7 +2,7 @@ import type { Ledger } from '../ledger/ledger';
 import type { Problem } from '../ledger/problem';
 import type { TicketFile } from '../ledger/tickets/ticket';
 import type { Delivery } from '../workflow/delivery/branches';
-import { noteProblems, problemJson, report, warn } from './output';
+import { warnOf, problemJson, report, warn } from './output';
 
 export const moveJson = ({ name, state, path }: TicketFile, warnings: Problem[] = []) => ({
   ticket: name,
@@ -17,7 +17,7 @@ export function reportMove(
   ticket: TicketFile,
   warnings: Problem[] = [],
 ): void {
-  noteProblems(ledger.project, warnings);
+  warnOf(ledger.project, warnings);
   report(options, moveJson(ticket, warnings), `${ticket.name} is now in ${ticket.state}.`);
 }
 

@@ -2,11 +2,16 @@ import path from 'node:path';
 import { type Problem, withoutRepeats } from '../ledger/problem';
 import { formatJson } from '../ledger/text/json';
 import { oneLine, plainText } from '../system/terminal-text';
+import { editorReport } from './editor-report';
 
 /** Tickets, reviews and command output are untrusted, so everything printed loses its control codes here. */
 export const print = (text: string): void => void process.stdout.write(`${plainText(text)}\n`);
 export const note = (text: string): void => void process.stderr.write(`${plainText(text)}\n`);
-export const warn = (text: string): void => note(`warning: ${text}`);
+
+export function warn(text: string): void {
+  editorReport.warnings.push(text);
+  note(`warning: ${text}`);
+}
 
 export const printJson = (value: unknown): void => void process.stdout.write(formatJson(value));
 
@@ -26,5 +31,11 @@ export function formatProblems(project: string, problems: Problem[]): string[] {
 
 export const noteProblems = (project: string, problems: Problem[]): void =>
   formatProblems(project, problems).forEach(note);
+
+/** For what a move went ahead in spite of. */
+export function warnOf(project: string, problems: Problem[]): void {
+  editorReport.warnings.push(...problems.map(({ message }) => message));
+  noteProblems(project, problems);
+}
 
 export const problemJson = ({ code, message, line, path }: Problem) => ({ code, message, line, path });

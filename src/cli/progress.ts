@@ -1,7 +1,6 @@
 import { listSome } from '../ledger/text/lines';
-import type { ShellResult } from '../system/shell';
 import type { CheckResult, Progress } from '../workflow/proof/run-checks';
-import { formatDuration } from '../workflow/time';
+import { describeOutcome } from '../workflow/proof/wording';
 import { note, print, warn } from './output';
 
 const SHOWN_LINES = 30;
@@ -14,18 +13,6 @@ export function cancellation(): AbortSignal {
   return controller.signal;
 }
 
-export function describeOutcome({ exitCode, stopped, durationMs }: ShellResult): string {
-  const verdict =
-    stopped === 'timed-out'
-      ? 'timed out'
-      : stopped === 'flooded'
-        ? 'flooded its output'
-        : exitCode === 0
-          ? 'passed'
-          : 'failed';
-  return `${verdict} (exit ${exitCode}, ${formatDuration(durationMs)})`;
-}
-
 export const endOfOutput = (output: string): string[] =>
   output.trim() === ''
     ? []
@@ -35,6 +22,15 @@ export const endOfOutput = (output: string): string[] =>
         .split('\n')
         .slice(-SHOWN_LINES)
         .map((line) => `    ${line}`);
+
+export const resultJson = ({ ac, command, exitCode, ok, stopped, changedFiles }: CheckResult) => ({
+  ac,
+  command,
+  ok,
+  exit_code: exitCode,
+  timed_out: stopped === 'timed-out',
+  changed_files: changedFiles,
+});
 
 /** Reports each check as it ends. Under `--json` that goes to stderr, which leaves stdout to the JSON. */
 export function checkProgress({ json }: { json?: boolean }): Progress {

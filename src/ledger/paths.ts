@@ -29,6 +29,7 @@ export const paths = {
   reviewDraft: (id: string, side: Side, round: number) => `${paths.reviewDrafts}/${id}-${side}-r${round}.md`,
   plan: (id: string, round: number, format: 'md' | 'json' = 'md') => `${paths.plans}/${id}-r${round}.${format}`,
   submission: (id: string, round: number) => `${paths.submissions}/${id}-r${round}.json`,
+  regression: (id: string) => `${paths.evidence}/regressions/${id}.json`,
   manifest: (fingerprint: string) => `${paths.evidence}/manifests/${fingerprint}.json`,
   stamp: (id: string, stamp: 'started' | 'in-review' | 'review-overdue' | 'base' | 'branch') =>
     `${paths.meta}/${id}.${stamp}`,

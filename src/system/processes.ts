@@ -14,7 +14,7 @@ export function isRunning(pid: number): boolean {
 export const childEnvironment = (extra: NodeJS.ProcessEnv = {}): NodeJS.ProcessEnv => ({
   ...process.env,
   ELECTRON_RUN_AS_NODE: undefined,
-  CT2_REFUSAL_FILE: undefined,
+  CT2_REPORT_FILE: undefined,
   ...extra,
 });
 

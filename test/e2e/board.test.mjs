@@ -114,6 +114,45 @@ test('a broken ticket is a card and a problem, until it is gone', async ({ workb
   await workbench.problems.row('merge conflict').waitFor({ state: 'hidden' });
 });
 
+test('a selection becomes a ticket, and a lens binds its criterion', async ({ workbench }) => {
+  const { editor, palette, quickInput } = workbench;
+  await editor.open('src/money.js');
+  await editor.goToLine(2);
+  await workbench.page.keyboard.press('Shift+End');
+  await palette.run('CT2: New Ticket from Selection');
+  await quickInput.answer('Round half to even', { prompt: 'What should change?' });
+  await editor.waitForActive('013-round-half-to-even.md');
+  const text = project.read('.ct2/draft/013-round-half-to-even.md');
+  expect(text).toContain('touched-files:\n  - src/money.js\n');
+  expect(text).toContain(
+    `line 2 of the first touched file:\n\n  \`\`\`javascript\n  ${project.read('src/money.js').split('\n')[1]}\n`,
+  );
+
+  await editor.replaceLine(text.split('\n').indexOf('- [ ]') + 1, '- [ ] Half a cent rounds to even.');
+  await editor.clickLens('Bind a command');
+  await quickInput.pick('npm test');
+  await quickInput.answer('npm test -- money', { prompt: 'fails until' });
+  await editor.lens('AC1: npm test -- money').waitFor();
+  await workbench.screenshot('authoring');
+  await editor.save();
+});
+
+test('a push that fails is said aloud, and the submit goes on', async ({ workbench }) => {
+  project.git('remote', 'add', 'origin', project.path('../nowhere.git'));
+  project.ct2('put-back', '009');
+  for (const step of ['pickup --ticket 006', 'git-start 006']) project.ct2(...step.split(' '));
+  project.write('src/settle.js', project.read('src/settle.js').replace('amount > 100', 'amount > 0'));
+  project.commit('Settle small debts too');
+  project.ct2('tick', '006', '2');
+  await workbench.statusBar.item('006 · 2/2').waitFor();
+
+  await workbench.palette.run('CT2: Submit Ticket');
+  await workbench.dialog.choose('Push and Submit');
+  await workbench.notifications.waitFor('Nothing was pushed');
+  await expect.poll(() => project.list('.ct2/in-review')).toEqual(['006-settle-up.md']);
+  project.ct2('pickup', '--ticket', '009');
+});
+
 test('typing survives a move by another process', async ({ workbench }) => {
   const { editor } = workbench;
   await editor.open('.ct2/in-progress/009-weighted-shares.md');

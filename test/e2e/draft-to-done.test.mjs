@@ -126,7 +126,7 @@ test('a drop on done only opens the review, and two approvals finish it', async 
   await expect.poll(() => board.card('001').getAttribute('aria-busy')).not.toBe('true');
   await board.drag('001', 'done');
   await quickInput.pick('cc');
-  await workbench.editor.waitForActive('001-cc-r0.md');
+  await workbench.editor.waitForActive('Ticket 001, round 0');
   expect(project.read('.ct2/runtime/review-drafts/001-cc-r0.md')).toContain('author: Test User');
   expect(project.list('.ct2/in-review')).toEqual([NAME]);
 
@@ -136,7 +136,7 @@ test('a drop on done only opens the review, and two approvals finish it', async 
 
   await palette.run('CT2: Review Ticket');
   await quickInput.pick('001');
-  await workbench.editor.waitForActive('001-cx-r0.md');
+  await workbench.editor.waitForActive('Ticket 001, round 0');
   await palette.run('CT2: Publish Review: Approve');
   await quickInput.answer('Tried an empty name too.', { prompt: 'What did you check?' });
 

@@ -31,8 +31,14 @@ describe('a ticket in the editor', () => {
       'Pick up',
       '2 things to do first',
       'Revise',
+      'History',
     ]);
-    assert.deepEqual(await lensesAbove('.ct2/done/001-split-an-expense.md', '---'), ['Done', 'Proven']);
+    assert.deepEqual(await lensesAbove('.ct2/done/001-split-an-expense.md', '---'), [
+      'Done',
+      'Show changes',
+      'Proven',
+      'History',
+    ]);
   });
 
   it('is unticked and ticked again with no other byte changed', async () => {

@@ -8,7 +8,10 @@ describe('the manifest', () => {
   before(() => extension.activate());
 
   it('declares exactly the commands that are registered', async () => {
-    const madeForViews = (name) => views.ct2.some(({ id }) => name.startsWith(`${id}.`) && !declared.includes(name));
+    const madeForViews = (name) =>
+      Object.values(views)
+        .flat()
+        .some(({ id }) => name.startsWith(`${id}.`) && !declared.includes(name));
     const registered = (await vscode.commands.getCommands()).filter(
       (name) => name.startsWith('ct2.') && !madeForViews(name),
     );

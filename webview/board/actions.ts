@@ -57,6 +57,8 @@ export function moveBack(card: Card): void {
   if (card.state !== 'draft') moveCard(card, columnBehind(card) ?? 'draft');
 }
 
+export const followUp = (card: Card) => send({ kind: 'followUp', path: card.path });
+
 export const typeTitle = (unsentTitle: string) =>
   board.update((state) => prefer({ ...state, createError: undefined }, { unsentTitle }));
 

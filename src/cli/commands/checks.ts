@@ -13,7 +13,7 @@ import {
   TICKET,
 } from '../command';
 import { report, warn } from '../output';
-import { checkProgress } from '../progress';
+import { checkProgress, resultJson } from '../progress';
 
 const named = (numbers: number[]): string => [...new Set(numbers)].map((number) => `AC${number}`).join(', ');
 
@@ -55,14 +55,7 @@ export const acVerify: CommandSpec = {
           round: String(ticket.round),
           bindings: results.length,
           ok: failed.length === 0,
-          results: results.map(({ ac, command, exitCode, ok, stopped, changedFiles }) => ({
-            ac,
-            command,
-            ok,
-            exit_code: exitCode,
-            timed_out: stopped === 'timed-out',
-            changed_files: changedFiles,
-          })),
+          results: results.map(resultJson),
         };
         const tally = `${results.length - failed.length} of ${plural(results.length, 'check')} passed.`;
         report(

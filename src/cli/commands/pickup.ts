@@ -1,7 +1,7 @@
 import { Option } from '@commander-js/extra-typings';
 import { pickup as pickUp } from '../../workflow/moves/pickup';
 import { type CommandSpec, ledgerIn, PROJECT_DIR } from '../command';
-import { noteProblems, problemJson, report } from '../output';
+import { warnOf, problemJson, report } from '../output';
 
 export const pickup: CommandSpec = {
   summary: 'Start the next ticket: rework first, then by priority, then by age',
@@ -18,7 +18,7 @@ export const pickup: CommandSpec = {
       .action(async (folder, options) => {
         const ledger = ledgerIn(folder);
         const { picked, passedOver } = await pickUp(ledger, { source: options.source, query: options.ticket });
-        noteProblems(
+        warnOf(
           ledger.project,
           passedOver.map((problem) => ({ ...problem, warning: true })),
         );

@@ -8,7 +8,7 @@ import { publishReview } from '../../workflow/reviews/publish';
 import { type CommandSpec, ledgerIn, PROJECT_DIR_OPTION } from '../command';
 import { reportFailure } from '../failure';
 import { moveJson } from '../move-report';
-import { note, noteProblems, problemJson, report, warn } from '../output';
+import { note, warnOf, problemJson, report, warn } from '../output';
 
 export const sidecarPublish: CommandSpec = {
   summary: 'Validate a finished review and publish it, once and for good',
@@ -21,7 +21,7 @@ export const sidecarPublish: CommandSpec = {
       .action(async (source, name, options) => {
         const ledger = ledgerIn(options.projectDir);
         const { path, warnings } = await publishReview(ledger, source, name);
-        noteProblems(ledger.project, warnings);
+        warnOf(ledger.project, warnings);
         report(options, { path, warnings: warnings.map(problemJson) }, `Published ${path}`);
       }),
 };
@@ -41,7 +41,7 @@ async function settle(ledger: Ledger, id: string, round: number, options: { acto
     return { data: { ticket: null, to: null, reason: result.reason }, line: result.reason };
 
   const { ticket: moved, warnings } = result;
-  noteProblems(ledger.project, warnings);
+  warnOf(ledger.project, warnings);
   const outcome = moved.state === 'done' ? 'approved' : moved.state === 'escalated' ? 'escalated' : 'rejected';
   const ticket = readTicket(ledger, moved);
   if (options.publish && ticket && isPublished(ledger, ticket, outcome)) {

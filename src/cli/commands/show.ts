@@ -7,6 +7,7 @@ import { isJudgedOnWorkingFiles, proofOf } from '../../workflow/proof/criteria-p
 import { runsOf } from '../../workflow/proof/runs';
 import { describeProof, staleFiles } from '../../workflow/proof/wording';
 import { inspectWork } from '../../workflow/proof/work';
+import { historyOf } from '../../workflow/tickets/history';
 import { ticketProblems } from '../../workflow/tickets/problems';
 import { summarise } from '../../workflow/tickets/summary';
 import { cardFacts } from '../card-text';
@@ -14,7 +15,7 @@ import { type CommandSpec, ledgerIn, PROJECT_DIR, TICKET } from '../command';
 import { formatProblems, problemJson, report, warn } from '../output';
 
 export const show: CommandSpec = {
-  summary: 'Show a ticket: the proof of each criterion, and what stops its next move',
+  summary: 'Show a ticket: the proof of each criterion, its history, and what stops its next move',
   examples: ['ct2 show 014'],
   define: (command) =>
     command
@@ -31,6 +32,7 @@ export const show: CommandSpec = {
           : undefined;
         const card = describeCard(catalog, ticket, { work });
         const proof = proofOf(ledger, ticket, work?.fingerprint);
+        const history = historyOf(ledger, ticket);
         const move = nextMove(ticket.state);
 
         const data = {
@@ -38,6 +40,7 @@ export const show: CommandSpec = {
           round: card.round,
           lenses: card.lenses,
           marks: card.marks,
+          history,
           blockers: card.blockers.map(problemJson),
           proof: proof.map((each) => ({
             ac: each.number,
@@ -59,6 +62,10 @@ export const show: CommandSpec = {
             `[${each.checked ? 'x' : ' '}] AC${each.number} ${each.label}`,
             `    ${[describeProof(each, work), ...each.commands].join(' · ')}`,
           ]),
+          ...(history.length > 0 ? ['', 'History'] : []),
+          ...history.map(
+            ({ timestamp, summary, detail }) => `  ${timestamp}  ${[summary, detail].filter(Boolean).join(' · ')}`,
+          ),
           ...(move && !ticket.fault
             ? ['', `Next move: ${MOVES[move].label}${card.blockers.length > 0 ? ', once these are mended' : ''}`]
             : []),

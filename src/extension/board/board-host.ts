@@ -121,6 +121,8 @@ export class BoardHost extends Owner {
         if (this.projects.holding(uriOf(project.view, message.path)))
           await openFile(project.view, message.path, { line: message.line });
         return;
+      case 'followUp':
+        return vscode.commands.executeCommand('ct2.followUp', uriOf(project.view, message.path));
       case 'move': {
         const file = ticketFileAt(message.path);
         if (file) await performMove(this.activity, { project, file, fromBoard: true }, message.move);

@@ -38,6 +38,7 @@ export const FromBoard = z.discriminatedUnion('kind', [
   /** Open a ticket, or the file and line of a problem. */
   z.object({ kind: z.literal('open'), path: z.string(), line: z.optional(z.int()) }),
   z.object({ kind: z.literal('move'), path: z.string(), move: z.enum(MOVE_NAMES) }),
+  z.object({ kind: z.literal('followUp'), path: z.string() }),
   z.object({ kind: z.literal('create'), title: z.string() }),
   z.object({ kind: z.literal('selectProject'), key: z.string() }),
   /** These shallow cards are on screen. */

@@ -1,19 +1,22 @@
 import * as vscode from 'vscode';
+import { readBaseline } from '../../ledger/records/baseline';
 import { readSidecars } from '../../ledger/records/sidecar';
 import { plural } from '../../ledger/text/lines';
 import { SECTIONS } from '../../ledger/tickets/ticket';
 import { SIDES } from '../../ledger/vocabulary';
 import { blockersFor } from '../../workflow/board/card';
 import { describeCard } from '../../workflow/board/describe';
+import { matchesBaseline } from '../../workflow/gates/drift';
 import { type Move, MOVES, movesFrom } from '../../workflow/moves/table';
 import { type CriterionProof, proofOf } from '../../workflow/proof/criteria-proof';
+import { blockersOfLastRound } from '../../workflow/reviews/rework';
 import { planPath } from '../../workflow/tickets/plan';
 import type { Activity, Errand } from '../moves/activity';
 import { MOVE_COMMANDS } from '../moves/commands';
 import type { Projects } from '../projects/projects';
+import { criterionLenses } from '../proof/criterion-lenses';
 import { Owner } from '../ui/disposables';
 import { inert, shorten } from '../ui/text';
-import { criterionLenses } from './criterion-lenses';
 import { lens, type OpenTicket, TICKET_FILES, ticketIn } from './documents';
 
 const MOVE_ICONS: Record<Move, string> = {
@@ -32,12 +35,21 @@ function headLenses({ project, ticket }: OpenTicket, uri: vscode.Uri, errand: Er
   const { board, view, readOnly } = project;
   const head = (title: string, command?: string, tooltip?: string) => lens(1, title, command, [uri], tooltip);
   const card = describeCard(board.catalog, ticket, { work: board.workOn(ticket.path) });
-  const marks = card.marks.map(({ label, detail }) => head(inert(label), '', detail));
+  const marks = [
+    ...card.marks.map(({ label, detail }) => head(inert(label), '', detail)),
+    ...(ticket.state === 'draft' ? [] : [head('History', 'ct2.showHistory')]),
+  ];
   if (readOnly) return [head(`$(lock) ${ticket.state}, read-only`, '', readOnly), ...marks];
   if (errand?.move) return [head(`$(loading~spin) ${MOVES[errand.move].label}…`)];
 
   const [next, ...waysBack] = movesFrom(ticket.state);
-  if (!next) return [head('$(pass) Done'), ...marks];
+  const changes = ['rejected', 'escalated', 'done'].includes(ticket.state)
+    ? [head('Show changes', 'ct2.showSubmitted')]
+    : [];
+  const followUp = card.marks.some((mark) => mark.followUp) ? [head('$(add) Draft follow-up', 'ct2.followUp')] : [];
+  if (!next) return [head('$(pass) Done'), ...followUp, ...changes, ...marks];
+  const rework = ticket.state === 'in-progress' ? blockersOfLastRound(view, ticket) : [];
+  const resolved = rework.filter((blocker) => blocker.resolved).length;
   const moveLens = (move: Move) => head(`$(${MOVE_ICONS[move]}) ${MOVES[move].label}`, MOVE_COMMANDS[move]);
   const blockers = next === 'review' ? card.blockers : blockersFor(card, next, board.cardsIn('in-progress')[0]);
   const why =
@@ -53,7 +65,11 @@ function headLenses({ project, ticket }: OpenTicket, uri: vscode.Uri, errand: Er
     ...(ticket.state === 'in-progress'
       ? [head(planPath(view, ticket) ? 'Open plan' : 'Start plan', 'ct2.startPlan')]
       : []),
+    ...(rework.length > 0
+      ? [lens(1, `${resolved} of ${plural(rework.length, 'blocker')} resolved`, 'ct2.rework.focus')]
+      : []),
     ...waysBack.map(moveLens),
+    ...changes,
     ...marks,
   ];
 }
@@ -62,7 +78,19 @@ function sectionLenses({ project, ticket }: OpenTicket, uri: vscode.Uri, proof: 
   const line = ticket.lineOfSection(SECTIONS.criteria);
   if (project.readOnly || proof.every(({ commands }) => commands.length === 0)) return [];
   if (ticket.state === 'backlog') return [lens(line, '$(run-all) Run checks before starting', 'ct2.runChecks', [uri])];
+  if (ticket.state === 'done') return [lens(line, "$(run-all) Recheck on today's code", 'ct2.recheck', [uri])];
   return ticket.state === 'in-progress' ? [lens(line, '$(run-all) Run all checks', 'ct2.runChecks', [uri])] : [];
+}
+
+function driftLenses({ project, ticket }: OpenTicket, uri: vscode.Uri): vscode.CodeLens[] {
+  const problems =
+    ticket.state === 'draft' ? [] : matchesBaseline(ticket, readBaseline(project.view, ticket.id)).problems;
+  return problems.flatMap(({ fix }) => {
+    const line = fix && Math.min(fix.edits[0]!.line, ticket.lines.length);
+    if (!line) return [];
+    const restore = project.readOnly ? [] : [lens(line, 'Restore', 'ct2.restoreSealed', [uri])];
+    return [lens(line, '$(diff) Show diff against sealed', 'ct2.diffSealed', [uri]), ...restore];
+  });
 }
 
 export class TicketLenses extends Owner implements vscode.CodeLensProvider {
@@ -97,6 +125,7 @@ export class TicketLenses extends Owner implements vscode.CodeLensProvider {
     if (proof.some(({ run }) => run)) this.ageing = setTimeout(() => this.changed.fire(), MINUTE_MS);
     return [
       ...headLenses(open, document.uri, errand),
+      ...driftLenses(open, document.uri),
       ...sectionLenses(open, document.uri, proof),
       ...proof.flatMap((criterion) => criterionLenses(open, document.uri, criterion, errand)),
     ];

@@ -5,16 +5,12 @@ import { baseName } from '../../ledger/paths';
 import { listSome } from '../../ledger/text/lines';
 import { Catalog } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
-import { slotTaken } from '../../workflow/board/card';
-import { blockersOf } from '../../workflow/board/describe';
 import { planPush } from '../../workflow/delivery/push';
-import { startProblems } from '../../workflow/delivery/start';
 import { refuseUnless } from '../../workflow/gates/check';
+import { previewNextMove, proofMissingForPush } from '../../workflow/moves/preview';
 import { recordsOf } from '../../workflow/moves/revise';
 import { afterRejection } from '../../workflow/moves/step-back';
 import { type Move, MOVES } from '../../workflow/moves/table';
-import { isProofRequired, proofOf, unprovenCriteria } from '../../workflow/proof/criteria-proof';
-import { inspectWork } from '../../workflow/proof/work';
 import type { Project } from '../projects/project';
 import { savedTicket, type Target } from '../projects/target';
 import { runTask } from '../tasks/run';
@@ -22,32 +18,27 @@ import { confirm } from '../ui/failures';
 import { uriOf } from '../ui/files';
 import type { Activity } from './activity';
 
-interface Errand {
+interface Mover {
   project: Project;
   ledger: Ledger;
-  catalog: Catalog;
   ticket: Ticket;
 }
 
-async function seal({ project, catalog, ticket }: Errand): Promise<void> {
-  refuseUnless(ticket, 'sealed', blockersOf(catalog, ticket));
+async function seal({ project, ledger, ticket }: Mover): Promise<void> {
+  refuseUnless(ticket, 'sealed', await previewNextMove(ledger, ticket));
   await runTask(project, ['seal', ticket.id]);
 }
 
-async function pickup({ project, ledger, catalog, ticket }: Errand): Promise<void> {
-  const slot = catalog.files(['in-progress']).map(slotTaken);
-  const problems = [...slot, ...blockersOf(catalog, ticket)];
-  refuseUnless(
-    ticket,
-    'picked up',
-    slot.length > 0 ? problems : [...problems, ...(await startProblems(ledger, ticket))],
-  );
+async function pickup({ project, ledger, ticket }: Mover): Promise<void> {
+  // Unsaved code would pass for a clean tree, and have the branch switched beneath it.
+  if (ledger.config.gitStrategy !== 'none') await project.saveCode();
+  refuseUnless(ticket, 'picked up', await previewNextMove(ledger, ticket));
   const picked = await runTask(project, ['pickup', '--ticket', ticket.id]);
   if (picked && ledger.config.gitStrategy !== 'none') await runTask(project, ['git-start', ticket.id]);
 }
 
 /** Undefined when the user backs out. Nothing leaves the machine until they have said so once for this branch. */
-async function shouldPush({ ledger, ticket }: Errand): Promise<boolean | undefined> {
+async function shouldPush({ ledger, ticket }: Mover): Promise<boolean | undefined> {
   const plan = await planPush(ledger, ticket);
   if ('instead' in plan) return false;
   if (!plan.isFirst) return true;
@@ -57,25 +48,22 @@ async function shouldPush({ ledger, ticket }: Errand): Promise<boolean | undefin
   return choice === undefined ? undefined : choice === push;
 }
 
-async function submit(errand: Errand): Promise<void> {
-  const { project, ledger, catalog, ticket } = errand;
+async function submit(mover: Mover): Promise<void> {
+  const { project, ledger, ticket } = mover;
   await project.saveCode();
-  const work = await inspectWork(ledger, ticket);
-  refuseUnless(ticket, 'submitted', blockersOf(catalog, ticket, work));
-  const push = await shouldPush(errand);
+  refuseUnless(ticket, 'submitted', await previewNextMove(ledger, ticket));
+  const push = await shouldPush(mover);
   if (push === undefined) return;
 
-  const unproven = () => unprovenCriteria(proofOf(project.fresh(), ticket, work.fingerprint));
-  if (push && isProofRequired(ledger, ticket) && unproven().length > 0) {
-    // Submitting would run the checks too, but only after the push.
+  if (push && (await proofMissingForPush(ledger, ticket)).length > 0) {
     await runTask(project, ['ac-verify', ticket.id]);
-    refuseUnless(ticket, 'submitted', unproven(), 'unproven');
+    refuseUnless(ticket, 'submitted', await proofMissingForPush(ledger, ticket), 'unproven');
   }
-  if (!push || (await runTask(project, ['git-submit', ticket.id], { reveal: true })))
-    await runTask(project, ['review-enter', ticket.id]);
+  if (push && !(await runTask(project, ['git-submit', ticket.id], { reveal: true }))) return;
+  await runTask(project, ['review-enter', ticket.id]);
 }
 
-async function sendBack({ project, ledger, ticket }: Errand): Promise<void> {
+async function sendBack({ project, ledger, ticket }: Mover): Promise<void> {
   const escalates = afterRejection(ledger, ticket) === 'escalated';
   const reason = await vscode.window.showInputBox({
     title: `Send Back ${ticket.id}`,
@@ -88,7 +76,7 @@ async function sendBack({ project, ledger, ticket }: Errand): Promise<void> {
   if (reason) await runTask(project, ['send-back', ticket.id], { text: { flag: '--reason-file', value: reason } });
 }
 
-async function revise({ project, ledger, ticket }: Errand): Promise<void> {
+async function revise({ project, ledger, ticket }: Mover): Promise<void> {
   const records = recordsOf(ledger, ticket.id).map(baseName);
   const detail = [
     records.length > 0 ? `These move to the archive: ${listSome(records, 12)}.` : 'It has no records to archive.',
@@ -100,7 +88,7 @@ async function revise({ project, ledger, ticket }: Errand): Promise<void> {
   }
 }
 
-const STEPS: Record<Exclude<Move, 'review'>, (errand: Errand) => Promise<unknown>> = {
+const STEPS: Record<Exclude<Move, 'review'>, (mover: Mover) => Promise<unknown>> = {
   seal,
   pickup,
   submit,
@@ -116,8 +104,7 @@ export async function performMove(activity: Activity, target: Target, move: Move
   await activity.run({ target, move }, async () => {
     const ledger = project.writable();
     const ticket = await savedTicket(target);
-    const catalog = new Catalog(ledger);
-    catalog.find(ticket.id, MOVES[move].from);
-    await STEPS[move]({ project, ledger, catalog, ticket });
+    new Catalog(ledger).find(ticket.id, MOVES[move].from);
+    await STEPS[move]({ project, ledger, ticket });
   });
 }

@@ -1,4 +1,3 @@
-import path from 'node:path';
 import * as vscode from 'vscode';
 import { Ledger } from '../../ledger/ledger';
 import { Refusal } from '../../ledger/problem';
@@ -6,18 +5,11 @@ import { protocolStatus } from '../../ledger/protocol';
 import { LiveBoard } from '../../workflow/board/live-board';
 import { log } from '../log';
 import { Owner } from '../ui/disposables';
-import { saveDocuments } from '../ui/files';
+import { pathWithin, saveDocuments } from '../ui/files';
 import { WorkTracker } from './work-tracker';
 
 export const RESTRICTED =
   'This folder is in Restricted Mode, so CT2 only reads. Trust the folder to change tickets and run checks.';
-
-/** A file's path from a folder, with `/`. Undefined when it lies elsewhere. */
-export function pathWithin(folder: string, uri: vscode.Uri): string | undefined {
-  const relative = path.relative(folder, uri.fsPath);
-  const isInside = uri.scheme === 'file' && relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
-  return isInside ? relative.replaceAll(path.sep, '/') : undefined;
-}
 
 /** A workspace folder and its ledger, which need not exist yet. */
 export class Project extends Owner {

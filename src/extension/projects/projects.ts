@@ -5,6 +5,7 @@ import { findLedger } from '../../ledger/locate';
 import { LEDGER } from '../../ledger/paths';
 import type { BoardPatch } from '../../workflow/board/live-board';
 import { Owner } from '../ui/disposables';
+import { setContext } from '../ui/tree';
 import { Project } from './project';
 
 const CURRENT = 'currentProject';
@@ -99,15 +100,13 @@ export class Projects extends Owner {
   }
 
   private announce(): void {
-    const setContext = (key: string, value: boolean) =>
-      void vscode.commands.executeCommand('setContext', `ct2.${key}`, value);
-    setContext('hasLedger', this.withLedger.length > 0);
-    setContext('canInit', this.withoutLedger.length > 0);
-    setContext(
+    void setContext('hasLedger', this.withLedger.length > 0);
+    void setContext('canInit', this.withoutLedger.length > 0);
+    void setContext(
       'writable',
       this.withLedger.some(({ readOnly }) => !readOnly),
     );
-    setContext('ready', true);
+    void setContext('ready', true);
     this.changed.fire();
   }
 }

@@ -4,14 +4,16 @@ import type { Ledger } from '../../ledger/ledger';
 import { readTicket, type Ticket } from '../../ledger/tickets/ticket';
 import { Git } from '../../system/git';
 import type { LiveBoard } from '../../workflow/board/live-board';
+import { ignoredPaths } from '../../workflow/proof/fingerprint';
 import { runsOf } from '../../workflow/proof/runs';
 import { inspectWork, type Work } from '../../workflow/proof/work';
 import { ticketFileAt } from '../../ledger/live/ledger-index';
 import { log } from '../log';
 import { Owner } from '../ui/disposables';
+import { pathWithin } from '../ui/files';
 
 const SETTLE_MS = 100;
-const NOT_CODE = /[\\/](\.ct2|\.git|node_modules)([\\/]|$)/;
+const NOT_CODE = /(^|\/)(\.ct2|\.git|node_modules)(\/|$)/;
 
 /** Keeps the board told of the working files. It runs git only after a change, and never in Restricted Mode. */
 export class WorkTracker extends Owner {
@@ -23,6 +25,8 @@ export class WorkTracker extends Owner {
   private timer: NodeJS.Timeout | undefined;
   private looking = false;
   private isOutdated = false;
+  private sawCodeChange = false;
+  private ignored: string[] = [];
 
   constructor(
     private readonly board: LiveBoard,
@@ -38,12 +42,25 @@ export class WorkTracker extends Owner {
     );
   }
 
+  /** Resolves once the working files have been looked at again. */
+  async refresh(): Promise<void> {
+    if (this.tracked.length === 0) return;
+    this.schedule();
+    await new Promise<void>((resolve) => {
+      const listener = this.onDidChange(() => {
+        if (this.isOutdated) return;
+        listener.dispose();
+        resolve();
+      });
+    });
+  }
+
   /** The ticket in progress, and any on screen that has been run while it waits in the backlog. */
   private ticketsToTrack(): Ticket[] {
     if (!vscode.workspace.isTrusted) return [];
     const { catalog } = this.board;
     const onScreen = vscode.window.visibleTextEditors.flatMap(({ document }) => {
-      const file = ticketFileAt(path.relative(this.place.project, document.uri.fsPath).replaceAll(path.sep, '/'));
+      const file = ticketFileAt(pathWithin(this.place.project, document.uri) ?? '');
       const ticket = file?.state === 'backlog' ? readTicket(catalog.ledger, file) : undefined;
       return ticket && runsOf(catalog.ledger, ticket).length > 0 ? ticket : [];
     });
@@ -81,9 +98,21 @@ export class WorkTracker extends Owner {
     return watchers;
   }
 
-  private codeChanged({ fsPath }: vscode.Uri): void {
-    const isCode = fsPath.startsWith(this.place.workdir) && !NOT_CODE.test(fsPath.slice(this.place.workdir.length));
-    if (isCode && this.tracked.length > 0) this.schedule();
+  private codeChanged(uri: vscode.Uri): void {
+    const file = pathWithin(this.place.workdir, uri);
+    if (file === undefined || NOT_CODE.test(file) || this.tracked.length === 0) return;
+    if (file.endsWith('.gitignore')) this.ignored = [];
+    if (this.ignored.some((entry) => (entry.endsWith('/') ? `${file}/`.startsWith(entry) : file === entry))) return;
+    this.sawCodeChange = true;
+    this.schedule();
+  }
+
+  /** A change that left the fingerprint as it was may be a build or a log at work, and there will be more. */
+  private async learnWhatIsIgnored(work: Map<string, Work>): Promise<void> {
+    const isUnchanged = [...work].every(
+      ([path, { fingerprint }]) => this.board.workOn(path)?.fingerprint === fingerprint,
+    );
+    if (isUnchanged) this.ignored = await ignoredPaths(this.place).catch(() => []);
   }
 
   /** One look at a time. A change during it earns one more. */
@@ -93,7 +122,8 @@ export class WorkTracker extends Owner {
   }
 
   private async look(): Promise<void> {
-    [this.timer, this.looking, this.isOutdated] = [undefined, true, false];
+    const { sawCodeChange } = this;
+    [this.timer, this.looking, this.isOutdated, this.sawCodeChange] = [undefined, true, false, false];
     const work = new Map<string, Work>();
     for (const ticket of this.tracked) {
       try {
@@ -103,6 +133,7 @@ export class WorkTracker extends Owner {
         log.warn(`The working files of ${ticket.id} could not be read:`, error);
       }
     }
+    if (sawCodeChange) await this.learnWhatIsIgnored(work);
     this.looking = false;
     this.board.setWork(work);
     this.changed.fire();

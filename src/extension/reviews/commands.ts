@@ -1,80 +1,93 @@
 import * as vscode from 'vscode';
 import { paths } from '../../ledger/paths';
-import { Refusal } from '../../ledger/problem';
 import { readSidecars } from '../../ledger/records/sidecar';
 import { removeFile } from '../../ledger/store/disk';
-import { SIDES } from '../../ledger/vocabulary';
+import { SIDES, type Verdict } from '../../ledger/vocabulary';
 import { startDraft, withGrade } from '../../workflow/reviews/draft';
 import type { Activity } from '../moves/activity';
 import type { Projects } from '../projects/projects';
 import { savedTicket, type Target, ticketCommand } from '../projects/target';
 import { command, confirm, showFailure } from '../ui/failures';
-import { openFile, tabsOf } from '../ui/files';
-import { inert } from '../ui/text';
+import { tabsOf } from '../ui/files';
+import { setContext } from '../ui/tree';
+import type { ReviewDesk } from './desk';
 import { publish, reconcile } from './publishing';
-import { chooseSide, editDraft, type Review, reviewAt, savedDraft, unfinishedReviews } from './review';
+import { chooseSide, editDraft, noReview, type Review, reviewAt, reviewOf, savedDraft } from './review';
 
-/** Lenses pass the draft's address, alone or with a criterion. */
-type ReviewArgument = vscode.Uri | { uri: vscode.Uri; ac?: number } | undefined;
+/** Lenses and rows pass the draft's address, alone or with a criterion. */
+type ReviewArgument = vscode.Uri | { uri?: vscode.Uri; ac?: number } | undefined;
 
-async function resolveReview(projects: Projects, uri: vscode.Uri | undefined): Promise<Review | undefined> {
-  const given = reviewAt(projects, uri) ?? reviewAt(projects, vscode.window.activeTextEditor?.document.uri);
-  const reviews = given ? [given] : unfinishedReviews(projects);
-  if (reviews.length === 0)
-    throw new Refusal('not-found', 'No review is under way. Start one with "CT2: Review Ticket".');
-  const items = reviews.map((review) => ({
-    label: inert(`${review.ticket.id} ${review.ticket.title}`),
-    description: review.side,
-    review,
-  }));
-  return items.length === 1
-    ? reviews[0]
-    : (await vscode.window.showQuickPick(items, { placeHolder: 'Choose a review' }))?.review;
-}
-
-async function discard(review: Review): Promise<void> {
-  const { project, ticket, side, uri } = review;
-  if (!(await confirm(`Discard your review of ${ticket.id}?`, 'Its comments and grades are deleted.', 'Discard')))
-    return;
-  await savedDraft(review);
-  await vscode.window.tabGroups.close(tabsOf(uri));
-  removeFile(project.writable(), paths.reviewDraft(ticket.id, side, ticket.round));
-}
-
-export function reviewCommands(projects: Projects, activity: Activity, memory: vscode.Memento): vscode.Disposable[] {
+export function reviewCommands(
+  projects: Projects,
+  activity: Activity,
+  desk: ReviewDesk,
+  memory: vscode.Memento,
+): vscode.Disposable[] {
   const reviewCommand = (name: string, run: (review: Review, ac: number) => unknown) =>
     command(name, async (argument: ReviewArgument) => {
       const { uri, ac = 0 } = argument instanceof vscode.Uri ? { uri: argument } : (argument ?? {});
-      const review = await resolveReview(projects, uri);
+      const review = uri
+        ? reviewAt(projects, uri)
+        : (reviewAt(projects, vscode.window.activeTextEditor?.document.uri) ?? desk.current);
+      if (!review) throw noReview();
       try {
-        if (review) await run(review, ac);
+        await run(review, ac);
       } catch (error) {
-        showFailure(error, review?.project.view);
+        showFailure(error, review.project.view);
       }
     });
-  const busy = (target: Target, work: () => Promise<void>) => activity.run({ target, move: 'review' }, work);
+  const busy = (target: Target, work: () => Promise<unknown>) => activity.run({ target, move: 'review' }, work);
   const settle = (target: Target) =>
     busy(target, async () => reconcile(target.project, await savedTicket(target), memory));
 
   async function open(target: Target): Promise<void> {
-    const ledger = target.project.writable();
+    const { project } = target;
+    const ledger = project.writable();
     const ticket = await savedTicket(target);
     if (readSidecars(ledger, ticket.id, ticket.round).length === SIDES.length) return settle(target);
-    const side = await chooseSide(target.project, ticket);
-    if (side) await openFile(ledger, (await startDraft(ledger, ticket, side)).path, { preview: false });
+    const side = await chooseSide(project, ticket);
+    if (!side) return;
+    await startDraft(ledger, ticket, side);
+    desk.select(reviewOf(project, ticket, side));
+    await setContext('reviewing', true);
+    await vscode.commands.executeCommand('ct2.reviewDesk.focus');
+    await desk.showDiff(project, ticket);
   }
 
-  const verdictCommand = (name: string, verdict: 'approved' | 'rejected') =>
-    reviewCommand(name, (review) =>
-      busy({ project: review.project, file: review.ticket }, () => publish(review, verdict, memory)),
-    );
+  async function close({ ticket, uri }: Review): Promise<void> {
+    await vscode.window.tabGroups.close(tabsOf(uri));
+    await desk.closeDiff(ticket);
+    // The Review view is about to go, and VS Code would fall back to the Explorer.
+    await vscode.commands.executeCommand('workbench.view.extension.ct2');
+  }
+
+  const finish = (verdict: Verdict) => (review: Review) =>
+    busy({ project: review.project, file: review.ticket }, async () => {
+      if (!(await publish(review, verdict))) return;
+      await close(review);
+      await reconcile(review.project, review.ticket, memory);
+    });
+
+  async function discard(review: Review): Promise<void> {
+    const { project, ticket, side } = review;
+    if (!(await confirm(`Discard your review of ${ticket.id}?`, 'Its findings and grades are deleted.', 'Discard')))
+      return;
+    await savedDraft(review);
+    await close(review);
+    removeFile(project.writable(), paths.reviewDraft(ticket.id, side, ticket.round));
+  }
 
   return [
     ticketCommand(projects, 'ct2.review', ['in-review'], open),
     ticketCommand(projects, 'ct2.reconcile', ['in-review'], settle),
-    verdictCommand('ct2.review.approve', 'approved'),
-    verdictCommand('ct2.review.reject', 'rejected'),
+    ticketCommand(projects, 'ct2.showSubmitted', ['in-review', 'rejected', 'escalated', 'done'], async (target) =>
+      desk.showDiff(target.project, await savedTicket(target)),
+    ),
+    reviewCommand('ct2.review.approve', finish('approved')),
+    reviewCommand('ct2.review.reject', finish('rejected')),
     reviewCommand('ct2.review.discard', discard),
+    reviewCommand('ct2.review.showDiff', ({ project, ticket }) => desk.showDiff(project, ticket)),
+    reviewCommand('ct2.review.openDraft', ({ uri }) => vscode.window.showTextDocument(uri, { preview: false })),
     reviewCommand('ct2.review.pass', (review, ac) => editDraft(review, (draft) => withGrade(draft, ac, true))),
     reviewCommand('ct2.review.fail', (review, ac) => editDraft(review, (draft) => withGrade(draft, ac, false))),
   ];

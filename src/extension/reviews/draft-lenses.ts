@@ -3,12 +3,14 @@ import { paths } from '../../ledger/paths';
 import { REVIEW_SECTIONS, Sidecar } from '../../ledger/records/sidecar';
 import { lens } from '../editor/documents';
 import type { Projects } from '../projects/projects';
+import type { ReviewDesk } from './desk';
 import { reviewAt } from './review';
 
 const DRAFT_FILES = { scheme: 'file', pattern: `**/${paths.reviewDrafts}/*.md` };
 
-export function provideDraftLenses(projects: Projects): vscode.Disposable {
+export function provideDraftLenses(projects: Projects, desk: ReviewDesk): vscode.Disposable {
   return vscode.languages.registerCodeLensProvider(DRAFT_FILES, {
+    onDidChangeCodeLenses: desk.onDidChange,
     provideCodeLenses(document) {
       const review = reviewAt(projects, document.uri);
       if (!review || review.project.readOnly) return [];

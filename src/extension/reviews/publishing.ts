@@ -12,7 +12,6 @@ import { publicationProblems } from '../../workflow/reviews/publish';
 import type { Project } from '../projects/project';
 import { runTask } from '../tasks/run';
 import { confirm } from '../ui/failures';
-import { tabsOf, uriOf } from '../ui/files';
 import { type Review, savedDraft } from './review';
 
 /** A ledger made by other tools may have publishing turned on unasked, so the editor asks once for each project. */
@@ -47,8 +46,8 @@ export async function reconcile(project: Project, ticket: Ticket, memory: vscode
   vscode.window.setStatusBarMessage(`Ticket ${id} is now in ${state}.`, 6000);
 }
 
-/** Turns the draft into this side's review, for good, and reconciles if the other side's is in. */
-export async function publish(review: Review, verdict: Verdict, memory: vscode.Memento): Promise<void> {
+/** Turns the draft into this side's review, for good. False when the user backs out. */
+export async function publish(review: Review, verdict: Verdict): Promise<boolean> {
   const { project, ticket } = review;
   const ledger = project.writable();
   const check = async (summary = '') => {
@@ -59,7 +58,8 @@ export async function publish(review: Review, verdict: Verdict, memory: vscode.M
     return { draft, finished };
   };
 
-  const unsummarised = summaryOf((await check()).draft) === '';
+  const { draft: sofar } = await check();
+  const unsummarised = summaryOf(sofar) === '' || (verdict === 'rejected' && sofar.blockers.length === 0);
   const [verb, question] =
     verdict === 'approved' ? ['Approve', 'What did you check?'] : ['Reject', 'What has to change?'];
   const title = `${verb} ${ticket.id} as ${review.side}`;
@@ -72,11 +72,9 @@ export async function publish(review: Review, verdict: Verdict, memory: vscode.M
         validateInput: (text) => (text.trim() === '' ? 'Write a line of summary.' : undefined),
       })
     : await confirm(`${title}?`, warning, verb);
-  if (!summary) return;
+  if (!summary) return false;
 
   const { draft, finished } = await check(summary);
   saveDraft(ledger, draft, finished);
-  if (!(await runTask(project, ['sidecar-publish', draft.path, baseName(draft.path)]))) return;
-  await vscode.window.tabGroups.close(tabsOf(uriOf(ledger, draft.path)));
-  await reconcile(project, ticket, memory);
+  return runTask(project, ['sidecar-publish', draft.path, baseName(draft.path)]);
 }

@@ -18,6 +18,8 @@ export interface Review {
   uri: vscode.Uri;
 }
 
+export const noReview = () => new Refusal('not-found', 'No review is under way. Start one with "CT2: Review Ticket".');
+
 export const reviewOf = (project: Project, ticket: Ticket, side: Side): Review => ({
   project,
   ticket,

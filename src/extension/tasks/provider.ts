@@ -6,6 +6,7 @@ import { createTask, type Ct2TaskDefinition, TASK_TYPE } from './task';
 const LEDGER_TASKS = [
   ['status'],
   ['verify'],
+  ['recheck'],
   ['ticket-audit'],
   ['pickup'],
   ['reconcile', '--discover'],

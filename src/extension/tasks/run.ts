@@ -6,6 +6,7 @@ import { type Problem, Refusal, type RefusalCode } from '../../ledger/problem';
 import { parseObject } from '../../ledger/text/json';
 import { log } from '../log';
 import type { Project } from '../projects/project';
+import { inert } from '../ui/text';
 import { createTask, TASK_TYPE } from './task';
 
 export interface TaskOptions {
@@ -13,6 +14,11 @@ export interface TaskOptions {
   reveal?: boolean;
   /** Passed as a file after this flag, since VS Code expands `${…}` in a task's arguments. */
   text?: { flag: string; value: string };
+}
+
+interface TaskReport {
+  warnings?: string[];
+  error?: { code: RefusalCode | 'cancelled'; message: string; problems: Problem[] };
 }
 
 /** Undefined when the task was ended before its process reported. */
@@ -46,18 +52,25 @@ export async function runTask(
 
   const scratch = await fs.mkdtemp(path.join(os.tmpdir(), 'ct2-task-'));
   try {
-    const [refusalFile, textFile] = [path.join(scratch, 'refusal.json'), path.join(scratch, 'text.md')];
-    if (options.text) await fs.writeFile(textFile, options.text.value);
+    const [reportFile, textFile] = [path.join(scratch, 'report.json'), path.join(scratch, 'text.md')];
+    if (options.text) {
+      // If the command refuses, this is where the typed text can be found again.
+      log.info(`${options.text.flag}: ${options.text.value}`);
+      await fs.writeFile(textFile, options.text.value);
+    }
     const args = options.text ? [...words, options.text.flag, textFile] : words;
-    const task = createTask({ type: TASK_TYPE, command, args }, project.folder, { CT2_REFUSAL_FILE: refusalFile });
+    const task = createTask({ type: TASK_TYPE, command, args }, project.folder, { CT2_REPORT_FILE: reportFile });
     task.name = [command, ...words].join(' ');
+    // A move is several tasks, and each keeps the output of the last.
+    task.presentationOptions.clear = options.reveal;
     task.presentationOptions.reveal = options.reveal ? vscode.TaskRevealKind.Always : vscode.TaskRevealKind.Never;
 
     const exitCode = await exitCodeOf(task);
     log.info(`ct2 ${task.name}: ${exitCode === undefined ? 'cancelled' : `exit ${exitCode}`}`);
-    const report = parseObject(await fs.readFile(refusalFile, 'utf8').catch(() => undefined));
-    const error = report?.error as
-      { code: RefusalCode | 'cancelled'; message: string; problems: Problem[] } | undefined;
+    const report = parseObject(await fs.readFile(reportFile, 'utf8').catch(() => undefined));
+    const { error, warnings = [] } = (report ?? {}) as TaskReport;
+    for (const warning of warnings) log.warn(warning);
+    if (warnings.length > 0) void vscode.window.showWarningMessage(inert(warnings.join(' ')));
     if (error && error.code !== 'cancelled') throw new Refusal(error.code, error.message, error.problems);
     return exitCode === 0;
   } finally {

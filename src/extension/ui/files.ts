@@ -1,3 +1,4 @@
+import nodePath from 'node:path';
 import * as vscode from 'vscode';
 import type { Ledger } from '../../ledger/ledger';
 import { Refusal } from '../../ledger/problem';
@@ -37,3 +38,10 @@ export const tabsOf = (uri: vscode.Uri): vscode.Tab[] =>
   vscode.window.tabGroups.all
     .flatMap(({ tabs }) => tabs)
     .filter(({ input }) => input instanceof vscode.TabInputText && isSameFile(input.uri, uri));
+
+/** A file's path from a folder, with `/`. Undefined when it lies elsewhere. */
+export function pathWithin(folder: string, uri: vscode.Uri): string | undefined {
+  const relative = nodePath.relative(folder, uri.fsPath);
+  const isInside = uri.scheme === 'file' && relative.split(nodePath.sep)[0] !== '..' && !nodePath.isAbsolute(relative);
+  return isInside ? relative.replaceAll(nodePath.sep, '/') : undefined;
+}

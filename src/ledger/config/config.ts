@@ -69,6 +69,9 @@ function readEntries(text: string, problems: Problem[]): Map<string, Entry> {
     }
   };
   collect(document.contents, '');
+  // A mistake elsewhere in the file must not switch the safeguard off.
+  const proof = error && /^proof:[ \t]*(\w*)/m.exec(source);
+  if (proof) entries.set('proof', { value: proof[1], line: lineAt(proof.index) });
   return entries;
 }
 

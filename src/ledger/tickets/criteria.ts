@@ -61,3 +61,9 @@ export const readBindings = (section: Section | undefined): Binding[] =>
     .filter(({ command }) => command !== '');
 
 export const renderBinding = (ac: number, command: string): string => `- AC${ac}: \`${command}\``;
+
+/** Why a command cannot stand in a binding, if it cannot. */
+export const unbindable = (command: string): string | undefined =>
+  /^[^`\r\n]+$/.test(command.trim())
+    ? undefined
+    : 'A check is one line with no backtick. Put anything longer in a script.';

@@ -13,6 +13,8 @@ export interface Mark {
   tone: 'good' | 'neutral' | 'warning' | 'error';
   label: string;
   detail: string;
+  /** The mark is a regression, and a click drafts the ticket that mends it. */
+  followUp?: boolean;
 }
 
 /** The time that a ticket has spent in its state, against the breaker that watches that state. */

@@ -87,12 +87,14 @@ export function describeCard(
   if (shallow) return { ...card, shallow };
 
   const proof = proofOf(ledger, ticket, work?.fingerprint);
-  const hasReviews = state !== 'backlog' && state !== 'in-progress';
+  const lenses = state === 'backlog' || state === 'in-progress' ? undefined : lensStatuses(ledger, ticket);
+  // A round that was ended from outside waits for nobody.
+  const wasCutShort = state !== 'in-review' && state !== 'done' && SIDES.every((side) => lenses?.[side] === 'pending');
   return {
     ...card,
     marks: [...marks, ...marksOf(ledger, ticket, proof)],
     proof: state === 'backlog' ? undefined : proof.map((criterion) => criterion.state),
-    lenses: hasReviews ? lensStatuses(ledger, ticket) : undefined,
+    lenses: wasCutShort ? undefined : lenses,
     clock: clockOf(ledger, ticket),
   };
 }

@@ -8,6 +8,7 @@ import type { Problem } from '../../ledger/problem';
 import type { Catalog } from '../../ledger/tickets/catalog';
 import { readTicket, ticketFile, type TicketFile } from '../../ledger/tickets/ticket';
 import { compareIds, type State } from '../../ledger/vocabulary';
+import type { Scope } from '../authoring/overlap';
 import type { Work } from '../proof/work';
 import { ticketProblems } from '../tickets/problems';
 import type { Card } from './card';
@@ -34,6 +35,8 @@ interface Entry {
   problems: Problem[];
   /** The numbers of the tickets that it depends on. */
   waitsFor: number[];
+  /** Absent once it is done. */
+  scope?: Scope;
 }
 
 const FIRST_SCREEN = 30;
@@ -110,6 +113,10 @@ export class LiveBoard extends EventEmitter<BoardEvents> {
   /** What is wrong with a ticket's file, whatever its state. */
   problems(path: string): Problem[] {
     return this.entries.get(path)?.problems ?? [];
+  }
+
+  get openScopes(): Scope[] {
+    return [...this.entries.values()].flatMap(({ scope }) => scope ?? []);
   }
 
   workOn(path: string): Work | undefined {
@@ -203,7 +210,9 @@ export class LiveBoard extends EventEmitter<BoardEvents> {
     if (ticket.state === 'in-progress' && !work) card.proof = undefined;
     const waitsFor =
       ticket.state === 'done' ? [] : ticket.dependencies.map(({ value }) => parseInt(idOf(value.replace('#', '')), 10));
-    const entry = { card, problems: ticketProblems(catalog, ticket), waitsFor };
+    const scope =
+      ticket.state === 'done' ? undefined : { id: ticket.id, state: ticket.state, touchedFiles: ticket.touchedFiles };
+    const entry = { card, problems: ticketProblems(catalog, ticket), waitsFor, scope };
     this.entries.set(path, entry);
     if (!old || JSON.stringify(old) !== JSON.stringify(entry)) this.patch.cards.push(card);
   }

@@ -1,7 +1,12 @@
 import type { Ledger } from '../../ledger/ledger';
+import { idOf } from '../../ledger/paths';
 import { readBaseline } from '../../ledger/records/baseline';
+import { readMessages } from '../../ledger/records/message';
+import { readRegression, regressedCriteria } from '../../ledger/records/regression';
+import { readSidecars } from '../../ledger/records/sidecar';
 import { plural } from '../../ledger/text/lines';
 import type { Ticket } from '../../ledger/tickets/ticket';
+import { SIDES } from '../../ledger/vocabulary';
 import { matchesBaseline } from '../gates/drift';
 import { assuranceOf } from '../proof/assurance';
 import { type CriterionProof, isProofRequired } from '../proof/criteria-proof';
@@ -24,12 +29,40 @@ function assuranceMark(ledger: Ledger, ticket: Ticket): Mark {
   }
 }
 
+function regressionMark(ledger: Ledger, ticket: Ticket): Mark[] {
+  const regression = readRegression(ledger, ticket.id);
+  if (!regression) return [];
+  const detail = regression.failures.map(({ ac, command }) => `AC${ac} failed a recheck: ${command}`).join('\n');
+  return [{ tone: 'error', label: `${regressedCriteria(regression)} regressed`, detail, followUp: true }];
+}
+
+/** Why a ticket is in rework or escalated: its blockers or, where no reviews decided it, the message sent with the move. */
+function setbackMark(ledger: Ledger, { id, round, state }: Ticket): Mark[] {
+  const sidecars = readSidecars(ledger, id, round);
+  const blockers = sidecars.flatMap((sidecar) => sidecar.blockers.map(({ title }) => title));
+  if (sidecars.length === SIDES.length && blockers.length > 0) {
+    return [
+      {
+        tone: 'warning',
+        label: blockers.length === 1 ? blockers[0]! : plural(blockers.length, 'blocker'),
+        detail: blockers.join('\n'),
+      },
+    ];
+  }
+  const messages = readMessages(ledger, [state === 'escalated' ? 'ct2-helm' : 'ct2-forge'], ['unread', 'claimed']);
+  const notice = messages.findLast(
+    ({ ticket = '', type, from }) => idOf(ticket) === id && (type === 'escalation' || from === 'ct2-send-back'),
+  );
+  return notice ? [{ tone: 'warning', label: notice.subject, detail: notice.body }] : [];
+}
+
 /** The facts about a sealed ticket that a person should not have to open it to learn. */
 export function marksOf(ledger: Ledger, ticket: Ticket, proof: CriterionProof[]): Mark[] {
   const { state, planExemption } = ticket;
-  const marks: Mark[] = state === 'done' ? [assuranceMark(ledger, ticket)] : [];
+  const marks: Mark[] = state === 'done' ? [...regressionMark(ledger, ticket), assuranceMark(ledger, ticket)] : [];
   const add = (tone: Mark['tone'], label: string, detail: string) => marks.push({ tone, label, detail });
 
+  if (state === 'rejected' || state === 'escalated') marks.push(...setbackMark(ledger, ticket));
   if (state !== 'done' && state !== 'in-progress') {
     const baseline = readBaseline(ledger, ticket.id);
     const [drift] = matchesBaseline(ticket, baseline).problems;

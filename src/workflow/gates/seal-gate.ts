@@ -135,6 +135,8 @@ function criteriaVerifiable(ticket: Ticket): Check {
   return check('seal_gate_acceptance_criteria_verifiable', evidence, faults);
 }
 
+const UNPARSED = 'does-not-parse-as-AC{n}:`cmd`';
+
 function verificationBinding({ body, criteria }: Ticket): Check {
   const invalid = bindingLines(body.section(SECTIONS.verification)).flatMap((source) => {
     const binding = parseBinding(source);
@@ -150,13 +152,16 @@ function verificationBinding({ body, criteria }: Ticket): Check {
       const reason = `AC${binding.ac}-out-of-range-1..${criteria.length}`;
       return refuse(reason, `There is no AC${binding.ac}: the ticket has ${criteria.length}. Correct the number.`);
     }
+    if (/^\s*-\s+AC\?:/.test(raw)) {
+      return refuse(UNPARSED, 'The criterion that this command checked has gone. Give it a number, or remove it.');
+    }
     const meant =
       source.commented || source.fenced ? null : /^\s*[-*+]?\s*AC\s*(\d+)\s*:?\s*`?([^`]+)`?\s*$/i.exec(raw);
     const fix = meant
       ? replaceLine('Rewrite as a binding', number, renderBinding(Number(meant[1]), meant[2]!.trim()))
       : undefined;
     const message = 'Each line here is a binding, such as - AC1: `npm test`, or a one-line comment.';
-    return refuse('does-not-parse-as-AC{n}:`cmd`', message, fix);
+    return refuse(UNPARSED, message, fix);
   });
   const evidence =
     invalid.length > 0 ? { invalid: invalid.map((each) => each.evidence) } : 'every binding names a criterion';

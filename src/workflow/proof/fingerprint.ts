@@ -29,6 +29,12 @@ export async function openRepository({ workdir }: Ledger): Promise<Git | undefin
   return inside === 'true' && !(prefix && (await git.succeeds('check-ignore', '-q', '.'))) ? git : undefined;
 }
 
+/** What no fingerprint sees, relative to the project. A folder that is ignored whole ends in `/`. */
+export async function ignoredPaths(ledger: Ledger): Promise<string[]> {
+  const git = await openRepository(ledger);
+  return git ? git.paths('ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory') : [];
+}
+
 /** Paths are relative to the repository's root. */
 export const changedFiles = (git: Git, from: string, to: string): Promise<string[]> =>
   git.paths('diff-tree', '-r', '-z', '--name-only', from, to, '--', ...ALL_CODE);

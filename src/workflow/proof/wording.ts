@@ -1,5 +1,6 @@
 import { plural } from '../../ledger/text/lines';
 import { parseTimestamp } from '../../ledger/text/stamps';
+import type { ShellResult } from '../../system/shell';
 import { formatAge, formatDuration } from '../time';
 import type { CriterionProof } from './criteria-proof';
 import type { Work } from './work';
@@ -21,4 +22,11 @@ export function describeProof(proof: CriterionProof, work?: Work, now = Date.now
   const time = parseTimestamp(run?.timestamp);
   const duration = run?.durationMs === undefined ? undefined : formatDuration(run.durationMs);
   return [state, time && formatAge(time, now), duration].filter(Boolean).join(' · ');
+}
+
+const STOPS = { 'timed-out': 'timed out', flooded: 'flooded its output' };
+
+export function describeOutcome({ exitCode, stopped, durationMs }: ShellResult): string {
+  const verdict = stopped ? STOPS[stopped] : exitCode === 0 ? 'passed' : 'failed';
+  return `${verdict} (exit ${exitCode}, ${formatDuration(durationMs)})`;
 }

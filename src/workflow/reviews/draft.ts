@@ -107,12 +107,20 @@ export function withFindingReplaced(draft: Sidecar, { headingLine }: WrittenFind
 
 export const summaryOf = (draft: Sidecar): string => meaningfulText(draft.body.section(REVIEW_SECTIONS.summary));
 
-/** Makes the draft ready to publish. To approve is to pass every criterion that has no grade yet. */
+/**
+ * Makes the draft ready to publish. To approve is to pass every criterion that has no grade yet.
+ * A rejection with no blocking finding gets `summary` as one, so that rework has something to answer.
+ */
 export function withVerdict(draft: Sidecar, ticket: Ticket, verdict: Verdict, summary = ''): Sidecar {
   const ungraded = ticket.criteria.filter(({ number }) => !draft.grades.some(({ ac }) => ac === number));
   let review =
     verdict === 'approved' ? ungraded.reduce((each, { number }) => withGrade(each, number, true), draft) : draft;
-  const hints = review.body.lines.filter(({ raw }) => Object.values(HINTS).includes(raw));
+  if (verdict === 'rejected' && summary && review.blockers.length === 0) {
+    review = withFinding(review, { severity: 'BLOCKING', title: summary, detail: '' });
+  }
+  const hints = review.body.lines.filter(
+    ({ raw }) => Object.values(HINTS).includes(raw) || /^- AC\d+: \? — /.test(raw),
+  );
   review = edited(
     review,
     hints.map(({ number }) => ({ line: number, remove: 1, insert: [] })),

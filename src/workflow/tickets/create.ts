@@ -10,7 +10,7 @@ import { applyEdits, splitLines } from '../../ledger/text/lines';
 import { quoteScalar } from '../../ledger/text/scalar';
 import { timestamp } from '../../ledger/text/stamps';
 import { Catalog } from '../../ledger/tickets/catalog';
-import { renderBinding } from '../../ledger/tickets/criteria';
+import { renderBinding, unbindable } from '../../ledger/tickets/criteria';
 import { SECTIONS, Ticket, ticketFile } from '../../ledger/tickets/ticket';
 import { type Priority, SIDES, STATES } from '../../ledger/vocabulary';
 import { oneLine } from '../../system/terminal-text';
@@ -91,11 +91,9 @@ function quoteCode({ language, code }: NonNullable<NewTicket['excerpt']>): strin
 function bindingsOf({ criteria = [] }: NewTicket, firstNumber: number): string[] {
   return criteria.flatMap(({ commands = [] }, index) =>
     commands.map((command) => {
-      if (/^[^`\r\n]+$/.test(command.trim())) return renderBinding(firstNumber + index, command.trim());
-      throw new Refusal(
-        'usage',
-        `A check is one line with no backtick, which "${command}" is not. Put it in a script.`,
-      );
+      const fault = unbindable(command);
+      if (fault) throw new Refusal('usage', `"${command}" cannot be bound. ${fault}`);
+      return renderBinding(firstNumber + index, command.trim());
     }),
   );
 }
@@ -147,15 +145,18 @@ function assertReadable({ text, fault }: Ticket): void {
   if (reason) throw new Refusal('usage', `The ticket was not created. ${reason}`);
 }
 
+export function titleFault(title: string): string | undefined {
+  const { length } = oneLine(title);
+  if (length === 0) return 'A ticket needs a title. Say in a few words what should change.';
+  return length > MAX_TITLE_LENGTH
+    ? `The title is over ${MAX_TITLE_LENGTH} characters. Put the detail in the ticket's Context.`
+    : undefined;
+}
+
 export function createTicket(ledger: Ledger, draft: NewTicket): Promise<Ticket> {
   const title = oneLine(draft.title);
-  if (title === '') throw new Refusal('usage', 'A ticket needs a title. Say in a few words what should change.');
-  if (title.length > MAX_TITLE_LENGTH) {
-    throw new Refusal(
-      'usage',
-      `The title is over ${MAX_TITLE_LENGTH} characters. Put the detail in the ticket's Context.`,
-    );
-  }
+  const fault = titleFault(title);
+  if (fault) throw new Refusal('usage', fault);
   return withLedgerLock(ledger, () => {
     const id = nextId(ledger);
     const ticket = new Ticket(

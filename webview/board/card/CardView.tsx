@@ -37,8 +37,9 @@ export const CardView = memo(function CardView({ card, position, outOf, selected
     if (movable && ref.current) return draggable({ element: ref.current, onDragStart: () => onDragStart() });
   }, [movable]);
 
-  function onClick({ target }: MouseEvent) {
-    if (!(target as Element).closest('button')) openCard(card);
+  function onClick({ target, detail: clicks }: MouseEvent) {
+    // After a click on a move, its button is gone, and a second click would land on the card.
+    if (clicks < 2 && !(target as Element).closest('button')) openCard(card);
   }
 
   return (
@@ -69,7 +70,7 @@ export const CardView = memo(function CardView({ card, position, outOf, selected
       </p>
       <div id={`${id}details`} className="card-details">
         {card.proof && card.proof.length > 0 && <Proof proof={card.proof} />}
-        <Standing card={card} />
+        <Standing card={card} tabIndex={buttonTabIndex} />
         {card.blockers.length > 0 && <Blockers card={card} tabIndex={buttonTabIndex} />}
       </div>
       <CardActions card={card} movable={movable} tabIndex={buttonTabIndex} />

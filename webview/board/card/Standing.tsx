@@ -2,6 +2,7 @@ import { SIDES } from '../../../src/ledger/vocabulary';
 import type { Card, Clock, LensStatus, Mark } from '../../../src/workflow/board/card';
 import type { Tone } from '../../ui/Icon';
 import { useNow } from '../../ui/useNow';
+import { followUp } from '../actions';
 import { describeClock } from '../model/wording';
 import { Fact } from './Fact';
 
@@ -21,7 +22,7 @@ const MARK_ICONS: Record<Mark['tone'], string> = {
 };
 
 /** Where a ticket stands: its round, time, reviews and marks. */
-export function Standing({ card }: { card: Card }) {
+export function Standing({ card, tabIndex }: { card: Card; tabIndex: number }) {
   const { state, round, clock, lenses, marks } = card;
   return (
     <div className="facts">
@@ -30,7 +31,7 @@ export function Standing({ card }: { card: Card }) {
           Rework
         </Fact>
       )}
-      {(round > 0 || state === 'in-review') && (
+      {(round > 0 || (state !== 'draft' && state !== 'backlog')) && (
         <Fact icon="sync" detail="Review rounds count from 0, as in the names of plans and reviews">
           Round {round}
         </Fact>
@@ -53,6 +54,11 @@ export function Standing({ card }: { card: Card }) {
           {label}
         </Fact>
       ))}
+      {marks.some((mark) => mark.followUp) && (
+        <button className="link" tabIndex={tabIndex} onClick={() => followUp(card)}>
+          Draft follow-up
+        </button>
+      )}
     </div>
   );
 }

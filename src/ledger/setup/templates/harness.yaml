@@ -7,7 +7,6 @@ circuit_breaker:
   max_review_duration_min: 240
   max_duration_bounces: 3
   max_total_attempts: 9
-  max_concurrent_worktrees: 1
 
 verification:
   command_timeout_sec: 300
@@ -16,17 +15,14 @@ git_strategy: branch-per-ticket # or direct-to-main, or none
 git_default_base: auto
 git_auto_merge_on_approval: false
 git_merge_method: squash
-git_push_on_commit: true
 
 trace_hygiene:
   preset: clean
   branch_naming: title-slug
   branch_prefix_pattern: "{type}/{title-slug}"
-  commit_scope_style: minimal
-  commit_trailer_style: minimal
   pr_body_ticket_link: hidden-html
 
-# Tickets and reviews stay on this machine until you change the next two blocks.
+# Other CT2 tools mirror tickets to GitHub issues when this is enabled.
 github_integration:
   enabled: false
   pr_closes_issue: true

@@ -1,0 +1,43 @@
+import * as vscode from 'vscode';
+import { BindingTracker } from '../../workflow/authoring/binding-tracker';
+import { ticketIn, workspaceEdit } from '../editor/documents';
+import type { Projects } from '../projects/projects';
+
+/** Renumbers a draft's bindings as its criteria are inserted, moved and removed, within the same undo step. */
+export function keepBindingsInPlace(projects: Projects): vscode.Disposable {
+  const trackers = new WeakMap<vscode.TextDocument, BindingTracker>();
+  const draftIn = (document: vscode.TextDocument) => {
+    const open = ticketIn(projects, document);
+    return open?.ticket.state === 'draft' ? open : undefined;
+  };
+  const track = (document: vscode.TextDocument) => {
+    const open = draftIn(document);
+    if (open) trackers.set(document, new BindingTracker(open.ticket));
+  };
+
+  async function follow({ document, contentChanges, reason }: vscode.TextDocumentChangeEvent): Promise<void> {
+    const open = contentChanges.length > 0 ? draftIn(document) : undefined;
+    if (!open) return;
+    const { project, ticket } = open;
+    const tracker = trackers.get(document);
+    // Undo, redo and a reload from disk each bring bindings of their own.
+    const isReload = !document.isDirty && project.fresh().readIfAble(ticket.path) === ticket.text;
+    if (!tracker || reason !== undefined || isReload) return track(document);
+
+    const edits = tracker.update(ticket);
+    if (edits.length === 0) return;
+    const editor = vscode.window.visibleTextEditors.find((each) => each.document === document);
+    // If more has been typed meanwhile the edit is dropped, and the next change asks for it again.
+    const renumber = (builder: vscode.TextEditorEdit) =>
+      edits.forEach(({ line, insert }) => builder.replace(document.lineAt(line - 1).range, insert[0]!));
+    await (editor?.edit(renumber, { undoStopBefore: false, undoStopAfter: false }) ??
+      vscode.workspace.applyEdit(workspaceEdit(document, edits)));
+    vscode.window.setStatusBarMessage('CT2 renumbered the bindings to follow their criteria.', 4000);
+  }
+
+  vscode.workspace.textDocuments.forEach(track);
+  return vscode.Disposable.from(
+    vscode.workspace.onDidOpenTextDocument(track),
+    vscode.workspace.onDidChangeTextDocument((event) => void follow(event)),
+  );
+}

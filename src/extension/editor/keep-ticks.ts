@@ -1,0 +1,46 @@
+import * as vscode from 'vscode';
+import { editToTick } from '../../ledger/tickets/criteria';
+import { readTicket, type Ticket } from '../../ledger/tickets/ticket';
+import type { Projects } from '../projects/projects';
+import { ticketIn } from './documents';
+
+/**
+ * Carries ticks that change on disk into a ticket that is being typed in. VS Code notices a newer file only when its
+ * size differs, and a tick keeps the size, so saving would otherwise undo it without a word.
+ */
+export function keepTicksWhileTyping(projects: Projects): vscode.Disposable {
+  const lastOnDisk = new WeakMap<vscode.TextDocument, Ticket>();
+
+  function catchUp(document: vscode.TextDocument): vscode.TextEdit[] {
+    const open = ticketIn(projects, document);
+    const now = open?.file.state === 'in-progress' ? readTicket(open.project.fresh(), open.file) : undefined;
+    if (!open || !now) return [];
+    const before = lastOnDisk.get(document);
+    // A clean document may not have been reloaded yet, and typing would start from what it shows.
+    lastOnDisk.set(document, document.isDirty ? now : open.ticket);
+    if (!before || !document.isDirty) return [];
+
+    return now.criteria.flatMap(({ label, checked }, index) => {
+      const typed = open.ticket.criteria[index];
+      if (before.criteria[index]?.checked === checked || typed?.label !== label || typed.checked === checked) return [];
+      return vscode.TextEdit.replace(
+        document.lineAt(typed.line - 1).range,
+        editToTick(open.ticket.lines, typed, checked).insert[0]!,
+      );
+    });
+  }
+
+  function apply(document: vscode.TextDocument): void {
+    const edit = new vscode.WorkspaceEdit();
+    edit.set(document.uri, catchUp(document));
+    if (edit.size > 0) void vscode.workspace.applyEdit(edit);
+  }
+
+  vscode.workspace.textDocuments.forEach(apply);
+  return vscode.Disposable.from(
+    vscode.workspace.onDidOpenTextDocument(apply),
+    vscode.workspace.onDidChangeTextDocument(({ document }) => !document.isDirty && apply(document)),
+    vscode.workspace.onWillSaveTextDocument((event) => event.waitUntil(Promise.resolve(catchUp(event.document)))),
+    projects.onDidTouch(({ impact }) => impact?.files.length && vscode.workspace.textDocuments.forEach(apply)),
+  );
+}

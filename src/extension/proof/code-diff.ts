@@ -1,0 +1,54 @@
+import * as vscode from 'vscode';
+import { Git } from '../../system/git';
+import type { FileChange } from '../../workflow/reviews/change';
+import { type Project, RESTRICTED } from '../projects/project';
+import { VirtualFiles } from '../ui/virtual-files';
+
+const MAX_SHOWN_BYTES = 8 * 1024 * 1024;
+
+/** A project file as it is in a commit or a fingerprint. */
+export const codeFiles = new VirtualFiles<{ revision: string; path: string }>(
+  'ct2-code',
+  async ({ view }, { revision, path }) => {
+    if (!vscode.workspace.isTrusted) return RESTRICTED;
+    const git = new Git(view.workdir);
+    const blob = await git.resolve(`${revision}:./${path}`);
+    const size = blob && (await git.ask('cat-file', '-s', blob));
+    if (!blob || size === undefined) return blob ? `Submodule at ${blob}` : '';
+    const text = Number(size) > MAX_SHOWN_BYTES ? '\0' : (await git.attempt('cat-file', 'blob', blob)).stdout;
+    return text.includes('\0') ? `Binary or very large file, ${size} bytes (${blob})` : text;
+  },
+);
+
+export const workingFile = ({ view }: Project, path: string): vscode.Uri =>
+  vscode.Uri.joinPath(vscode.Uri.file(view.workdir), path);
+
+/** With no revision, the working file. */
+export const fileAt = (project: Project, path: string, revision: string | undefined): vscode.Uri =>
+  revision ? codeFiles.uri(project, path, { revision, path }) : workingFile(project, path);
+
+/** With no `base` the files are shown whole, and with no `commit` as they are now. */
+export interface Revisions {
+  base?: string;
+  commit?: string;
+}
+
+export function sidesOf(project: Project, { path, from = path, status }: FileChange, { base, commit }: Revisions) {
+  return {
+    before: base && status !== 'added' ? fileAt(project, from, base) : undefined,
+    after: status === 'deleted' ? undefined : fileAt(project, path, commit),
+  };
+}
+
+export async function openMultiDiff(
+  project: Project,
+  title: string,
+  files: FileChange[],
+  revisions: Revisions,
+): Promise<void> {
+  const resources = files.map((file) => {
+    const { before, after } = sidesOf(project, file, revisions);
+    return [workingFile(project, file.path), before, after];
+  });
+  await vscode.commands.executeCommand('vscode.changes', title, resources);
+}

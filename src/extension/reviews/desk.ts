@@ -1,0 +1,93 @@
+import * as vscode from 'vscode';
+import { readSubmission } from '../../ledger/records/submission';
+import { readTicket, type Ticket } from '../../ledger/tickets/ticket';
+import { type Change, submittedChange } from '../../workflow/reviews/change';
+import { log } from '../log';
+import type { Project } from '../projects/project';
+import type { Projects } from '../projects/projects';
+import { openMultiDiff } from '../proof/code-diff';
+import { Owner } from '../ui/disposables';
+import { isSameFile } from '../ui/files';
+import { inert } from '../ui/text';
+import { type Review, unfinishedReviews } from './review';
+
+/** A submitted change that has been looked up. */
+export interface OpenChange {
+  project: Project;
+  ticket: Ticket;
+  change: Change;
+}
+
+const diffTitle = ({ id, round }: Ticket): string => `Ticket ${id}, round ${round}`;
+
+/** What is being reviewed in this window. It is all found again from the draft files after a reload. */
+export class ReviewDesk extends Owner {
+  private readonly changed = this.own(new vscode.EventEmitter<void>());
+  readonly onDidChange = this.changed.event;
+
+  /** The unfinished review that the Review view and new comments belong to. */
+  current: Review | undefined;
+  private readonly changes = new Map<string, OpenChange>();
+
+  constructor(private readonly projects: Projects) {
+    super();
+    this.own(
+      projects.onDidChange(() => this.sync()),
+      projects.onDidTouch(({ impact }) => impact && this.sync()),
+    );
+    this.sync();
+  }
+
+  /** The changes that were opened here, with their tickets as they are now, while that round is the current one. */
+  get opened(): OpenChange[] {
+    return [...this.changes].flatMap(([key, { project, ticket: then, change }]) => {
+      const [file] = project.board.catalog.withId(then.id);
+      const ticket = file && readTicket(project.view, file);
+      return ticket && keyOf(project, ticket) === key ? { project, ticket, change } : [];
+    });
+  }
+
+  changeOf(project: Project, ticket: Ticket): Change | undefined {
+    return this.changes.get(keyOf(project, ticket))?.change;
+  }
+
+  select(review: Review): void {
+    this.current = review;
+    this.changed.fire();
+  }
+
+  async showDiff(project: Project, ticket: Ticket): Promise<void> {
+    const { files, range, caveat } = await this.load(project, ticket);
+    if (files.length > 0) await openMultiDiff(project, diffTitle(ticket), files, range ?? {});
+    else void vscode.window.showInformationMessage(inert(`Ticket ${ticket.id} changes no file. ${caveat ?? ''}`));
+  }
+
+  async closeDiff(ticket: Ticket): Promise<void> {
+    const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+    await vscode.window.tabGroups.close(
+      tabs.filter(({ label, isDirty }) => !isDirty && label.startsWith(`${diffTitle(ticket)} (`)),
+    );
+  }
+
+  private async load(project: Project, ticket: Ticket): Promise<Change> {
+    const change = await submittedChange(project.writable(), ticket);
+    this.changes.set(keyOf(project, ticket), { project, ticket, change });
+    this.changed.fire();
+    return change;
+  }
+
+  private sync(): void {
+    const reviews = unfinishedReviews(this.projects).filter(({ project }) => !project.readOnly);
+    const review = reviews.find(({ uri }) => this.current && isSameFile(uri, this.current.uri)) ?? reviews[0];
+    this.current = review;
+    this.changed.fire();
+    if (!review || this.changeOf(review.project, review.ticket)) return;
+    this.load(review.project, review.ticket).catch((error: Error) =>
+      log.warn(`The change of ${review.ticket.id} could not be read:`, error),
+    );
+  }
+}
+
+/** A revised ticket starts again at round 0, so the submission's time is part of it. */
+const keyOf = ({ key, view }: Project, { id, round }: Ticket): string =>
+  `${key} ${id} ${round} ${readSubmission(view, id, round)?.timestamp}`;

@@ -1,0 +1,18 @@
+import { SETTINGS } from './settings';
+
+interface Schema {
+  type: string;
+  properties: Record<string, object>;
+}
+
+/** `harness.yaml` as JSON Schema, for editors that take one. Other tools' keys stay allowed. */
+export function configSchema(): object {
+  const root: Schema = { type: 'object', properties: {} };
+  for (const { key, kind, fallback, description } of Object.values(SETTINGS)) {
+    const [block, name] = key.split('.') as [string, string?];
+    const parent =
+      name === undefined ? root : ((root.properties[block] ??= { type: 'object', properties: {} }) as Schema);
+    parent.properties[name ?? block] = { ...kind.schema, default: fallback, description };
+  }
+  return { $schema: 'http://json-schema.org/draft-07/schema#', title: 'CT2 harness.yaml', ...root };
+}

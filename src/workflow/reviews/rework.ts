@@ -1,0 +1,72 @@
+import type { Ledger } from '../../ledger/ledger';
+import { paths } from '../../ledger/paths';
+import { Refusal } from '../../ledger/problem';
+import { assertWritable } from '../../ledger/protocol';
+import { readSidecars, type WrittenFinding } from '../../ledger/records/sidecar';
+import { replaceFile } from '../../ledger/store/disk';
+import { Body, bulletsOf, endOf, meaningfulText } from '../../ledger/text/body';
+import { parseObject } from '../../ledger/text/json';
+import { applyEdits, splitLines } from '../../ledger/text/lines';
+import type { Ticket } from '../../ledger/tickets/ticket';
+import { oneLine } from '../../system/terminal-text';
+
+export const RESOLUTIONS = 'Rework Resolutions';
+
+export interface Blocker extends WrittenFinding {
+  /** The review that raised it. */
+  sidecar: string;
+  resolved: boolean;
+}
+
+const fold = (text: string): string => text.normalize('NFC').toLowerCase().replace(/\s+/g, ' ').trim();
+
+const stringsIn = (value: unknown): string[] =>
+  typeof value === 'string'
+    ? [value]
+    : typeof value === 'object' && value
+      ? Object.entries(value).flat().flatMap(stringsIn)
+      : [];
+
+const resolutionsIn = (plan: string) => new Body(splitLines(plan)).section(RESOLUTIONS);
+
+/** The last round's blocking findings, each title once, and whether this round's plan answers it. */
+export function blockersOfLastRound(ledger: Ledger, { id, round }: Ticket): Blocker[] {
+  if (round === 0) return [];
+  const json = parseObject(ledger.readIfAble(paths.plan(id, round, 'json')));
+  const markdown = meaningfulText(resolutionsIn(ledger.readIfAble(paths.plan(id, round)) ?? ''));
+  const answers = fold([markdown, ...stringsIn(json?.rework_resolutions)].join('\n'));
+  const blockers = readSidecars(ledger, id, round - 1).flatMap(({ blockers, path }) =>
+    blockers.map((finding) => ({ ...finding, sidecar: path, resolved: answers.includes(fold(finding.title)) })),
+  );
+  return blockers.filter(
+    ({ title }, index) => blockers.findIndex((other) => fold(other.title) === fold(title)) === index,
+  );
+}
+
+function editPlan(ledger: Ledger, { id, round }: Ticket, edit: (plan: string) => string): void {
+  assertWritable(ledger);
+  const path = paths.plan(id, round);
+  const plan = ledger.read(path);
+  replaceFile(ledger, path, edit(plan ?? ''), plan);
+}
+
+/** Adds a blocker's line to this round's plan. */
+export function resolveBlocker(ledger: Ledger, ticket: Ticket, title: string, how: string): void {
+  editPlan(ledger, ticket, (plan) => {
+    const section = resolutionsIn(plan);
+    const answer = `- ${title}: ${oneLine(how).replaceAll('<!--', '<\\!--')}`;
+    const line = section ? endOf(section) : splitLines(plan).length + 1;
+    return applyEdits(plan, [{ line, remove: 0, insert: section ? [answer] : ['', `## ${RESOLUTIONS}`, answer] }]);
+  });
+}
+
+/** Takes out the one-line answer that `resolveBlocker` wrote. A longer one is the user's prose, and theirs to remove. */
+export function reopenBlocker(ledger: Ledger, ticket: Ticket, title: string): void {
+  editPlan(ledger, ticket, (plan) => {
+    const answer = bulletsOf(resolutionsIn(plan)).find(
+      ({ label, wholeText }) => label === wholeText && fold(label).startsWith(`${fold(title)}:`),
+    );
+    if (answer) return applyEdits(plan, [{ line: answer.line, remove: 1, insert: [] }]);
+    throw new Refusal('conflict', `"${title}" is answered in your own words. Remove that from the plan to reopen it.`);
+  });
+}

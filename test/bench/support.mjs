@@ -1,0 +1,47 @@
+import { build } from 'esbuild';
+import { createRequire } from 'node:module';
+import path from 'node:path';
+import { ROOT } from '../../scripts/support/paths.mjs';
+
+const PAIRS = 21;
+const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
+
+/** The exports of some modules of src/, bundled as the product's are. */
+export async function loadSource(...modules) {
+  const outfile = path.join(ROOT, 'test-results', 'bench-source.cjs');
+  const contents = modules.map((name) => `export * from './src/${name}';`).join('\n');
+  const loader = { '.md': 'text', '.yaml': 'text' };
+  await build({
+    stdin: { contents, resolveDir: ROOT },
+    bundle: true,
+    platform: 'node',
+    outfile,
+    loader,
+    logLevel: 'error',
+  });
+  return createRequire(import.meta.url)(outfile);
+}
+
+async function time(action) {
+  const started = performance.now();
+  await action();
+  return performance.now() - started;
+}
+
+/** Runs the two in turn, so that whatever else the machine is doing weighs on both. */
+export async function pairedRatio(ours, yardstick) {
+  const pairs = [];
+  for (let pair = 0; pair < PAIRS; pair++) pairs.push([await time(ours), await time(yardstick)]);
+  const [ratio, oursMs, yardstickMs] = [([a, b]) => a / b, ([a]) => a, ([, b]) => b].map((pick) =>
+    median(pairs.map(pick)),
+  );
+  return { ratio, oursMs, yardstickMs };
+}
+
+export function report(name, { ratio, oursMs, yardstickMs }, target) {
+  const verdict = ratio <= target ? 'met' : 'MISSED';
+  console.log(
+    `${name}: ${ratio.toFixed(2)}× (${oursMs.toFixed(0)} ms against ${yardstickMs.toFixed(0)} ms), target ${target}× ${verdict}`,
+  );
+  if (ratio > target) process.exitCode = 1;
+}
