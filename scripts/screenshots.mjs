@@ -17,6 +17,11 @@ await script(async () => {
     await board.card('001').getByText('Proven', { exact: true }).waitFor();
     await board.card('006').getByText('1 failing').waitFor();
     await save('board');
+
+    await board.drag('005', 'done');
+    await workbench.page.locator('.multiDiffEntry .view-line', { hasText: 'export' }).first().waitFor();
+    await workbench.sidebar.part.getByRole('treeitem', { name: 'report.js' }).first().waitFor();
+    await save('review');
   } finally {
     await workbench.close();
     removeFolder(scratch);

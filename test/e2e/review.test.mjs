@@ -41,8 +41,7 @@ async function startReview(workbench, side) {
 }
 
 async function publish(workbench, verdict, summary) {
-  await workbench.sidebar.part.hover();
-  await workbench.sidebar.button(`Publish Review: ${verdict}`).click();
+  await row(workbench, `${verdict}…`).click();
   await workbench.quickInput.answer(summary, { prompt: 'cannot be changed' });
 }
 
@@ -72,7 +71,7 @@ test('the snapshot opens in the multi-file diff, beside what a reviewer needs', 
 test('a line comment and a grade survive a reload', async ({ workbench }) => {
   const { page } = workbench;
   await diffLine(workbench, '${name}').click();
-  await workbench.palette.run('Comments: Add Comment on Current Selection');
+  await page.locator('.editor.modified .comment-range-glyph.line-hover').first().click();
   await page.locator('.comment-form .monaco-editor.focused').waitFor();
   await page.keyboard.insertText(BLOCKER);
   await page.getByRole('button', { name: 'Add as Blocking' }).click();

@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
 const vscode = require('vscode');
-const { closeEditors, diagnosticsOf, eventually, extension, folder, write } = require('./support.cjs');
+const { closeEditors, ct2, diagnosticsOf, eventually, extension, folder, write } = require('./support.cjs');
 
 function exitCodeOf(task) {
   return new Promise((resolve, reject) => {
@@ -29,19 +29,15 @@ describe('tasks', () => {
   });
 
   it("can be written in tasks.json, and a failed gate's checks land in Problems", async () => {
-    const tasks = [{ label: 'seal it', type: 'ct2', command: 'seal', args: ['011'] }];
+    const { id, path } = JSON.parse(ct2('new', 'Never opened', '--criterion', 'TBD', '--json'));
+    const tasks = [{ label: 'seal it', type: 'ct2', command: 'seal', args: [id] }];
     await vscode.workspace.fs.createDirectory(vscode.Uri.joinPath(folder.uri, '.vscode'));
     write('.vscode/.gitignore', '*\n');
     await vscode.workspace.getConfiguration('tasks', folder.uri).update('version', '2.0.0');
     await vscode.workspace.getConfiguration('tasks', folder.uri).update('tasks', tasks);
 
     assert.equal(await exitCodeOf(await taskNamed('seal it')), 1);
-    await eventually(() =>
-      assert.match(
-        diagnosticsOf('.ct2/draft/011-recurring-expenses.md').join('\n'),
-        /^\d+: "TBD" reads as a placeholder/m,
-      ),
-    );
+    await eventually(() => assert.match(diagnosticsOf(path).join('\n'), /^\d+: "TBD" reads as a placeholder/m));
   });
 });
 

@@ -8,7 +8,7 @@ import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
 import { TASK_TYPE } from '../tasks/task';
 import { Owner } from '../ui/disposables';
-import { openDocumentAt, tabsOf, uriOf } from '../ui/files';
+import { openDocumentAt, uriOf } from '../ui/files';
 
 const TYPING_PAUSE_MS = 150;
 
@@ -68,7 +68,6 @@ export class Diagnostics extends Owner {
       vscode.workspace.onDidChangeTextDocument(({ document }) => soon(document)),
       vscode.workspace.onDidOpenTextDocument(soon),
       vscode.workspace.onDidCloseTextDocument(({ uri }) => this.updateFile(uri)),
-      vscode.window.tabGroups.onDidChangeTabs(() => this.updateOpenFilesSoon()),
       { dispose: () => clearTimeout(this.pause) },
     );
   }
@@ -88,9 +87,7 @@ export class Diagnostics extends Owner {
 
   private update({ view, board }: Project, path: string): void {
     const uri = uriOf(view, path);
-    // VS Code keeps a document for a while after its last tab has closed.
-    const loaded = openDocumentAt(uri);
-    const document = loaded && tabsOf(uri).length > 0 ? loaded : undefined;
+    const document = openDocumentAt(uri);
     const problems = document
       ? problemsIn(this.projects, document)
       : path === paths.config

@@ -16,18 +16,18 @@ export function keepTicksWhileTyping(projects: Projects): vscode.Disposable {
     const now = open?.file.state === 'in-progress' ? readTicket(open.project.fresh(), open.file) : undefined;
     if (!open || !now) return [];
     const before = lastOnDisk.get(document);
-    // A clean document may not have been reloaded yet, and typing would start from what it shows.
-    lastOnDisk.set(document, document.isDirty ? now : open.ticket);
-    if (!before || !document.isDirty) return [];
-
-    return now.criteria.flatMap(({ label, checked }, index) => {
-      const typed = open.ticket.criteria[index];
-      if (before.criteria[index]?.checked === checked || typed?.label !== label || typed.checked === checked) return [];
+    const edits = now.criteria.flatMap(({ label, checked }, index) => {
+      const typed = document.isDirty ? open.ticket.criteria[index] : undefined;
+      if (!before || before.criteria[index]?.checked === checked || typed?.label !== label || typed.checked === checked)
+        return [];
       return vscode.TextEdit.replace(
         document.lineAt(typed.line - 1).range,
         editToTick(open.ticket.lines, typed, checked).insert[0]!,
       );
     });
+    // An edit counts once it shows. A clean document may not have been reloaded yet, and typing starts from what it shows.
+    if (edits.length === 0) lastOnDisk.set(document, document.isDirty ? now : open.ticket);
+    return edits;
   }
 
   function apply(document: vscode.TextDocument): void {
@@ -39,7 +39,7 @@ export function keepTicksWhileTyping(projects: Projects): vscode.Disposable {
   vscode.workspace.textDocuments.forEach(apply);
   return vscode.Disposable.from(
     vscode.workspace.onDidOpenTextDocument(apply),
-    vscode.workspace.onDidChangeTextDocument(({ document }) => !document.isDirty && apply(document)),
+    vscode.workspace.onDidChangeTextDocument(({ document }) => apply(document)),
     vscode.workspace.onWillSaveTextDocument((event) => event.waitUntil(Promise.resolve(catchUp(event.document)))),
     projects.onDidTouch(({ impact }) => impact?.files.length && vscode.workspace.textDocuments.forEach(apply)),
   );

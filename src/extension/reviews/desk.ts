@@ -58,8 +58,11 @@ export class ReviewDesk extends Owner {
 
   async showDiff(project: Project, ticket: Ticket): Promise<void> {
     const { files, range, caveat } = await this.load(project, ticket);
-    if (files.length > 0) await openMultiDiff(project, diffTitle(ticket), files, range ?? {});
-    else void vscode.window.showInformationMessage(inert(`Ticket ${ticket.id} changes no file. ${caveat ?? ''}`));
+    if (files.length === 0)
+      return void vscode.window.showInformationMessage(inert(`Ticket ${ticket.id} changes no file. ${caveat ?? ''}`));
+    await openMultiDiff(project, diffTitle(ticket), files, range ?? {});
+    // As a preview, it would be replaced by the first file that the reviewer opens.
+    await vscode.commands.executeCommand('workbench.action.keepEditor');
   }
 
   async closeDiff(ticket: Ticket): Promise<void> {

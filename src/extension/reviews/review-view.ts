@@ -117,6 +117,16 @@ function rowsOf(review: Review, change: Change | undefined): Row[] {
     ...group('outside', 'Outside touched-files', files(change?.outsideScope), { iconPath: WARNING }),
     ...group('tests', 'Changed or deleted tests', files(change?.alteredTests), { iconPath: WARNING }),
     ...group('plan', 'Plan', planRows(review)),
+    ...group('verdict', 'Your verdict', [
+      row('Approve…', {
+        iconPath: icon('pass', 'testing.iconPassed'),
+        command: action('ct2.review.approve', review.uri),
+      }),
+      row('Reject…', {
+        iconPath: icon('error', 'testing.iconFailed'),
+        command: action('ct2.review.reject', review.uri),
+      }),
+    ]),
     ...group('files', 'Files', files(change?.files), { description: String(change?.files.length) }),
   ];
 }

@@ -89,7 +89,8 @@ export class Editor {
 
   /** Clicks a lens: the only one with that title, or the one right `above` the line that contains some text. */
   async clickLens(title, { above } = {}) {
-    if (above === undefined) return this.lens(title).click();
+    // While an editor waits for its lenses, it shows the last ones as plain text.
+    if (above === undefined) return this.lens(title).and(this.group.locator('a')).click();
     const row = await until(`the lens "${title}" above "${above}"`, () =>
       this.lens(title).evaluateAll(rowAbove, above),
     );
