@@ -20,8 +20,12 @@ function describe({ board, view, readOnly }: Project): Pick<vscode.StatusBarItem
       tooltip: [counts, readOnly].filter(Boolean).join('\n'),
       command: 'ct2.openBoard',
     };
+  const doubts = (['failing', 'stale'] as const).map((state) => {
+    const count = card.proof?.filter((each) => each === state).length;
+    return count ? ` · ${count} ${state}` : '';
+  });
   return {
-    text: `$(project) ${inert(card.id)} · ${card.criteria.checked}/${card.criteria.total}${escalated}`,
+    text: `$(project) ${inert(card.id)} · ${card.criteria.checked}/${card.criteria.total}${doubts.join('')}${escalated}`,
     tooltip: [`In progress: ${card.title}`, counts, readOnly].filter(Boolean).join('\n'),
     command: { title: 'Open Ticket', command: 'ct2.openTicket', arguments: [uriOf(view, card.path)] },
   };

@@ -1,13 +1,17 @@
 // A criterion goes from failing to proven to stale, and a submit on broken code is refused.
 import { expect } from 'vitest';
 import { journey } from '../support/workbench/journey.mjs';
-import { GREET_CHECK, GREET_FIXED, greeter } from './support.mjs';
+import { Folder, GREET_CHECK, GREET_FIXED, greeter } from './support.mjs';
 
 const TICKET = '.ct2/in-progress/001-greet-by-name.md';
-const SLOW_CHECK = 'test ! -f ../slow || { touch ../started; sleep 600; }';
+const SLOW_CHECK = 'test ! -f ../../slow || { touch ../../started; sleep 600; }';
 let project;
 const test = journey((scratch) => {
-  project = greeter(scratch);
+  // The project is one folder of its repository, and the checks' own files lie outside both.
+  const repository = greeter(scratch);
+  project = new Folder(repository.path('app'));
+  repository.git('mv', 'greet.js', 'app/');
+  repository.commit('Move the code');
   project.ct2('init', '--git-strategy', 'none');
   const criteria = [
     '--criterion',
@@ -78,6 +82,13 @@ test('fixed, then proven and ticked by the run', async ({ workbench }) => {
   await workbench.statusBar.item('001 · 2/2').waitFor();
 });
 
+test('a change elsewhere in the repository makes it stale, until that is undone', async ({ workbench }) => {
+  project.write('../shared.js', '');
+  await workbench.statusBar.item('2 stale').waitFor();
+  project.git('clean', '--force', '../shared.js');
+  await workbench.editor.lens('AC1 proven').waitFor();
+});
+
 test('an edit makes it stale on lens and card, and shows what changed', async ({ workbench }) => {
   const { editor } = workbench;
   await editCode(workbench, GREET_FIXED.replace('Hello', 'Howdy'));
@@ -116,9 +127,9 @@ test('the Test Explorer runs criteria, and runs them again on save', async ({ wo
 test('cancelling a run ends its check and records nothing for it', async ({ workbench }) => {
   const runsOfAc2 = () => project.read('.ct2/evidence/claims.jsonl').split('"ac": "2"').length;
   const before = runsOfAc2();
-  project.write('../slow', '');
+  project.write('../../slow', '');
   await workbench.palette.run('Test: Run All Tests');
-  await expect.poll(() => project.list('..')).toContain('started');
+  await expect.poll(() => project.list('../..')).toContain('started');
   await workbench.palette.run('Test: Cancel Test Run');
   await showCriteria(workbench, TICKET);
   await workbench.editor.lens('AC2 proven').waitFor();

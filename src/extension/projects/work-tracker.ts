@@ -2,9 +2,8 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import type { Ledger } from '../../ledger/ledger';
 import { readTicket, type Ticket } from '../../ledger/tickets/ticket';
-import { Git } from '../../system/git';
 import type { LiveBoard } from '../../workflow/board/live-board';
-import { ignoredPaths } from '../../workflow/proof/fingerprint';
+import { ignoredPaths, openRepository } from '../../workflow/proof/fingerprint';
 import { runsOf } from '../../workflow/proof/runs';
 import { inspectWork, type Work } from '../../workflow/proof/work';
 import { ticketFileAt } from '../../ledger/live/ledger-index';
@@ -12,13 +11,15 @@ import { log } from '../log';
 import { Owner } from '../ui/disposables';
 import { pathWithin } from '../ui/files';
 
-const SETTLE_MS = 100;
+const SETTLE_MS = 40;
 const NOT_CODE = /(^|\/)(\.ct2|\.git|node_modules)(\/|$)/;
 
 /** Keeps the board told of the working files. It runs git only after a change, and never in Restricted Mode. */
 export class WorkTracker extends Owner {
   private readonly changed = this.own(new vscode.EventEmitter<void>());
+  private readonly looked = this.own(new vscode.EventEmitter<void>());
   readonly onDidChange = this.changed.event;
+  private lastSeen = '';
 
   private watchers: vscode.Disposable[] | undefined;
   private tracked: Ticket[] = [];
@@ -26,6 +27,7 @@ export class WorkTracker extends Owner {
   private looking = false;
   private isOutdated = false;
   private sawCodeChange = false;
+  private root: string | undefined;
   private ignored: string[] = [];
 
   constructor(
@@ -47,7 +49,7 @@ export class WorkTracker extends Owner {
     if (this.tracked.length === 0) return;
     this.schedule();
     await new Promise<void>((resolve) => {
-      const listener = this.onDidChange(() => {
+      const listener = this.looked.event(() => {
         if (this.isOutdated) return;
         listener.dispose();
         resolve();
@@ -88,10 +90,14 @@ export class WorkTracker extends Owner {
         watcher.onDidDelete(listener),
       );
     };
-    add(this.place.workdir, '**', (uri) => this.codeChanged(uri));
-    // A commit changes no working file, but it does change what is uncommitted.
-    void new Git(this.place.workdir).ask('rev-parse', '--absolute-git-dir').then((gitFolder) => {
+    const onCode = (uri: vscode.Uri) => this.codeChanged(uri);
+    add(this.place.workdir, '**', onCode);
+    void openRepository(this.place).then(async (git) => {
+      const [gitFolder, wayUp] = (await git?.ask('rev-parse', '--absolute-git-dir', '--show-cdup'))?.split('\n') ?? [];
       if (!gitFolder || this.watchers !== watchers) return;
+      // A fingerprint covers the whole repository, of which the project may be one folder.
+      if (wayUp) add((this.root = path.resolve(this.place.workdir, wayUp)), '**', onCode);
+      // A commit changes no working file, but it does change what is uncommitted.
       add(gitFolder, '{HEAD,COMMIT_EDITMSG}', () => this.schedule());
       add(path.join(gitFolder, 'logs'), 'HEAD', () => this.schedule());
     });
@@ -99,7 +105,7 @@ export class WorkTracker extends Owner {
   }
 
   private codeChanged(uri: vscode.Uri): void {
-    const file = pathWithin(this.place.workdir, uri);
+    const file = pathWithin(this.root ?? this.place.workdir, uri);
     if (file === undefined || NOT_CODE.test(file) || this.tracked.length === 0) return;
     if (file.endsWith('.gitignore')) this.ignored = [];
     if (this.ignored.some((entry) => (entry.endsWith('/') ? `${file}/`.startsWith(entry) : file === entry))) return;
@@ -135,8 +141,14 @@ export class WorkTracker extends Owner {
     }
     if (sawCodeChange) await this.learnWhatIsIgnored(work);
     this.looking = false;
-    this.board.setWork(work);
-    this.changed.fire();
+    // Each announcement restarts VS Code's wait before it redraws lenses, so only news is announced.
+    const seen = JSON.stringify([...work]);
+    if (seen !== this.lastSeen) {
+      this.lastSeen = seen;
+      this.board.setWork(work);
+      this.changed.fire();
+    }
+    this.looked.fire();
     if (this.isOutdated) this.schedule();
     else if (this.tracked.length === 0) this.stop();
   }

@@ -76,6 +76,7 @@ export class CriteriaRun {
         signal: this.controller.signal,
         onStart: ({ ac, command }) => this.begin(command, (current = items.get(ac))),
         onOutput: (chunk) => this.stream(chunk, current),
+        onResult: (result) => this.write(`${describeOutcome(result)}\n`, current),
         onWarning: (message) => this.write(`${message}\n`),
       });
       this.settle(items, results);

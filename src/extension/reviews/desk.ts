@@ -34,6 +34,8 @@ export class ReviewDesk extends Owner {
     this.own(
       projects.onDidChange(() => this.sync()),
       projects.onDidTouch(({ impact }) => impact && this.sync()),
+      // With no snapshot the working files are on show, and the reviewer has to be told when they change.
+      vscode.workspace.onDidSaveTextDocument(() => this.sync({ reloadUnpinned: true })),
     );
     this.sync();
   }
@@ -79,12 +81,13 @@ export class ReviewDesk extends Owner {
     return change;
   }
 
-  private sync(): void {
+  private sync({ reloadUnpinned = false } = {}): void {
     const reviews = unfinishedReviews(this.projects).filter(({ project }) => !project.readOnly);
     const review = reviews.find(({ uri }) => this.current && isSameFile(uri, this.current.uri)) ?? reviews[0];
     this.current = review;
     this.changed.fire();
-    if (!review || this.changeOf(review.project, review.ticket)) return;
+    const known = review && this.changeOf(review.project, review.ticket);
+    if (!review || (known && (known.range || !reloadUnpinned))) return;
     this.load(review.project, review.ticket).catch((error: Error) =>
       log.warn(`The change of ${review.ticket.id} could not be read:`, error),
     );

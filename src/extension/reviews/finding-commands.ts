@@ -6,7 +6,7 @@ import type { Projects } from '../projects/projects';
 import { command } from '../ui/failures';
 import type { ReviewDesk } from './desk';
 import { editDraft, noReview, reviewAt } from './review';
-import type { FindingComment, FindingThreads } from './threads';
+import { type FindingComment, type FindingThreads, textOf } from './threads';
 
 /** A comment, or a row of the Review view. */
 type FindingArgument = Pick<FindingComment, 'uri' | 'finding'>;
@@ -18,7 +18,8 @@ function titleAndDetail(text: string): Pick<Finding, 'title' | 'detail'> {
 }
 
 function setMode(comment: FindingComment, mode: vscode.CommentMode): void {
-  comment.mode = mode;
+  const isEditing = mode === vscode.CommentMode.Editing;
+  Object.assign(comment, { mode, body: textOf(comment.finding), contextValue: isEditing ? 'editing' : 'draft' });
   comment.thread.comments = [comment];
 }
 
@@ -82,6 +83,7 @@ export function findingCommands(projects: Projects, desk: ReviewDesk, threads: F
       change(argument, (found) => ({ ...found, severity: found.severity === 'BLOCKING' ? 'WARNING' : 'BLOCKING' })),
     ),
     command('ct2.finding.edit', (comment: FindingComment) => setMode(comment, vscode.CommentMode.Editing)),
+    command('ct2.finding.cancelEdit', (comment: FindingComment) => setMode(comment, vscode.CommentMode.Preview)),
     command('ct2.finding.save', async (comment: FindingComment) => {
       const text = typeof comment.body === 'string' ? comment.body : comment.body.value;
       await change(comment, (found) => ({ ...found, ...titleAndDetail(text) }));

@@ -36,6 +36,8 @@ const placeInChange = (project: Project, { range, files }: Change, file: string)
     files.some(({ path, status }) => path === file && status === 'deleted') ? range?.base : range?.commit,
   );
 
+export const textOf = ({ title, detail }: WrittenFinding): string => [title, detail].filter(Boolean).join('\n\n');
+
 const authorOf = ({ side, round, front }: Sidecar): string =>
   [front.text('author'), `${side}, round ${round}`].filter(Boolean).join(' · ');
 
@@ -130,7 +132,7 @@ export class FindingThreads extends Owner {
       thread,
       uri: draft,
       // A plain string, since a review is untrusted and must not be drawn as Markdown.
-      body: [finding.title, finding.detail].filter(Boolean).join('\n\n'),
+      body: textOf(finding),
       author: { name: author },
       label: finding.severity,
       mode: vscode.CommentMode.Preview,

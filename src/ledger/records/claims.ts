@@ -19,6 +19,8 @@ export interface Claim {
   command?: string;
   fingerprint?: string;
   durationMs?: number;
+  /** Why we ended it, if we did. */
+  stopped?: string;
   /** The files that changed while it ran. Such a run has no fingerprint. */
   changedFiles?: string[];
   /** It ran before any work was done on the ticket. */
@@ -48,6 +50,7 @@ function parseClaim(line: string): Claim | undefined {
     command: asText(json.command),
     fingerprint: /^[0-9a-f]{40,64}$/.exec(asText(json.fingerprint) ?? '')?.[0],
     durationMs: typeof json.duration_ms === 'number' ? json.duration_ms : undefined,
+    stopped: asText(json.stopped),
     changedFiles: Array.isArray(json.changed_files) ? json.changed_files.map(String) : undefined,
     beforeWork: json.before_work === true,
   };

@@ -1,7 +1,7 @@
 import type { Ledger } from '../ledger';
 import { paths } from '../paths';
 import { inFile, type Problem, Refusal } from '../problem';
-import { Body, type BodyLine } from '../text/body';
+import { Body, type BodyLine, fromProse } from '../text/body';
 import { Frontmatter } from '../text/frontmatter';
 import { splitLines } from '../text/lines';
 import { readScalar } from '../text/scalar';
@@ -42,6 +42,7 @@ export interface WrittenFinding extends Finding {
 }
 
 const GRADE = /^ {0,3}-\s+AC(\d+):\s*(?:(pass|fail)(?![\p{L}\p{N}_-]))?/iu;
+const PLACE = /^(file):\s*(\S.*)$|^(line):\s*(\d+)(?:\s*[-–]\s*\d+)?\s*$/;
 const FINDING = /^###\s+\[(BLOCKING|WARNING)\][ \t]*(\S.*)$/s;
 
 /** One side's review of one round. */
@@ -122,16 +123,22 @@ function readFindings(lines: BodyLine[]): WrittenFinding[] {
   let current: WrittenFinding | undefined;
   for (const { text, raw, number, fenced } of lines) {
     const heading = fenced ? null : FINDING.exec(text);
-    const place = current?.detail.trim() === '' ? /^(file|line):(.*)$/.exec(text) : null;
+    const place = current?.detail.trim() === '' ? PLACE.exec(text) : null;
+    const key = place?.[1] ?? place?.[3];
     if (heading) {
       current = { severity: heading[1] as Severity, title: heading[2]!.trim(), detail: '', headingLine: number };
       findings.push(current);
     } else if (!fenced && /^#{2,3}\s/.test(text)) current = undefined;
-    else if (current && place?.[1] === 'file') current.file = readScalar(place[2]!.trim()).value.replaceAll('`', '');
-    else if (current && place) current.line = parseInt(place[2]!, 10) || undefined;
+    else if (current && key === 'file' && !current.file)
+      current.file = readScalar(place![2]!.trim()).value.replaceAll('`', '');
+    else if (current && key === 'line' && !current.line) current.line = Number(place![4]) || undefined;
     else if (current) current.detail += `${raw}\n`;
   }
-  return findings.map((finding) => ({ ...finding, detail: finding.detail.trim() }));
+  return findings.map((finding) => ({
+    ...finding,
+    title: fromProse(finding.title),
+    detail: fromProse(finding.detail.trim()),
+  }));
 }
 
 export function readSidecar(ledger: Ledger, id: string, side: Side, round: number): Sidecar | undefined {

@@ -124,3 +124,22 @@ export const asProse = (text: string): string =>
     .replace(/\r\n?/g, '\n')
     .replace(/^(\s{0,3})(?=#{1,6}(\s|$))|^([ \t]*)(?=```|~~~)/gm, '$1$3\\')
     .replaceAll('<!--', '<\\!--');
+
+const outsideFences = (text: string, change: (line: string) => string): string => {
+  const lines = text.split(/\r\n|\r|\n/);
+  // Comments are masked, since one could hide a fence here and no longer hide it once escaped.
+  const body = new Body(lines.map((line) => line.replaceAll('<!--', '')));
+  return lines
+    .map((line, index) =>
+      body.lines[index]!.fenced && index + 1 < (body.unclosedFence ?? Infinity) ? line : change(line),
+    )
+    .join('\n');
+};
+
+/** Like `asProse`, but a closed fence stays as it is. Only for files whose readers know fences, which tickets' do not. */
+export const asProseWithCode = (text: string): string =>
+  outsideFences(text.trim(), (line) => line.replace(/\S.*/s, asProse));
+
+/** Undoes either, for showing text as it was typed. */
+export const fromProse = (text: string): string =>
+  outsideFences(text, (line) => line.replace(/^(\s*)\\(?=#|```|~~~)/, '$1').replaceAll('<\\!--', '<!--'));

@@ -62,6 +62,8 @@ export function proofOf(ledger: Ledger, ticket: Ticket, workingFingerprint?: str
 }
 
 function whyUnproven({ state, run }: CriterionProof): string {
+  if (state === 'failing' && run?.stopped === 'timed-out')
+    return `fails its check, which outran command_timeout_sec: ${run.command}`;
   if (state === 'failing') return `fails its check: ${run?.command}`;
   if (run?.changedFiles) {
     return `is not proven, because files changed while its check ran: ${listSome(run.changedFiles)}. If the check writes them, have git ignore them.`;

@@ -18,6 +18,8 @@ export interface WorkingFiles {
   fingerprint: string;
   /** Absent outside git. It can read the fingerprint as a tree. */
   git?: Git;
+  /** Outside git, `touched-files` match nothing, so no edit will ever change the fingerprint. */
+  isEmpty?: boolean;
   /** Undefined when that code is no longer on record. */
   changedSince(fingerprint: string): Promise<string[] | undefined>;
 }
@@ -29,10 +31,12 @@ export async function openRepository({ workdir }: Ledger): Promise<Git | undefin
   return inside === 'true' && !(prefix && (await git.succeeds('check-ignore', '-q', '.'))) ? git : undefined;
 }
 
-/** What no fingerprint sees, relative to the project. A folder that is ignored whole ends in `/`. */
+/** What no fingerprint sees, relative to the repository's root. A folder that is ignored whole ends in `/`. */
 export async function ignoredPaths(ledger: Ledger): Promise<string[]> {
   const git = await openRepository(ledger);
-  return git ? git.paths('ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory') : [];
+  return git
+    ? git.paths('ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory', '--full-name', ':/')
+    : [];
 }
 
 /** Paths are relative to the repository's root. */
@@ -47,7 +51,7 @@ function fromManifest(ledger: Ledger, manifest: Manifest, keep: boolean): Workin
     const then = parseObject(ledger.readIfAble(paths.manifest(earlier), MAX_MANIFEST_BYTES));
     return Promise.resolve(then && differences(then, manifest));
   };
-  return { fingerprint, changedSince };
+  return { fingerprint, changedSince, isEmpty: Object.keys(manifest).length === 0 };
 }
 
 /** With `keep`, the code is stored so that it can be compared with later. Without it, nothing is written. */

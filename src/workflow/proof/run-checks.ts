@@ -69,6 +69,7 @@ function record(ledger: Ledger, ticket: Ticket, result: CheckResult, beforeWork:
     command,
     fingerprint: result.fingerprint,
     duration_ms: result.durationMs,
+    stopped,
     changed_files: result.changedFiles?.slice(0, MAX_NAMED_FILES),
     before_work: beforeWork || undefined,
   };
@@ -77,7 +78,7 @@ function record(ledger: Ledger, ticket: Ticket, result: CheckResult, beforeWork:
     ticket: ticket.id,
     ok,
     summary: `ac-verify AC${ac} round ${ticket.round}`,
-    record: { ...facts, exit_code: exitCode, stopped, output },
+    record: { ...facts, exit_code: exitCode, output },
     claim: { ...facts, ac: String(ac), round: String(ticket.round) },
   });
 }
@@ -92,12 +93,15 @@ export async function runChecks(ledger: Ledger, ticket: Ticket, options: RunOpti
     if (!recording || bindings.length === 0) return undefined;
     return withWorkingFiles(ledger, ticket, { keep: true }, async (files) => ({
       fingerprint: files.fingerprint,
+      isEmpty: files.isEmpty,
       changedFiles: earlier && earlier !== files.fingerprint ? ((await files.changedSince(earlier)) ?? []) : undefined,
     })).catch((error: unknown) => onWarning?.(`This run will prove nothing. ${describeError(error)}`) ?? undefined);
   };
 
   const results: CheckResult[] = [];
   let code = await lookAtCode();
+  if (code?.isEmpty && !beforeWork)
+    onWarning?.('No file matches touched-files. Outside git, proof covers only those, so it will not go stale.');
   for (const binding of bindings) {
     options.onStart?.(binding);
     const outcome = await runCommand(ledger, binding.command, options);

@@ -38,3 +38,6 @@ export function runsOfBinding(runs: Run[], binding: Binding, all: Binding[]): Ru
   const isBound = ({ command }: Run) => all.some((other) => other.ac === binding.ac && other.command === command);
   return own.length > 0 ? own : ofCriterion.filter((run) => !isBound(run));
 }
+
+export const stopWords = (stopped: string | undefined): string | undefined =>
+  stopped && (stopped === 'timed-out' ? 'timed out' : 'flooded its output');

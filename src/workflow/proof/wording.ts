@@ -3,6 +3,7 @@ import { parseTimestamp } from '../../ledger/text/stamps';
 import type { ShellResult } from '../../system/shell';
 import { formatAge, formatDuration } from '../time';
 import type { CriterionProof } from './criteria-proof';
+import { stopWords } from './runs';
 import type { Work } from './work';
 
 /** The files that make a stale run stale, where they are known. */
@@ -21,12 +22,10 @@ export function describeProof(proof: CriterionProof, work?: Work, now = Date.now
   if (state === 'stale') return `stale: ${whyStale(proof, work)}`;
   const time = parseTimestamp(run?.timestamp);
   const duration = run?.durationMs === undefined ? undefined : formatDuration(run.durationMs);
-  return [state, time && formatAge(time, now), duration].filter(Boolean).join(' · ');
+  return [state, stopWords(run?.stopped), time && formatAge(time, now), duration].filter(Boolean).join(' · ');
 }
 
-const STOPS = { 'timed-out': 'timed out', flooded: 'flooded its output' };
-
 export function describeOutcome({ exitCode, stopped, durationMs }: ShellResult): string {
-  const verdict = stopped ? STOPS[stopped] : exitCode === 0 ? 'passed' : 'failed';
+  const verdict = stopWords(stopped) ?? (exitCode === 0 ? 'passed' : 'failed');
   return `${verdict} (exit ${exitCode}, ${formatDuration(durationMs)})`;
 }

@@ -58,7 +58,10 @@ export async function filesChanged(git: Git, from: string, to: string): Promise<
 async function rangeOf(ledger: Ledger, git: Git, ticket: Ticket): Promise<Pick<Change, 'range' | 'caveat'>> {
   const submission = readSubmission(ledger, ticket.id, ticket.round);
   if (submission?.commit && (await git.resolve(`${submission.commit}^{commit}`))) {
-    return { range: { base: submission.base ?? (await emptyTree(git)), commit: submission.commit } };
+    const { base, commit, head } = submission;
+    const caveat =
+      commit === head ? undefined : 'This includes all work that was uncommitted, whichever ticket it was for.';
+    return { range: { base: base ?? (await emptyTree(git)), commit }, caveat };
   }
   const commit = ticket.branch && (await git.localBranch(ticket.branch));
   const base = commit && (await forkPoint(ledger, git, commit));
@@ -67,11 +70,19 @@ async function rangeOf(ledger: Ledger, git: Git, ticket: Ticket): Promise<Pick<C
     : {};
 }
 
+/** Outside git no copy is kept, so reviewers read the working files. These are the ones that are no longer as submitted. */
+export async function unpinnedChanges(ledger: Ledger, ticket: Ticket): Promise<string[]> {
+  const submission = readSubmission(ledger, ticket.id, ticket.round);
+  if (!submission || submission.commit) return [];
+  return (
+    (await withWorkingFiles(ledger, ticket, { keep: false }, (files) => files.changedSince(submission.fingerprint))) ??
+    []
+  );
+}
+
 async function touchedFilesNow(ledger: Ledger, ticket: Ticket): Promise<Pick<Change, 'files' | 'caveat'>> {
-  const submitted = readSubmission(ledger, ticket.id, ticket.round)?.fingerprint;
-  const changed =
-    submitted && (await withWorkingFiles(ledger, ticket, { keep: false }, (files) => files.changedSince(submitted)));
-  const since = changed && changed.length > 0 ? ` Changed since submitting: ${changed.join(', ')}.` : '';
+  const changed = await unpinnedChanges(ledger, ticket);
+  const since = changed.length > 0 ? ` Changed since submitting: ${changed.join(', ')}.` : '';
   const files = Object.keys(await takeManifest(ledger.workdir, ticket.touchedFiles)).sort();
   return {
     files: files.map((file) => ({ path: file, status: 'modified' })),

@@ -7,7 +7,7 @@ import { assertWritable } from '../../ledger/protocol';
 import { type Finding, REVIEW_SECTIONS, reviewerOf, Sidecar, type WrittenFinding } from '../../ledger/records/sidecar';
 import { readSubmission } from '../../ledger/records/submission';
 import { createFile, replaceFile } from '../../ledger/store/disk';
-import { asProse, endOf, meaningfulText } from '../../ledger/text/body';
+import { asProse, asProseWithCode, endOf, meaningfulText } from '../../ledger/text/body';
 import { renderDocument, setFields } from '../../ledger/text/frontmatter-edit';
 import { applyEdits, splitLines } from '../../ledger/text/lines';
 import { writeScalar } from '../../ledger/text/scalar';
@@ -87,7 +87,7 @@ function renderFinding({ severity, title, detail, file, line }: Finding): string
   return [
     `### [${severity}] ${oneLine(title).replaceAll('<!--', '<\\!--')}`,
     ...place,
-    ...(detail.trim() ? ['', ...splitLines(asProse(detail))] : []),
+    ...(detail.trim() ? ['', ...splitLines(asProseWithCode(detail))] : []),
   ];
 }
 

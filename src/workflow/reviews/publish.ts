@@ -2,13 +2,15 @@ import fs from 'node:fs';
 import type { Ledger } from '../../ledger/ledger';
 import { baseName, paths } from '../../ledger/paths';
 import { errorsIn, type Problem, Refusal } from '../../ledger/problem';
+import { assertWritable } from '../../ledger/protocol';
 import { parseSidecarName, Sidecar } from '../../ledger/records/sidecar';
 import { createFile } from '../../ledger/store/disk';
-import { withLedgerLock } from '../../ledger/store/lock';
-import { decode } from '../../ledger/text/lines';
+import { settle, withLedgerLock } from '../../ledger/store/lock';
+import { decode, listSome } from '../../ledger/text/lines';
 import { openTicket } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { reviewsOfOtherCode } from '../proof/assurance';
+import { unpinnedChanges } from './change';
 
 /** A published review is for good, so it is held to more than the reconciler asks of one that is already there. */
 export function publicationProblems(ledger: Ledger, ticket: Ticket, sidecar: Sidecar): Problem[] {
@@ -21,7 +23,7 @@ export function publicationProblems(ledger: Ledger, ticket: Ticket, sidecar: Sid
   return [...sidecar.problemsFor(ticket), ...contradictions, ...reviewsOfOtherCode(ledger, ticket, [sidecar])];
 }
 
-function validate(ledger: Ledger, source: string, name: string): { bytes: Buffer; path: string; warnings: Problem[] } {
+function validate(ledger: Ledger, source: string, name: string) {
   const target = parseSidecarName(baseName(name));
   if (!target) throw new Refusal('gate', `A review is named like 014-cc-r0.md or 014-cx-r0.md, not "${name}".`);
   const { id, side, round } = target;
@@ -36,30 +38,46 @@ function validate(ledger: Ledger, source: string, name: string): { bytes: Buffer
   // Reading it through the ledger applies the size limit first.
   ledger.read(source);
   const bytes = fs.readFileSync(ledger.absolute(source));
-  const problems = publicationProblems(ledger, ticket, new Sidecar(source, side, round, decode(bytes, source)));
+  const sidecar = new Sidecar(source, side, round, decode(bytes, source));
+  const problems = publicationProblems(ledger, ticket, sidecar);
   if (errorsIn(problems).length > 0) throw new Refusal('gate', 'The review is not valid.', errorsIn(problems));
-  return { bytes, path, warnings: problems.map((problem) => ({ ...problem, path })) };
+  return { ticket, sidecar, bytes, path, warnings: problems.map((problem) => ({ ...problem, path })) };
+}
+
+/** An approval that names its snapshot must have read it. A rejection may go ahead, since it lets nothing through. */
+async function assertReadSubmittedCode(ledger: Ledger, ticket: Ticket, { front, verdict }: Sidecar): Promise<void> {
+  const changed = verdict === 'approved' && front.text('snapshot') ? await unpinnedChanges(ledger, ticket) : [];
+  if (changed.length === 0) return;
+  const way = 'Undo that, or send the ticket back and submit it again.';
+  throw new Refusal(
+    'gate',
+    `${listSome(changed)} changed after ${ticket.id} was submitted, and outside git no copy is kept to review. ${way}`,
+  );
 }
 
 /** Puts a finished review in `reviews/`, byte for byte and once only, and deletes the source. A refusal keeps it. */
-export function publishReview(
+export async function publishReview(
   ledger: Ledger,
   source: string,
   name: string,
 ): Promise<{ path: string; warnings: Problem[] }> {
-  return withLedgerLock(ledger, () => {
-    if (!fs.statSync(ledger.absolute(source), { throwIfNoEntry: false })?.isFile()) {
-      throw new Refusal('not-found', `There is no file ${ledger.absolute(source)} to publish.`);
-    }
-    try {
+  assertWritable(ledger);
+  if (!fs.statSync(ledger.absolute(source), { throwIfNoEntry: false })?.isFile()) {
+    throw new Refusal('not-found', `There is no file ${ledger.absolute(source)} to publish.`);
+  }
+  try {
+    await settle(ledger);
+    const { ticket, sidecar } = validate(ledger, source, name);
+    await assertReadSubmittedCode(ledger, ticket, sidecar);
+    return await withLedgerLock(ledger, () => {
       const { bytes, path, warnings } = validate(ledger, source, name);
       if (!createFile(ledger, path, bytes))
         throw new Refusal('gate', `${path} exists, and a review is never replaced.`);
       fs.rmSync(ledger.absolute(source));
       return { path, warnings };
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      throw new Refusal('gate', `${error.message} Nothing was published, and ${source} is kept.`, error.problems);
-    }
-  });
+    });
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    throw new Refusal('gate', `${error.message} Nothing was published, and ${source} is kept.`, error.problems);
+  }
 }

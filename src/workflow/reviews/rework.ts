@@ -4,7 +4,7 @@ import { Refusal } from '../../ledger/problem';
 import { assertWritable } from '../../ledger/protocol';
 import { readSidecars, type WrittenFinding } from '../../ledger/records/sidecar';
 import { replaceFile } from '../../ledger/store/disk';
-import { Body, bulletsOf, endOf, meaningfulText } from '../../ledger/text/body';
+import { asProse, Body, bulletsOf, endOf, fromProse, meaningfulText } from '../../ledger/text/body';
 import { parseObject } from '../../ledger/text/json';
 import { applyEdits, splitLines } from '../../ledger/text/lines';
 import type { Ticket } from '../../ledger/tickets/ticket';
@@ -34,12 +34,19 @@ export function blockersOfLastRound(ledger: Ledger, { id, round }: Ticket): Bloc
   if (round === 0) return [];
   const json = parseObject(ledger.readIfAble(paths.plan(id, round, 'json')));
   const markdown = meaningfulText(resolutionsIn(ledger.readIfAble(paths.plan(id, round)) ?? ''));
-  const answers = fold([markdown, ...stringsIn(json?.rework_resolutions)].join('\n'));
-  const blockers = readSidecars(ledger, id, round - 1).flatMap(({ blockers, path }) =>
-    blockers.map((finding) => ({ ...finding, sidecar: path, resolved: answers.includes(fold(finding.title)) })),
+  const answers = fold([fromProse(markdown), ...stringsIn(json?.rework_resolutions)].join('\n'));
+  const raised = readSidecars(ledger, id, round - 1).flatMap(({ blockers, path }) =>
+    blockers.map((finding) => ({ ...finding, sidecar: path })),
   );
-  return blockers.filter(
-    ({ title }, index) => blockers.findIndex((other) => fold(other.title) === fold(title)) === index,
+  const titles = raised.map(({ title }) => fold(title));
+  // "Missing test" is not answered by the answer to "Missing test for an empty name".
+  const isAnswered = (title: string) =>
+    titles
+      .filter((other) => other !== title && other.includes(title))
+      .reduce((rest, other) => rest.replaceAll(other, '\n'), answers)
+      .includes(title);
+  return raised.flatMap((blocker, index) =>
+    titles.indexOf(titles[index]!) === index ? { ...blocker, resolved: isAnswered(titles[index]!) } : [],
   );
 }
 
@@ -54,7 +61,7 @@ function editPlan(ledger: Ledger, { id, round }: Ticket, edit: (plan: string) =>
 export function resolveBlocker(ledger: Ledger, ticket: Ticket, title: string, how: string): void {
   editPlan(ledger, ticket, (plan) => {
     const section = resolutionsIn(plan);
-    const answer = `- ${title}: ${oneLine(how).replaceAll('<!--', '<\\!--')}`;
+    const answer = asProse(`- ${title}: ${oneLine(how)}`);
     const line = section ? endOf(section) : splitLines(plan).length + 1;
     return applyEdits(plan, [{ line, remove: 0, insert: section ? [answer] : ['', `## ${RESOLUTIONS}`, answer] }]);
   });
@@ -64,7 +71,7 @@ export function resolveBlocker(ledger: Ledger, ticket: Ticket, title: string, ho
 export function reopenBlocker(ledger: Ledger, ticket: Ticket, title: string): void {
   editPlan(ledger, ticket, (plan) => {
     const answer = bulletsOf(resolutionsIn(plan)).find(
-      ({ label, wholeText }) => label === wholeText && fold(label).startsWith(`${fold(title)}:`),
+      ({ label, wholeText }) => label === wholeText && fold(fromProse(label)).startsWith(`${fold(title)}:`),
     );
     if (answer) return applyEdits(plan, [{ line: answer.line, remove: 1, insert: [] }]);
     throw new Refusal('conflict', `"${title}" is answered in your own words. Remove that from the plan to reopen it.`);

@@ -7,6 +7,7 @@ import { listSome } from '../../ledger/text/lines';
 import { parseTimestamp } from '../../ledger/text/stamps';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { oneLine } from '../../system/terminal-text';
+import { stopWords } from '../proof/runs';
 import { summaryOf } from '../reviews/draft';
 import { isWithheld } from '../reviews/visibility';
 import { formatDuration } from '../time';
@@ -85,13 +86,18 @@ function moves(ledger: Ledger, ticket: Ticket): Placed[] {
 function evidence(ledger: Ledger, ticket: Ticket): Placed[] {
   return ledger.claims
     .of(ticket.id)
-    .map(({ timestamp, ok, path, round, ac, command, summary, durationMs, beforeWork, changedFiles }) => {
+    .map(({ timestamp, ok, path, round, ac, command, summary, durationMs, beforeWork, changedFiles, stopped }) => {
       const placed = { timestamp, ok, path, round: Number(round) || 0, step: beforeWork ? 'start' : 'run' } as const;
       if (command === undefined)
         return { ...placed, kind: 'evidence', summary: `Reported${ok ? '' : ' as failed'}: ${summary}` };
       const when = beforeWork ? ' before the work' : changedFiles ? ` while ${listSome(changedFiles, 2)} changed` : '';
       const detail = [durationMs !== undefined && formatDuration(durationMs), command].filter(Boolean).join(' · ');
-      return { ...placed, kind: 'run', summary: `AC${ac} ${ok ? 'passed' : 'failed'}${when}`, detail };
+      return {
+        ...placed,
+        kind: 'run',
+        summary: `AC${ac} ${stopWords(stopped) ?? (ok ? 'passed' : 'failed')}${when}`,
+        detail,
+      };
     });
 }
 
@@ -119,13 +125,17 @@ function reviews(ledger: Ledger, ticket: Ticket): Placed[] {
     if (current.includes(sidecar) && isWithheld(ledger, ticket, sidecar))
       return { ...placed, summary: `The ${side} review is in` };
     const author = front.text('author') ? ` (${front.text('author')})` : '';
+    // The card gives its verdict, but whoever reads this may yet write the other review.
+    const isAlone =
+      ticket.state === 'in-review' &&
+      current.filter((each) => each.round === ticket.round).length === 1 &&
+      current.at(-1) === sidecar;
     const detail = blockers.map(({ title }) => title).join('; ') || summaryOf(sidecar);
     return {
       ...placed,
       summary: `${side}${author} ${verdict ?? 'gave no valid verdict on'} round ${round}`,
-      detail,
       ok: verdict === 'approved',
-      path,
+      ...(!isAlone && { detail, path }),
     };
   });
 }

@@ -20,6 +20,8 @@ const CALLS = {
   'review-enter': ['ready', '001'],
   'sidecar-publish': ['in-review', 'review.md', '001-cc-r0.md'],
   reconcile: ['in-review', '001', '0'],
+  recheck: ['done'],
+  'follow-up': ['done', '001'],
   'put-back': ['in-progress', '001'],
   'send-back': ['in-review', '001', '--reason=Stuck'],
   revise: ['rejected', '001', '--from=rejected'],
@@ -39,6 +41,14 @@ const CALLS = {
   'migrate-0.3-0.4': ['draft'],
 };
 
+/** What a command needs beyond the stage. */
+const SETUP = {
+  'follow-up'(p) {
+    p.write('broken', '');
+    p.ct2('recheck');
+  },
+};
+
 test('every command has a row here', () => {
   expect(Object.keys(CALLS).sort()).toEqual(Object.keys(COMMANDS).sort());
 });
@@ -51,8 +61,9 @@ describe.each(Object.entries(CALLS))('ct2 %s', (name, [stage, ...args]) => {
   });
 
   test('prints one JSON object from a subfolder, and another when it fails', async () => {
-    const p = await projectAt(stage, { checks: [[1, 'echo noise']] });
+    const p = await projectAt(stage, { checks: [[1, 'echo noise; test ! -e broken']] });
     p.write('review.md', reviewText('cc', 'approved'));
+    SETUP[name]?.(p);
     const { code, json } = (name === 'init' ? p : p.from('src/deep')).ct2(name, ...args, '--json');
     expect([code, json.constructor, json.error]).toEqual([0, Object, undefined]);
 

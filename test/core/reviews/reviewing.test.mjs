@@ -91,6 +91,7 @@ test('the other review is withheld from the moment a review is begun until it is
   const scratch = await projectAt('in-review', { git: 'none' });
   await review(scratch, 'cc', 'rejected', (draft) => withFinding(draft, FINDING));
   expect(shown(scratch).lenses.cc).toBe('rejected');
+  expect(JSON.stringify(shown(scratch))).not.toContain('timer');
 
   await startDraft(scratch.ledger, ticketOf(scratch), 'cx');
   expect(JSON.stringify(shown(scratch))).not.toMatch(/rejected|timer/);
@@ -154,4 +155,34 @@ test('a check that passes before the work is flagged, and reviewers still see th
     marks: [{ label: 'AC1 passed before the work' }],
     proof: [{ passed_before_work: true }, { passed_before_work: false }],
   });
+});
+
+test('outside git, files that changed after submitting cannot be approved', async () => {
+  const scratch = await projectAt('in-review');
+  scratch.write('src/app.js', 'broken\n');
+  await expect(review(scratch, 'cc', 'approved')).rejects.toThrow('src/app.js changed after 001 was submitted');
+  expect((await review(scratch, 'cc', 'rejected')).path).toBe('.ct2/reviews/001-cc-r0.md');
+});
+
+test.for([
+  'line: 40 has the same bug',
+  'file: other.js\nline: 40',
+  'Try this:\n```sh\n## not a heading\n<!-- kept -->\n```\n# nor this, <!-- nor that',
+  '```\nnever closed\n## Recommendation',
+])('the comment %j comes back as it was typed, on its line', async (detail) => {
+  const scratch = await projectAt('in-review');
+  const draft = withFinding(await startDraft(scratch.ledger, ticketOf(scratch), 'cc'), { ...FINDING, detail });
+  expect(draft.findings).toMatchObject([{ ...FINDING, detail }]);
+  expect(draft.body.sections).toHaveLength(4);
+});
+
+test('answering a long title does not answer a short one inside it', async () => {
+  const scratch = await projectAt('in-review');
+  scratch.reviews('rejected', 'rejected', {
+    findings: '### [BLOCKING] Missing test\n### [BLOCKING] Missing test for no name',
+  });
+  await reconcile(scratch.ledger, '001', 0);
+  await pickup(scratch.ledger);
+  resolveBlocker(scratch.ledger, ticketOf(scratch), 'Missing test for no name', 'Added.');
+  expect(blockersOfLastRound(scratch.ledger, ticketOf(scratch)).map(({ resolved }) => resolved)).toEqual([false, true]);
 });
