@@ -8,7 +8,14 @@ const CORE = ['system', 'ledger', 'workflow'];
 const DOORS = ['cli', 'extension'];
 
 /** Modules with no Node import, which the webviews may bundle. Anything else gives them types only. */
-const PURE = ['ledger/vocabulary', 'workflow/moves/table', 'workflow/board/card', 'workflow/time'];
+const PURE = [
+  'ledger/vocabulary',
+  'workflow/moves/table',
+  'workflow/board/card',
+  'workflow/time',
+  'workflow/canvas/plan',
+  'workflow/canvas/token',
+];
 
 const restrict = (files, patterns) => ({
   files,

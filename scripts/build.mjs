@@ -58,7 +58,10 @@ const TARGETS = {
     fs.mkdirSync(path.join(root, 'dist'), { recursive: true });
     fs.writeFileSync(path.join(root, 'dist', 'harness.schema.json'), JSON.stringify(configSchema(), null, 2));
   },
-  webview: () => build({ ...browser, entryPoints: { board: 'webview/board/main.tsx' } }),
+  // The canvas is also inlined into a page of its own, so its font goes with it.
+  canvas: () =>
+    build({ ...browser, entryPoints: { canvas: 'webview/canvas/main.tsx' }, loader: { '.ttf': 'dataurl' } }),
+  board: () => build({ ...browser, entryPoints: { board: 'webview/board/main.tsx' } }),
 };
 
 const asked = process.argv.slice(2);

@@ -8,7 +8,7 @@ import { provideCodeServer } from './workbench/code-server.mjs';
 const npmRun = (name) => npm(['run', '--silent', name]);
 const vitest = (project) => node(['node_modules/vitest/vitest.mjs', 'run', '--project', project]);
 
-const buildCli = () => node(['scripts/build.mjs', 'cli']);
+const buildCli = () => node(['scripts/build.mjs', 'cli', 'canvas']);
 const buildPackage = () => npmRun('package');
 
 /** A stage is its steps. A step that several stages share runs once. */

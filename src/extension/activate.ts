@@ -1,4 +1,6 @@
 import * as vscode from 'vscode';
+import { Mailboxes } from './attention/mailboxes';
+import { NeedsYouView } from './attention/needs-view';
 import { authoringCommands } from './authoring/commands';
 import { provideConfigHelp } from './authoring/config-help';
 import { Diagnostics } from './authoring/diagnostics';
@@ -7,12 +9,15 @@ import { keepBindingsInPlace } from './authoring/keep-bindings';
 import { provideQuickFixes } from './authoring/quick-fixes';
 import { provideTicketCompletions } from './authoring/ticket-completions';
 import { BoardViews } from './board/board-views';
+import { canvasCommands } from './canvas/commands';
+import { DecisionPanels } from './canvas/panels';
 import { followMovedTickets } from './editor/follow-moves';
 import { keepEditorsFresh } from './editor/keep-fresh';
 import { keepTicksWhileTyping } from './editor/keep-ticks';
 import { ticketCommands } from './editor/ticket-commands';
 import { TicketLenses } from './editor/ticket-lenses';
 import { HistoryView } from './history-view';
+import { lessonCommands } from './lessons';
 import { log } from './log';
 import { Activity } from './moves/activity';
 import { moveCommands } from './moves/commands';
@@ -42,6 +47,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const activity = new Activity();
   const desk = new ReviewDesk(projects);
   const threads = new FindingThreads(projects, desk);
+  const panels = new DecisionPanels(extensionUri, projects, workspaceState);
   addLaunchersToTerminals(context);
 
   const board = [
@@ -82,6 +88,24 @@ export function activate(context: vscode.ExtensionContext): void {
     ...reviewCommands(projects, activity, desk, workspaceState),
     ...findingCommands(projects, desk, threads),
   ];
-  context.subscriptions.push(log, projects, activity, desk, threads, ...board, ...editing, ...proof, ...reviewing);
+  const planning = [
+    new NeedsYouView(projects, panels),
+    new Mailboxes(projects),
+    ...canvasCommands(projects, panels),
+    ...lessonCommands(projects),
+  ];
+  context.subscriptions.push(
+    log,
+    projects,
+    activity,
+    desk,
+    threads,
+    panels,
+    ...planning,
+    ...board,
+    ...editing,
+    ...proof,
+    ...reviewing,
+  );
   log.info(`Ledgers: ${projects.withLedger.map(({ key }) => key).join(', ') || 'none'}`);
 }

@@ -111,6 +111,11 @@ test('in rework the finding is on its line, and the checklist fills the plan', a
   await workbench.editor.waitForActive('greet.js');
   await comment(workbench).waitFor();
   await workbench.screenshot('rework');
+  await comment(workbench).hover();
+  await comment(workbench).getByRole('button', { name: 'Save as Lesson' }).click();
+  await workbench.quickInput.answer('Try the empty string.', { prompt: 'next time' });
+  await workbench.quickInput.pick('missing-regression-test');
+  await expect.poll(() => project.ct2('lesson', 'digest', '--role', 'forge')).toContain('Try the empty string.');
 
   project.write('greet.js', "module.exports = (name) => (name ? `Hello, ${name}` : 'Hello');\n");
   project.commit('Greet nobody in particular');

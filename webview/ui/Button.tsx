@@ -3,12 +3,17 @@ import './toolkit';
 interface Props {
   children: string;
   disabled?: boolean;
+  secondary?: boolean;
   onClick: () => void;
 }
 
-export function Button({ children, disabled = false, onClick }: Props) {
+export function Button({ children, disabled = false, secondary, onClick }: Props) {
   return (
-    <vscode-button disabled={disabled} onClick={disabled ? undefined : onClick}>
+    <vscode-button
+      appearance={secondary ? 'secondary' : 'primary'}
+      disabled={disabled}
+      onClick={disabled ? undefined : onClick}
+    >
       {children}
     </vscode-button>
   );

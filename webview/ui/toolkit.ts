@@ -21,7 +21,7 @@ declare module 'react' {
   // eslint-disable-next-line @typescript-eslint/no-namespace -- React declares its elements in one
   namespace JSX {
     interface IntrinsicElements {
-      'vscode-button': Props<Button, 'disabled'>;
+      'vscode-button': Props<Button, 'disabled' | 'appearance'>;
       'vscode-dropdown': Props<Dropdown, 'value'>;
       'vscode-option': Props<Option, 'value' | 'selected'>;
       'vscode-text-field': Props<TextField, 'value' | 'placeholder' | 'disabled'>;

@@ -1,6 +1,8 @@
 import { Option } from '@commander-js/extra-typings';
+import { baseName } from '../../ledger/paths';
 import { type Message, MESSAGE_STATES, MESSAGE_TYPES, readMessages } from '../../ledger/records/message';
 import { parseTimestamp } from '../../ledger/text/stamps';
+import { dismiss, reply } from '../../workflow/attention/blocked';
 import { assertMailbox, mailboxesOf, moveMessage, sendMessage } from '../../workflow/inbox';
 import { formatAge } from '../../workflow/time';
 import { type CommandSpec, ledgerIn, PROJECT_DIR_OPTION } from '../command';
@@ -55,6 +57,27 @@ export const inbox: CommandSpec = {
         const role = process.env.CT2_ROLE?.replace(/^(ct2-)?(?=.)/, 'ct2-');
         const path = sendMessage(ledger, { ...options, to, from: options.from ?? (role || 'user') });
         report(parent.opts(), { path }, ledger.absolute(path));
+      });
+
+    parent
+      .command('reply')
+      .description('answer a message to helm with a clarification')
+      .argument('<file>', "the message's file name")
+      .requiredOption('--body <text>', 'the answer')
+      .option(...PROJECT_DIR_OPTION)
+      .action(async (file, options) => {
+        await reply(ledgerIn(options.projectDir), baseName(file), options.body);
+        report(parent.opts(), { replied: baseName(file) }, 'The clarification is sent.');
+      });
+
+    parent
+      .command('dismiss')
+      .description('settle a message to helm without an answer')
+      .argument('<file>', "the message's file name")
+      .option(...PROJECT_DIR_OPTION)
+      .action(async (file, options) => {
+        await dismiss(ledgerIn(options.projectDir), baseName(file));
+        report(parent.opts(), { dismissed: baseName(file) }, 'It is dismissed.');
       });
 
     for (const move of Object.keys(MOVES) as (keyof typeof MOVES)[]) {

@@ -1,4 +1,5 @@
 import { Option } from '@commander-js/extra-typings';
+import { renderDigest } from '../../workflow/lessons';
 import { pickup as pickUp } from '../../workflow/moves/pickup';
 import { type CommandSpec, ledgerIn, PROJECT_DIR } from '../command';
 import { warnOf, problemJson, report } from '../output';
@@ -27,11 +28,12 @@ export const pickup: CommandSpec = {
           const nothing = options.ticket ? `No ticket that matches "${options.ticket}" is` : 'No ticket is';
           return report(options, { ticket: null, from: null, to: null, skipped }, `${nothing} ready to be picked up.`);
         }
-        const { ticket, from } = picked;
-        report(
-          options,
-          { ticket: ticket.name, from, to: ticket.state, skipped },
+        const { ticket, from, lessons } = picked;
+        const digest = lessons.length > 0 ? renderDigest('forge', lessons) : undefined;
+        const data = { ticket: ticket.name, from, to: ticket.state, skipped, lessons_digest: digest };
+        report(options, data, [
           `${ticket.name} moved from ${from} to ${ticket.state}.`,
-        );
+          ...(digest ? ['', digest] : []),
+        ]);
       }),
 };

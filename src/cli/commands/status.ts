@@ -1,6 +1,6 @@
 import type { Ledger } from '../../ledger/ledger';
-import { paths } from '../../ledger/paths';
 import { protocolStatus } from '../../ledger/protocol';
+import { pagesIn } from '../../ledger/records/canvas-files';
 import { listMailboxes, messageNames, readMessages } from '../../ledger/records/message';
 import { plural } from '../../ledger/text/lines';
 import { Catalog } from '../../ledger/tickets/catalog';
@@ -65,7 +65,7 @@ function inboxBlock(ledger: Ledger): string[] {
 function statusText(catalog: Catalog, most: number): string {
   const { ledger } = catalog;
   const protocol = protocolStatus(ledger);
-  const canvases = ledger.list(paths.openCanvases).filter((name) => name.endsWith('.canvas.html')).length;
+  const canvases = pagesIn(ledger, 'open').length;
   return [
     ...STATES.flatMap((state) => stateBlock(catalog, state, most)),
     '',

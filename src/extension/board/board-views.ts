@@ -3,8 +3,8 @@ import type { Activity } from '../moves/activity';
 import type { Projects } from '../projects/projects';
 import { Owner } from '../ui/disposables';
 import { command } from '../ui/failures';
+import { loadPage } from '../ui/page';
 import { BoardHost } from './board-host';
-import { loadPage } from './page';
 
 const SIDEBAR_VIEW = 'ct2.board';
 const PANEL_TYPE = 'ct2.boardEditor';

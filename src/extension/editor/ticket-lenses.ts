@@ -6,6 +6,7 @@ import { SECTIONS } from '../../ledger/tickets/ticket';
 import { SIDES } from '../../ledger/vocabulary';
 import { blockersFor } from '../../workflow/board/card';
 import { describeCard } from '../../workflow/board/describe';
+import { hasCanvas } from '../../workflow/canvas/view';
 import { matchesBaseline } from '../../workflow/gates/drift';
 import { type Move, MOVES, movesFrom } from '../../workflow/moves/table';
 import { type CriterionProof, proofOf } from '../../workflow/proof/criteria-proof';
@@ -37,6 +38,7 @@ function headLenses({ project, ticket }: OpenTicket, uri: vscode.Uri, errand: Er
   const card = describeCard(board.catalog, ticket, { work: board.workOn(ticket.path) });
   const marks = [
     ...card.marks.map(({ label, detail }) => head(inert(label), '', detail)),
+    ...(hasCanvas(view, ticket) ? [head('Canvas', 'ct2.showCanvas')] : []),
     ...(ticket.state === 'draft' ? [] : [head('History', 'ct2.showHistory')]),
   ];
   if (readOnly) return [head(`$(lock) ${ticket.state}, read-only`, '', readOnly), ...marks];

@@ -11,6 +11,7 @@ import { previewNextMove, proofMissingForPush } from '../../workflow/moves/previ
 import { recordsOf } from '../../workflow/moves/revise';
 import { afterRejection } from '../../workflow/moves/step-back';
 import { type Move, MOVES } from '../../workflow/moves/table';
+import { announceLessons } from '../lessons';
 import type { Project } from '../projects/project';
 import { savedTicket, type Target } from '../projects/target';
 import { runTask } from '../tasks/run';
@@ -35,6 +36,7 @@ async function pickup({ project, ledger, ticket }: Mover): Promise<void> {
   refuseUnless(ticket, 'picked up', await previewNextMove(ledger, ticket));
   const picked = await runTask(project, ['pickup', '--ticket', ticket.id]);
   if (picked && ledger.config.gitStrategy !== 'none') await runTask(project, ['git-start', ticket.id]);
+  if (picked) announceLessons(project, ticket);
 }
 
 /** Undefined when the user backs out. Nothing leaves the machine until they have said so once for this branch. */

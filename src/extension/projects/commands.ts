@@ -6,7 +6,7 @@ import { Git } from '../../system/git';
 import { initLedger, STRATEGY_NOTES } from '../../workflow/setup/init';
 import { log } from '../log';
 import { runTask } from '../tasks/run';
-import { command } from '../ui/failures';
+import { command, showFailure } from '../ui/failures';
 import type { Projects } from './projects';
 import { chooseProject, requireLedger } from './target';
 
@@ -34,15 +34,27 @@ async function init(projects: Projects): Promise<void> {
 
 /** A command that runs tasks on a whole ledger, with their output on show. */
 const ledgerTasks = (projects: Projects, name: string, ...tasks: [string, ...string[]][]) =>
-  command(name, async () => {
-    const project = await chooseProject(requireLedger(projects), 'Choose a project');
-    for (const task of project ? tasks : []) await runTask(project!, task, { reveal: true });
+  command(name, async (row?: { uri?: vscode.Uri }) => {
+    const project =
+      (row?.uri && projects.holding(row.uri)?.project) ??
+      (await chooseProject(requireLedger(projects), 'Choose a project'));
+    if (!project) return;
+    for (const [index, task] of tasks.entries())
+      await runTask(project, task, { reveal: index === 0 }).catch((error) => showFailure(error, project.view));
   });
 
 export const projectCommands = (projects: Projects): vscode.Disposable[] => [
   command('ct2.init', () => init(projects)),
   command('ct2.refresh', () => projects.withLedger.forEach(({ board }) => board.reload())),
   command('ct2.showLog', () => log.show()),
+  // Reconciling first keeps the watchdog from escalating a ticket that two approvals have settled.
+  ledgerTasks(
+    projects,
+    'ct2.applyBreakers',
+    ['duration-check'],
+    ['reconcile', '--discover', '--no-publish'],
+    ['review-watchdog'],
+  ),
   ledgerTasks(projects, 'ct2.verify', ['verify']),
   ledgerTasks(projects, 'ct2.repair', ['verify', '--repair']),
 ];

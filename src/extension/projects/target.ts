@@ -19,8 +19,8 @@ export interface Target {
   fromBoard?: boolean;
 }
 
-/** Lenses and editor menus pass the file, and a card's menu its context. */
-export type TicketArgument = vscode.Uri | CardContext | undefined;
+/** Lenses and editor menus pass the file, a tree row holds it, and a card's menu passes its context. */
+export type TicketArgument = vscode.Uri | { uri?: vscode.Uri } | CardContext | undefined;
 
 export function targetAt(projects: Projects, uri: vscode.Uri | undefined): Target | undefined {
   const held = uri && projects.holding(uri);
@@ -75,7 +75,7 @@ async function resolveTarget(
     const [project, file] = [projects.byKey(argument.ct2Project), ticketFileAt(argument.ct2Path)];
     return project && file && { project, file, fromBoard: true };
   }
-  const given = argument instanceof vscode.Uri ? targetAt(projects, argument) : undefined;
+  const given = targetAt(projects, argument instanceof vscode.Uri ? argument : argument?.uri);
   const active = targetAt(projects, vscode.window.activeTextEditor?.document.uri);
   return given ?? (active && states.includes(active.file.state) ? active : pickTicket(projects, states));
 }

@@ -4,6 +4,7 @@ import type { Ticket } from '../../ledger/tickets/ticket';
 import { type Blocker, blockersOfLastRound, reopenBlocker, resolveBlocker } from '../../workflow/reviews/rework';
 import { startPlan } from '../../workflow/tickets/plan';
 import { startOfLine } from '../editor/documents';
+import type { FindingSource } from '../lessons';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
 import { workingFile } from '../proof/code-diff';
@@ -13,10 +14,10 @@ import { isSameFile, saveDocuments, uriOf } from '../ui/files';
 import { inert } from '../ui/text';
 import { action, type Row, row, RowsView, setContext } from '../ui/tree';
 
-interface BlockerRow extends Row {
+interface BlockerRow extends Row, FindingSource {
   project: Project;
   ticket: Ticket;
-  blocker: Blocker;
+  finding: Blocker;
 }
 
 const { Checked, Unchecked } = vscode.TreeItemCheckboxState;
@@ -31,7 +32,8 @@ function rowsOf(project: Project): BlockerRow[] {
       return row(title, {
         project,
         ticket,
-        blocker,
+        finding: blocker,
+        review: uriOf(view, sidecar),
         description: file ? `${baseName(file)}:${line}` : baseName(sidecar),
         tooltip: [title, detail].filter(Boolean).join('\n\n'),
         checkboxState: project.readOnly ? undefined : resolved ? Checked : Unchecked,
@@ -41,7 +43,7 @@ function rowsOf(project: Project): BlockerRow[] {
   );
 }
 
-async function setResolved({ project, ticket, blocker: { title } }: BlockerRow, resolved: boolean): Promise<void> {
+async function setResolved({ project, ticket, finding: { title } }: BlockerRow, resolved: boolean): Promise<void> {
   const ledger = project.writable();
   const validateInput = (text: string) =>
     text.trim() === '' ? 'Say what changed. The reviewers will look for it.' : undefined;
@@ -69,7 +71,7 @@ export class ReworkView extends Owner {
     const update = () => {
       const all = rows();
       void setContext('inRework', all.length > 0);
-      tree.view.description = `${all.filter(({ blocker }) => blocker.resolved).length} of ${all.length} resolved`;
+      tree.view.description = `${all.filter(({ finding }) => finding.resolved).length} of ${all.length} resolved`;
       tree.refresh();
     };
     this.own(

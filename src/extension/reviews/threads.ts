@@ -10,13 +10,15 @@ import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
 import { fileAt, workingFile } from '../proof/code-diff';
 import { Owner } from '../ui/disposables';
-import { isSameFile } from '../ui/files';
+import { isSameFile, uriOf } from '../ui/files';
 import type { ReviewDesk } from './desk';
 
 /** A comment that stands for a finding. One of an unfinished review has the `uri` of its draft, as commands expect. */
 export interface FindingComment extends vscode.Comment {
   finding: WrittenFinding;
   uri?: vscode.Uri;
+  /** The file of the review that it is in. */
+  review: vscode.Uri;
   thread: vscode.CommentThread;
 }
 
@@ -24,6 +26,7 @@ interface Placed {
   at: vscode.Uri;
   finding: WrittenFinding;
   author: string;
+  review: vscode.Uri;
   draft?: vscode.Uri;
   resolved?: boolean;
 }
@@ -41,9 +44,16 @@ export const textOf = ({ title, detail }: WrittenFinding): string => [title, det
 const authorOf = ({ side, round, front }: Sidecar): string =>
   [front.text('author'), `${side}, round ${round}`].filter(Boolean).join(' · ');
 
-const placed = (sidecar: Sidecar, at: (file: string) => vscode.Uri, more: Partial<Placed> = {}): Placed[] =>
+const placed = (
+  { view }: Project,
+  sidecar: Sidecar,
+  at: (file: string) => vscode.Uri,
+  more: Partial<Placed> = {},
+): Placed[] =>
   sidecar.findings.flatMap((finding) =>
-    finding.file ? { at: at(finding.file), finding, author: authorOf(sidecar), ...more } : [],
+    finding.file
+      ? { at: at(finding.file), finding, author: authorOf(sidecar), review: uriOf(view, sidecar.path), ...more }
+      : [],
   );
 
 /** In rework the findings sit on the working files, where they are to be mended. */
@@ -53,7 +63,7 @@ function onWorkingFiles(project: Project, ticket: Ticket): Placed[] {
   const answered =
     ticket.state === 'rejected' ? [] : blockersOfLastRound(view, ticket).filter(({ resolved }) => resolved);
   return (round < 0 ? [] : readSidecars(view, ticket.id, round))
-    .flatMap((sidecar) => placed(sidecar, (file) => workingFile(project, file)))
+    .flatMap((sidecar) => placed(project, sidecar, (file) => workingFile(project, file)))
     .filter(({ at }) => view.exists(at.fsPath))
     .map((each) => ({ ...each, resolved: answered.some(({ title }) => title === each.finding.title) }));
 }
@@ -100,8 +110,8 @@ export class FindingThreads extends Owner {
           ? []
           : visibleSidecars(project.view, ticket);
       return [
-        ...published.flatMap((sidecar) => placed(sidecar, at)),
-        ...(draft ? placed(draft, at, { draft: current?.uri }) : []),
+        ...published.flatMap((sidecar) => placed(project, sidecar, at)),
+        ...(draft ? placed(project, draft, at, { draft: current?.uri }) : []),
       ];
     });
     return [...rework, ...inDiffs];
@@ -125,11 +135,12 @@ export class FindingThreads extends Owner {
     };
   }
 
-  private draw({ at, finding, author, draft, resolved }: Placed): vscode.CommentThread {
+  private draw({ at, finding, author, review, draft, resolved }: Placed): vscode.CommentThread {
     const thread = this.controller.createCommentThread(at, startOfLine(Math.max(1, finding.line ?? 1)), []);
     const comment: FindingComment = {
       finding,
       thread,
+      review,
       uri: draft,
       // A plain string, since a review is untrusted and must not be drawn as Markdown.
       body: textOf(finding),

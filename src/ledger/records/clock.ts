@@ -1,6 +1,6 @@
 import type { Ledger } from '../ledger';
 import { paths } from '../paths';
-import type { Effect } from '../store/move';
+import type { Effect } from '../store/journal';
 import { parseTimestamp, timestamp } from '../text/stamps';
 
 export type ClockName = 'started' | 'in-review' | 'review-overdue';

@@ -3,7 +3,7 @@ import { paths } from '../paths';
 import { assertWritable } from '../protocol';
 import { appendLine, replaceFile } from '../store/disk';
 import { formatJson, formatJsonLine, parseObject } from '../text/json';
-import { compactTimestamp, randomHex, timestamp } from '../text/stamps';
+import { generatedId, timestamp } from '../text/stamps';
 import type { Claim } from './claims';
 
 export const EVIDENCE_KINDS = {
@@ -35,7 +35,7 @@ export function recordEvidence(
   const { kind, ticket, ok, summary } = evidence;
   const { prefix, folder, verifier } = EVIDENCE_KINDS[kind];
   const now = Date.now();
-  const id = `${prefix}-${compactTimestamp(now)}-${randomHex()}`;
+  const id = generatedId(prefix, now);
   const path = `${paths.evidence}/${folder}/${id}.json`;
   const shared = { id, kind, ok, summary, ticket, timestamp: timestamp(now) };
 

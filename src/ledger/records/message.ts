@@ -33,6 +33,8 @@ export interface Letter {
   ticket?: string;
   subject: string;
   body: string;
+  /** The file name of the message that it answers. */
+  inReplyTo?: string;
 }
 
 export interface Message extends Letter {
@@ -42,7 +44,10 @@ export interface Message extends Letter {
   timestamp: string;
 }
 
-export function composeMessage({ from, to, type, ticket, subject, body }: Letter): { path: string; text: string } {
+export function composeMessage({ from, to, type, ticket, subject, body, inReplyTo }: Letter): {
+  path: string;
+  text: string;
+} {
   const now = Date.now();
   const id = `msg-${compactTimestamp(now)}-${process.pid}-${randomHex()}`;
   const field = (value: string) => writeScalar(oneLine(value));
@@ -53,6 +58,7 @@ export function composeMessage({ from, to, type, ticket, subject, body }: Letter
     type,
     ticket: ticket ? field(ticket) : 'null',
     timestamp: timestamp(now),
+    'in-reply-to': inReplyTo && field(inReplyTo),
   };
   const heading = oneLine(subject).replace(/^(?=##\s|```|~~~)/, '\\');
   return {
@@ -86,6 +92,7 @@ function readMessage(ledger: Ledger, to: string, state: MessageState, name: stri
     from: front.text('from') ?? 'unknown',
     type: front.text('type') ?? 'info',
     ticket: front.text('ticket'),
+    inReplyTo: front.text('in-reply-to'),
     timestamp: front.text('timestamp') ?? timestamp(ledger.modifiedAt(path)),
     subject: oneLine(rawText(subject)) || name,
     body: lines

@@ -6,7 +6,7 @@ import { Refusal } from '../problem';
 import { assertWritable } from '../protocol';
 import { removeFile, stagedBy } from './disk';
 import { type HeldLock, holderOf, tryLock } from './lock-file';
-import { finishInterruptedMove } from './move';
+import { finishInterrupted } from './journal';
 
 const LEDGER_LOCK = paths.lock('lifecycle');
 /** How long one holder may keep us waiting. A queue that moves is waited out. */
@@ -59,7 +59,7 @@ export async function withLedgerLock<T>(ledger: Ledger, change: () => T, { anyPr
     // A process can die with a file staged and no lock taken.
     if (lock.tookOver) sweep(ledger);
     else clearStaging(ledger);
-    finishInterruptedMove(ledger);
+    finishInterrupted(ledger);
     return change();
   } finally {
     lock.release();

@@ -11,4 +11,7 @@ export function parseTimestamp(text: string | undefined): number | undefined {
 
 export const randomHex = (): string => randomBytes(4).toString('hex');
 
+export const generatedId = (prefix: string, time = Date.now()): string =>
+  `${prefix}-${compactTimestamp(time)}-${randomHex()}`;
+
 export const sha256 = (data: string | Buffer): string => createHash('sha256').update(data).digest('hex');

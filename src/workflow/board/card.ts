@@ -2,6 +2,7 @@ import type { Problem } from '../../ledger/problem';
 import { compareIds, compareText, PRIORITIES } from '../../ledger/vocabulary';
 import type { Priority, Side, State, Verdict } from '../../ledger/vocabulary';
 import { type Move, nextMove } from '../moves/table';
+import { minutesSince } from '../time';
 
 export type ProofState = 'proven' | 'failing' | 'stale' | 'claimed' | 'open';
 
@@ -22,6 +23,14 @@ export interface Clock {
   /** Milliseconds since the epoch. */
   since: number;
   limitMinutes: number;
+}
+
+/** The share of its limit from which a breaker is shown as approaching. */
+export const NEAR_LIMIT = 0.8;
+
+export function breakerLevel({ since, limitMinutes }: Clock, now: number): 'within' | 'near' | 'past' {
+  const minutes = minutesSince(since, now);
+  return minutes >= limitMinutes ? 'past' : minutes >= NEAR_LIMIT * limitMinutes ? 'near' : 'within';
 }
 
 /** What places a ticket in the pickup queue. */

@@ -11,11 +11,12 @@ import { createFolders } from '../../ledger/setup/layout';
 import { renameFile, replaceFile } from '../../ledger/store/disk';
 import { deadLocks } from '../../ledger/store/lock';
 import { holderOf } from '../../ledger/store/lock-file';
-import { applyEffect } from '../../ledger/store/move';
+import { applyEffect, commitEffects } from '../../ledger/store/journal';
 import { setFields } from '../../ledger/text/frontmatter-edit';
 import { compactTimestamp } from '../../ledger/text/stamps';
 import { Catalog } from '../../ledger/tickets/catalog';
 import { readTicket, type Ticket } from '../../ledger/tickets/ticket';
+import { splitPairRepairs } from '../canvas/expiry';
 import { problemsOf } from '../gates/check';
 import { bothApproved, verdictApproved } from '../gates/done-gate';
 import { matchesBaseline } from '../gates/drift';
@@ -61,6 +62,13 @@ function ledgerInvariants(catalog: Catalog): Invariant[] {
       problems: working
         .slice(1)
         .map(({ path, id }) => at(path, `${working[0]!.name} is in progress too. Run "ct2 put-back ${id}".`)),
+    },
+    {
+      name: 'canvases',
+      problems: splitPairRepairs(ledger).flatMap(({ do: verb, path }) =>
+        verb === 'rename' ? at(path, `Its record is answered, and it is still open. ${REPAIR}`) : [],
+      ),
+      repair: () => commitEffects(ledger, splitPairRepairs(ledger)),
     },
     // Taking the ledger lock mends these two.
     {

@@ -1,5 +1,5 @@
 import { composeMessage, type Letter } from '../../ledger/records/message';
-import type { Effect } from '../../ledger/store/move';
+import type { Effect } from '../../ledger/store/journal';
 import type { Ticket } from '../../ledger/tickets/ticket';
 
 /** A message that is sent as part of a move, so that a crash cannot separate the two. */

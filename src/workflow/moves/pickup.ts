@@ -9,6 +9,7 @@ import { readTicket, type Ticket, type TicketFile } from '../../ledger/tickets/t
 import type { State } from '../../ledger/vocabulary';
 import { Git } from '../../system/git';
 import { comparePickupOrder, type QueueEntry, slotTaken } from '../board/card';
+import { type Lesson, lessonsForWork } from '../lessons';
 import { unmetDependencies } from '../tickets/dependencies';
 import { duplicateId } from '../tickets/problems';
 
@@ -16,7 +17,7 @@ export type PickupSource = 'auto' | 'backlog' | 'rejected';
 
 export interface Pickup {
   /** Absent when nothing was eligible. */
-  picked?: { ticket: TicketFile; from: State };
+  picked?: { ticket: TicketFile; from: State; lessons: Lesson[] };
   /** Why tickets that would have come first did not. */
   passedOver: Problem[];
 }
@@ -92,7 +93,10 @@ export async function pickup(
         log: `pickup ticket=${ticket.id} from=${ticket.state}`,
       });
       yieldToRival(ledger, ticket, moved);
-      return { picked: { ticket: moved, from: ticket.state }, passedOver };
+      return {
+        picked: { ticket: moved, from: ticket.state, lessons: lessonsForWork(ledger, ticket.touchedFiles) },
+        passedOver,
+      };
     }
     return { passedOver };
   });

@@ -3,13 +3,15 @@ import type { Ledger } from '../../ledger/ledger';
 import { baseName, paths } from '../../ledger/paths';
 import { type Problem, Refusal } from '../../ledger/problem';
 import { withLedgerLock } from '../../ledger/store/lock';
-import { type Effect, moveTicket } from '../../ledger/store/move';
+import type { Effect } from '../../ledger/store/journal';
+import { moveTicket } from '../../ledger/store/move';
 import type { FieldMap } from '../../ledger/text/frontmatter-edit';
 import { applyEdits } from '../../ledger/text/lines';
 import { compactTimestamp, timestamp } from '../../ledger/text/stamps';
 import { Catalog } from '../../ledger/tickets/catalog';
 import { editToTick } from '../../ledger/tickets/criteria';
 import type { Ticket, TicketFile } from '../../ledger/tickets/ticket';
+import { outdatedByRevising } from '../canvas/expiry';
 import { refuseUnless } from '../gates/check';
 import { duplicateId } from '../tickets/problems';
 import { MOVES } from './table';
@@ -64,7 +66,7 @@ export interface Revision {
   archive?: string;
 }
 
-/** Returns a ticket to draft, unticked, with its records archived. The branch and pull request are left alone. */
+/** Returns a ticket to draft, unticked, with its records archived and its canvases expired. The branch and pull request are left alone. */
 export async function revise(ledger: Ledger, query: string, from: Revisable): Promise<Revision> {
   const revision = await withLedgerLock(ledger, (): Revision => {
     const catalog = new Catalog(ledger);
@@ -82,7 +84,11 @@ export async function revise(ledger: Ledger, query: string, from: Revisable): Pr
         before.criteria.map((criterion) => editToTick(lines, criterion, false)),
       ),
       fields: Object.fromEntries(Object.entries(RESET).filter(([key]) => front.field(key))),
-      effects: [...effects, ...stamps.map((path): Effect => ({ do: 'remove', path }))],
+      effects: [
+        ...effects,
+        ...outdatedByRevising(ledger, before),
+        ...stamps.map((path): Effect => ({ do: 'remove', path })),
+      ],
       log: `revise ticket=${id} from=${from}`,
     });
     return { ticket, before, archive: effects.length > 0 ? folder : undefined };

@@ -6,15 +6,16 @@ import type { Ticket } from '../../ledger/tickets/ticket';
 import { type Side, SIDES } from '../../ledger/vocabulary';
 import type { LensStatus } from '../board/card';
 
+/** The side that this process reviews as, if it is a lens. */
+export const lensInCharge = (): Side | undefined =>
+  SIDES.find((side) => process.env.CT2_ROLE?.replace(/^ct2-/, '') === `lens-${side}`);
+
 /** Whoever is reviewing as one side, by role or by an unfinished review, sees the other's only after publishing. */
 export function isWithheld(ledger: Ledger, ticket: Ticket, { side, round }: Sidecar): boolean {
   const reader = otherSide(side);
   if (ticket.state !== 'in-review' || round !== ticket.round || ledger.exists(paths.sidecar(ticket.id, reader, round)))
     return false;
-  return (
-    process.env.CT2_ROLE?.replace(/^ct2-/, '') === `lens-${reader}` ||
-    ledger.exists(paths.reviewDraft(ticket.id, reader, round))
-  );
+  return lensInCharge() === reader || ledger.exists(paths.reviewDraft(ticket.id, reader, round));
 }
 
 export const visibleSidecars = (ledger: Ledger, ticket: Ticket, round = ticket.round): Sidecar[] =>

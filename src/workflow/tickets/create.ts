@@ -1,6 +1,7 @@
 import { type Ledger, MAX_FILE_BYTES } from '../../ledger/ledger';
 import { idOf, paths } from '../../ledger/paths';
 import { Refusal } from '../../ledger/problem';
+import { pagesIn } from '../../ledger/records/canvas-files';
 import defaultTemplate from '../../ledger/setup/templates/ticket.md';
 import { createFile } from '../../ledger/store/disk';
 import { withLedgerLock } from '../../ledger/store/lock';
@@ -18,6 +19,7 @@ import { oneLine } from '../../system/terminal-text';
 export interface NewTicket {
   title: string;
   priority?: Priority;
+  size?: string;
   requirements?: string[];
   constraints?: string[];
   context?: string;
@@ -46,7 +48,7 @@ export function slugOf(title: string): string {
 }
 
 /** Probing a few names is far cheaper than listing `reviews/`. */
-function hasRecords(ledger: Ledger, id: string): boolean {
+export function hasRecords(ledger: Ledger, id: string): boolean {
   const rounds = Array.from({ length: 10 }, (_, round) => round);
   const records = rounds.flatMap((round) => [
     paths.plan(id, round),
@@ -55,16 +57,17 @@ function hasRecords(ledger: Ledger, id: string): boolean {
   return [paths.baseline(id), ...records].some((path) => ledger.exists(path));
 }
 
-/** One past the highest, and past any deleted ticket whose approvals a new one would inherit. */
-function nextId(ledger: Ledger): string {
+/** One past the highest, and past `after`, any id that a canvas is planning, and any whose approvals it would inherit. */
+export function nextId(ledger: Ledger, after = '0'): string {
   const catalog = new Catalog(ledger);
-  let highest = '0';
+  let highest = after;
   for (const name of STATES.flatMap((state) => catalog.names(state))) {
     if (parseInt(name, 10) >= Number(highest) && /^\d/.test(name)) highest = idOf(name);
   }
+  const planned = ['open', 'answered'].flatMap((stage) => pagesIn(ledger, stage)).map(({ ticket }) => idOf(ticket));
   for (let number = BigInt(highest) + 1n; ; number++) {
     const id = String(number).padStart(3, '0');
-    if (!hasRecords(ledger, id)) return id;
+    if (!planned.includes(id) && !hasRecords(ledger, id)) return id;
   }
 }
 
@@ -108,6 +111,7 @@ export function renderDraft(template: string, id: string, draft: NewTicket): str
     updated: now,
   };
   if (draft.priority) fields.priority = draft.priority;
+  if (draft.size) fields['estimated-scope'] = draft.size;
   if (draft.touchedFiles?.length) fields['touched-files'] = draft.touchedFiles.map(oneLine);
   if (draft.dependsOn?.length) fields['depends-on'] = draft.dependsOn.map(oneLine);
 
@@ -130,7 +134,7 @@ export function renderDraft(template: string, id: string, draft: NewTicket): str
   return fillSection(text, SECTIONS.verification, bindingsOf(draft, first));
 }
 
-function readTemplate(ledger: Ledger): string {
+export function readTemplate(ledger: Ledger): string {
   const template = ledger.read(paths.template) ?? defaultTemplate;
   const { fault } = asDraft(template);
   if (!fault) return template;
@@ -140,7 +144,7 @@ function readTemplate(ledger: Ledger): string {
 }
 
 /** A draft that could not be read back would be a broken card from the start. */
-function assertReadable({ text, fault }: Ticket): void {
+export function assertReadable({ text, fault }: Ticket): void {
   const reason = Buffer.byteLength(text) > MAX_FILE_BYTES ? 'It is over 1 MiB. Shorten it.' : fault?.message;
   if (reason) throw new Refusal('usage', `The ticket was not created. ${reason}`);
 }

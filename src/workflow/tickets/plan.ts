@@ -5,6 +5,7 @@ import { createFile } from '../../ledger/store/disk';
 import { Catalog } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import type { State } from '../../ledger/vocabulary';
+import { lessonsForWork } from '../lessons';
 import { blockersOfLastRound, RESOLUTIONS } from '../reviews/rework';
 
 export const PLANNED_STATES: readonly State[] = ['in-progress', 'in-review', 'done'];
@@ -19,7 +20,12 @@ function planTemplate(ledger: Ledger, ticket: Ticket): string {
   const rework = blockersOfLastRound(ledger, ticket).length > 0;
   return [
     `# Plan for ${ticket.id}, round ${ticket.round}\n`,
-    'Lessons consulted: none\n',
+    // Ids only, since the lenses read the plan and must not see the lessons.
+    `Lessons consulted: ${
+      lessonsForWork(ledger, ticket.touchedFiles)
+        .map(({ id }) => id)
+        .join(', ') || 'none'
+    }\n`,
     `## Files\n${list(ticket.touchedFiles)}`,
     `## How each criterion will be met\n${list(ticket.criteria.map(({ number, label }) => `AC${number}: ${label}`))}`,
     ...(rework

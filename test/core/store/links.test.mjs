@@ -50,7 +50,10 @@ test('a journal that names a path outside the ledger writes nothing there', asyn
   const p = await projectAt('draft');
   const effects = [{ do: 'write', path: 'src/app.js', text: 'replaced' }];
   p.editTicket('status: draft', 'status: backlog');
-  p.write('.ct2/.meta/move.json', JSON.stringify({ name: '001-ticket.md', from: 'draft', to: 'backlog', effects }));
+  p.write(
+    '.ct2/.meta/move.json',
+    JSON.stringify({ move: { name: '001-ticket.md', from: 'draft', to: 'backlog' }, effects }),
+  );
   expect(p.ct2('pickup').stderr).toContain('outside the ledger');
   expect(p.read('src/app.js')).toBe('one\n');
 });

@@ -20,8 +20,10 @@ const BROWSER_FLAGS = [
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
 ];
 
+export const launchBrowser = async () =>
+  chromium.launch({ executablePath: await provideChromium(), args: BROWSER_FLAGS });
+
 export async function startSession({ vsix, settings, env, restricted, viewport, deviceScaleFactor } = {}) {
-  const executablePath = await provideChromium();
   const scratch = makeScratchFolder('workbench');
   let server, browser;
 
@@ -34,7 +36,7 @@ export async function startSession({ vsix, settings, env, restricted, viewport, 
   try {
     const profile = makeProfile(scratch, { ...TEST_SETTINGS, ...settings });
     server = await startServer({ profile, vsix, askForTrust: restricted, env: { ...isolatedEnv(scratch), ...env } });
-    browser = await chromium.launch({ executablePath, args: BROWSER_FLAGS });
+    browser = await launchBrowser();
     const page = await browser.newPage({
       viewport: viewport ?? { width: 1440, height: 900 },
       deviceScaleFactor,

@@ -1,5 +1,5 @@
 import type { State } from '../../../src/ledger/vocabulary';
-import type { Card, Clock, Mark, ProofState } from '../../../src/workflow/board/card';
+import { type Card, type Clock, type Mark, type ProofState, NEAR_LIMIT } from '../../../src/workflow/board/card';
 import { formatMinutes, minutesSince } from '../../../src/workflow/time';
 
 export const STATE_NAMES: Record<State, string> = {
@@ -13,8 +13,6 @@ export const STATE_NAMES: Record<State, string> = {
 };
 
 const PROOF_ORDER: ProofState[] = ['proven', 'failing', 'stale', 'claimed', 'open'];
-const CLOCK_WARNS_FROM = 0.8;
-
 export const capitalize = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
 
 export const formatCount = (count: number): string => count.toLocaleString('en');
@@ -34,7 +32,7 @@ export function describeClock({ since, limitMinutes }: Clock, now: number): Mark
     return { tone: 'error', label: `${spent}, over ${limit}`, detail: `Past the breaker's limit of ${limit}` };
   }
   return {
-    tone: minutes >= limitMinutes * CLOCK_WARNS_FROM ? 'warning' : 'neutral',
+    tone: minutes >= limitMinutes * NEAR_LIMIT ? 'warning' : 'neutral',
     label: `${spent} of ${limit}`,
     detail: `${formatMinutes(limitMinutes - minutes)} left before the breaker's limit`,
   };

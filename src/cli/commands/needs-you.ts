@@ -1,0 +1,42 @@
+import { baseName } from '../../ledger/paths';
+import { Catalog } from '../../ledger/tickets/catalog';
+import { oneLine } from '../../system/terminal-text';
+import { type Need, needsYou as findNeeds } from '../../workflow/attention/needs-you';
+import { type CommandSpec, ledgerIn, PROJECT_DIR } from '../command';
+import { report } from '../output';
+
+function adviceFor({ remedy, kind, path, ticket = '' }: Need): string {
+  const name = baseName(path);
+  const advice: Record<Need['remedy'], string> = {
+    decide:
+      kind === 'canvas'
+        ? '"CT2: Open Helm Canvas", or its page in .ct2/plans/canvas/open/'
+        : `ct2 decision answer ${name.replace(/\.json$/, '')} --choice …`,
+    reply: `ct2 inbox reply ${name} --body …`,
+    dismiss: `ct2 inbox dismiss ${name}`,
+    revise: `ct2 revise --from=${path.split('/')[1]} ${ticket}`,
+    review: '"CT2: Review Ticket"',
+    reconcile: 'ct2 reconcile --discover',
+    'send-back': `ct2 send-back ${ticket} --reason …`,
+    restore: '"CT2: Restore Sealed Text"',
+    'follow-up': `ct2 follow-up ${ticket}`,
+    'apply-breakers': 'ct2 duration-check',
+    open: path,
+  };
+  return advice[remedy];
+}
+
+export const needsYou: CommandSpec = {
+  summary: 'List all that waits for a person, and what settles each',
+  examples: ['ct2 needs-you --json'],
+  define: (command) =>
+    command.argument(...PROJECT_DIR).action((folder, options) => {
+      const { needs } = findNeeds(new Catalog(ledgerIn(folder)));
+      const lines = needs.flatMap((need) => [
+        oneLine(need.title),
+        `  ${oneLine(need.detail).slice(0, 200)}`,
+        `  → ${adviceFor(need)}`,
+      ]);
+      report(options, { needs }, needs.length > 0 ? lines : 'Nothing needs you.');
+    }),
+};

@@ -1,0 +1,133 @@
+import * as vscode from 'vscode';
+import { openDecision } from '../../ledger/records/decision';
+import { describeError } from '../../system/errors';
+import { createDrafts, previewGates, settleOpenItem } from '../../workflow/canvas/drafts';
+import { expireCanvas, recover } from '../../workflow/canvas/lifecycle';
+import { Plan, planOf } from '../../workflow/canvas/plan';
+import { proposalOf, viewOf } from '../../workflow/canvas/view';
+import { answer, withdraw } from '../../workflow/decisions/questions';
+import { log } from '../log';
+import type { Project } from '../projects/project';
+import type { Projects } from '../projects/projects';
+import { runTask } from '../tasks/run';
+import { Owner } from '../ui/disposables';
+import { confirm } from '../ui/failures';
+import { openFile, saveDocuments, uriOf } from '../ui/files';
+import { FromCanvas, type ToCanvas } from './protocol';
+import { questionView } from './question-view';
+
+/** The host side of one canvas or question. The panel shows the record, and the record is all that counts. */
+export class DecisionPanel extends Owner {
+  private lastShown = '';
+
+  constructor(
+    readonly panel: vscode.WebviewPanel,
+    private readonly projects: Projects,
+    private readonly project: Project,
+    private readonly id: string,
+    private readonly memory: vscode.Memento,
+  ) {
+    super();
+    this.own(
+      panel.webview.onDidReceiveMessage((message) => this.receive(message)),
+      projects.onDidChange(() => this.show()),
+      projects.onDidTouch((touch) => touch.project === project && touch.impact && this.show()),
+    );
+  }
+
+  /** Unconfirmed edits outlive the panel, and stay out of the ledger. */
+  private get editsKey(): string {
+    return `canvas:${this.project.key}:${this.id}`;
+  }
+
+  private get edits(): Plan | undefined {
+    return Plan.safeParse(this.memory.get(this.editsKey)).data;
+  }
+
+  private post(message: ToCanvas): void {
+    void this.panel.webview.postMessage(message);
+  }
+
+  private show(): void {
+    if (!this.panel.visible) return;
+    try {
+      const { key, readOnly, board } = this.project;
+      const decision = openDecision(this.project.fresh(), this.id);
+      const shared = { address: { project: key, decision: this.id }, readOnly };
+      const message: ToCanvas = decision.isCanvas
+        ? { kind: 'canvas', ...shared, view: viewOf(board.catalog, decision) }
+        : { kind: 'question', ...shared, view: questionView(board.catalog, decision) };
+      const shown = JSON.stringify(message);
+      if (shown !== this.lastShown) this.post(message.kind === 'canvas' ? { ...message, edits: this.edits } : message);
+      this.lastShown = shown;
+    } catch (error) {
+      this.post({ kind: 'finished', failure: describeError(error) });
+    }
+  }
+
+  private showGates(plan: Plan | undefined): void {
+    const decision = openDecision(this.project.fresh(), this.id);
+    if (!decision.isCanvas || decision.status !== 'pending') return;
+    const { canvas } = proposalOf(decision);
+    this.post({ kind: 'gates', gates: previewGates(this.project.board.catalog, canvas, plan ?? planOf(canvas)) });
+  }
+
+  private async receive(unchecked: unknown): Promise<void> {
+    const { data: message } = FromCanvas.safeParse(unchecked);
+    if (!message) return log.warn('The canvas sent a message of an unknown shape.');
+    try {
+      if (message.kind === 'ready') {
+        this.lastShown = '';
+        this.show();
+        this.showGates(this.edits);
+      } else if (message.kind === 'edited') {
+        await this.memory.update(this.editsKey, message.plan);
+        this.showGates(message.plan);
+      } else if (message.kind === 'open') {
+        const { view } = this.project;
+        if (this.projects.holding(uriOf(view, message.path)))
+          await openFile(view, message.path, { line: message.line });
+      } else {
+        await this.act(message);
+        this.post({ kind: 'finished' });
+      }
+    } catch (error) {
+      log.info(describeError(error));
+      this.post({ kind: 'finished', failure: describeError(error) });
+    }
+  }
+
+  private async act(request: Exclude<FromCanvas, { kind: 'ready' | 'edited' | 'open' }>): Promise<unknown> {
+    const { id, project } = this;
+    const ledger = project.writable();
+    switch (request.kind) {
+      case 'confirm':
+        await recover(ledger, request.token);
+        return this.memory.update(this.editsKey, undefined);
+      case 'answer':
+        return answer(ledger, id, request.choices);
+      case 'settle':
+        return settleOpenItem(ledger, id, request.item, request.note);
+      case 'createDrafts':
+        await this.saveDrafts();
+        return createDrafts(ledger, id);
+      case 'seal':
+        await this.saveDrafts();
+        return runTask(project, ['helm-canvas', 'finish', id]);
+      case 'discard': {
+        if (!(await confirm('Discard this without a decision?', 'It expires, and stays on record.', 'Discard'))) return;
+        const decision = openDecision(ledger, id);
+        if (!decision.isCanvas) return withdraw(ledger, id);
+        const { ticket, round } = proposalOf(decision);
+        return expireCanvas(ledger, ticket, round);
+      }
+    }
+  }
+
+  private saveDrafts(): Promise<void> {
+    const { view } = this.project;
+    return saveDocuments(
+      (uri) => this.project.pathOf(uri)?.startsWith('.ct2/draft/') === true && view.exists(uri.fsPath),
+    );
+  }
+}

@@ -1,0 +1,42 @@
+import * as z from 'zod/mini';
+import { Plan } from '../../workflow/canvas/plan';
+import type { CanvasView } from '../../workflow/canvas/view';
+import type { Question } from '../../workflow/decisions/questions';
+
+/** A plain question, with what is known of its ticket. All text in it is untrusted. */
+export interface QuestionView {
+  status: 'pending' | 'answered' | 'expired';
+  role: string;
+  questions: Question[];
+  /** What was answered, by question. */
+  choices: string[];
+  ticket?: { name: string; title?: string; state?: string; path?: string; criteria: string[] };
+}
+
+/** The page keeps `address`, so that VS Code can bring the panel back after a reload. */
+export interface Address {
+  project: string;
+  decision: string;
+}
+
+export type ToCanvas =
+  /** `edits` are unconfirmed ones from an earlier panel. */
+  | { kind: 'canvas'; address: Address; view: CanvasView; edits?: Plan; readOnly?: string }
+  | { kind: 'question'; address: Address; view: QuestionView; readOnly?: string }
+  /** What stops each proposal from being sealed, by its key. */
+  | { kind: 'gates'; gates: Record<string, string[]> }
+  /** The end of a request, and why it failed if it did. */
+  | { kind: 'finished'; failure?: string };
+
+export const FromCanvas = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('ready') }),
+  z.object({ kind: z.literal('edited'), plan: Plan }),
+  z.object({ kind: z.literal('open'), path: z.string(), line: z.optional(z.int()) }),
+  z.object({ kind: z.literal('confirm'), token: z.string() }),
+  z.object({ kind: z.literal('createDrafts') }),
+  z.object({ kind: z.literal('settle'), item: z.int(), note: z.optional(z.string()) }),
+  z.object({ kind: z.literal('seal') }),
+  z.object({ kind: z.literal('discard') }),
+  z.object({ kind: z.literal('answer'), choices: z.array(z.string()) }),
+]);
+export type FromCanvas = z.infer<typeof FromCanvas>;

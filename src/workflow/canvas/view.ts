@@ -1,0 +1,100 @@
+import type { Ledger } from '../../ledger/ledger';
+import { paths } from '../../ledger/paths';
+import { type Problem, Refusal } from '../../ledger/problem';
+import { type CanvasStage, pagePath, pagesIn, readOutcome, subjectOf } from '../../ledger/records/canvas-files';
+import { type Decision, DECISION_STATUSES, listDecisions } from '../../ledger/records/decision';
+import type { Catalog } from '../../ledger/tickets/catalog';
+import { readTicket, type Ticket } from '../../ledger/tickets/ticket';
+import type { State } from '../../ledger/vocabulary';
+import { blockersOf } from '../board/describe';
+import { type Plan, planFromAnswer } from './plan';
+import { Canvas } from './spec';
+import type { Proposal } from './token';
+
+export interface DraftStatus {
+  name: string;
+  title: string;
+  /** Absent when the file has gone. */
+  place?: { state: State; path: string };
+  /** Its seal gate, while it is a draft. */
+  problems: Problem[];
+}
+
+/** A canvas and all that has come of it. */
+export interface CanvasView extends Proposal {
+  stage: CanvasStage;
+  /** Absent until it is answered. */
+  answer?: { plan: Plan; overrides: string[]; openItems: { text: string; settled?: { note?: string } }[] };
+  drafts: DraftStatus[];
+  /** What holds back the Seal button. */
+  waitingFor: string[];
+}
+
+const textsIn = (value: unknown): string[] =>
+  Array.isArray(value) ? value.map((item) => (typeof item === 'string' ? item : JSON.stringify(item))) : [];
+
+export function canvasTitle(decision: Decision): string {
+  const title = (decision.fields.canvas as { title?: unknown } | null | undefined)?.title;
+  return (typeof title === 'string' && title) || (decision.text('ticket') ?? decision.id);
+}
+
+export function proposalOf(decision: Decision): Proposal {
+  const subject = subjectOf(decision);
+  const { data: canvas } = Canvas.safeParse(decision.fields.canvas);
+  if (!subject || !canvas)
+    throw new Refusal('unreadable', `${decision.path} is not a canvas that can be shown. Generate it again.`);
+  return { decision: decision.id, ...subject, nonce: decision.text('nonce') ?? '', canvas };
+}
+
+/** The tickets that came of a canvas: those made from it or, where helm wrote one itself, the one it names. */
+function draftsOf(catalog: Catalog, names: string[], stem: string): DraftStatus[] {
+  const fileNamed = (name: string) => catalog.matching(name).find((file) => file.name === name);
+  const isWrittenElsewhere = names.length === 0 && (fileNamed(`${stem}.md`)?.state ?? 'draft') !== 'draft';
+  return (isWrittenElsewhere ? [`${stem}.md`] : names).map((name) => {
+    const file = fileNamed(name);
+    const ticket = file && readTicket(catalog.ledger, file);
+    if (!ticket) return { name, title: name, problems: [] };
+    const { title, state, path } = ticket;
+    return { name, title, place: { state, path }, problems: state === 'draft' ? blockersOf(catalog, ticket) : [] };
+  });
+}
+
+export function viewOf(catalog: Catalog, decision: Decision): CanvasView {
+  const { ledger } = catalog;
+  const proposal = proposalOf(decision);
+  const { ticket, round, canvas } = proposal;
+  const { status, fields } = decision;
+  const isUnfiled =
+    ledger.exists(pagePath('answered', ticket, round)) || ledger.exists(pagePath('open', ticket, round));
+  const stage = status === 'pending' ? 'open' : status === 'expired' ? 'expired' : isUnfiled ? 'answered' : 'sealed';
+  if (!('answered_at' in fields)) return { ...proposal, stage, drafts: [], waitingFor: ['It has not been confirmed.'] };
+
+  const outcome = readOutcome(ledger, decision);
+  const openItems = textsIn(fields.open_items).map((text, index) => ({ text, settled: outcome.settled[index] }));
+  const answer = {
+    plan: planFromAnswer(canvas, { ...(fields.answer as object) }),
+    overrides: textsIn(fields.overrides),
+    openItems,
+  };
+  const drafts = draftsOf(catalog, outcome.drafts, ticket);
+  const waitingFor = [
+    ...(drafts.some(({ place }) => place) ? [] : ['Create the drafts first.']),
+    ...openItems.filter(({ settled }) => !settled).map(({ text }) => `Resolve or waive: ${text}.`),
+    ...drafts.filter(({ problems }) => problems.length > 0).map(({ name }) => `${name} does not pass its seal gate.`),
+  ];
+  return { ...proposal, stage, answer, drafts, waitingFor };
+}
+
+/** From page names alone, so that a lens can ask often. */
+export const hasCanvas = (ledger: Ledger, { stem, front }: Ticket): boolean =>
+  front.text('canvas') !== undefined ||
+  ledger.exists(`${paths.canvases}/sealed/${stem}`) ||
+  ['open', 'answered', 'expired'].some((stage) => pagesIn(ledger, stage).some(({ ticket }) => ticket === stem));
+
+/** Newest first. */
+export const canvasesOf = (ledger: Ledger, { stem, front }: Ticket): Decision[] =>
+  listDecisions(ledger, DECISION_STATUSES)
+    .filter(
+      (decision) => decision.isCanvas && (decision.text('ticket') === stem || decision.id === front.text('canvas')),
+    )
+    .reverse();

@@ -1,0 +1,93 @@
+import { useState } from 'react';
+import type { QuestionView } from '../../src/extension/canvas/protocol';
+import { Button } from '../ui/Button';
+import { Cell, TextCell } from '../ui/Cell';
+import { openFile, request, useCanvas } from './store';
+
+interface AskedProps {
+  asked: QuestionView['questions'][number];
+  choice: string;
+  onChoose: (choice: string) => void;
+}
+
+function Asked({ asked: { id, question, options, secret }, choice, onChoose }: AskedProps) {
+  return (
+    <section className="panel" role="group" aria-label={question}>
+      <p className="prose asked">{question}</p>
+      {options.map((option) => (
+        <label key={option} className="option">
+          <input type="radio" name={id} checked={choice === option} onChange={() => onChoose(option)} />
+          <span className="prose">{option}</span>
+        </label>
+      ))}
+      {options.length === 0 && !secret && <TextCell label="Your answer" value={choice} onChange={onChoose} />}
+      {options.length === 0 && secret && (
+        <>
+          <Cell label="Your answer" type="password" value={choice} onChange={onChoose} />
+          <p className="hint">It is stored as plain text in the ledger.</p>
+        </>
+      )}
+    </section>
+  );
+}
+
+function About({ ticket: { name, title, state, path, criteria } }: { ticket: NonNullable<QuestionView['ticket']> }) {
+  return (
+    <section className="panel" aria-label="Ticket">
+      <h3>About</h3>
+      <button className="link wraps" disabled={!path} onClick={() => path && openFile(path)}>
+        {name} {title} <span className="hint">{state ?? 'is not in the ledger'}</span>
+      </button>
+      <ul className="notes">
+        {criteria.map((label, index) => (
+          <li key={index} className="prose">
+            <span className="hint">AC{index + 1}</span> {label}
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+/** A plain question, with all its options and its ticket. */
+export function Question({ view }: { view: QuestionView }) {
+  const { status, role, questions, ticket } = view;
+  const [typed, setTyped] = useState(view.choices);
+  const locked = useCanvas(({ busy, readOnly }) => busy || readOnly !== undefined);
+  const isPending = status === 'pending';
+  const choices = isPending ? typed : view.choices;
+  return (
+    <main className="question">
+      <header>
+        <h1>A question from {role}</h1>
+        <p className="hint" data-stage={status}>
+          {status}
+        </p>
+      </header>
+      <fieldset disabled={!isPending}>
+        {questions.map((asked, index) => (
+          <Asked
+            key={index}
+            asked={asked}
+            choice={choices[index] ?? ''}
+            onChoose={(choice) => setTyped(typed.with(index, choice))}
+          />
+        ))}
+      </fieldset>
+      {isPending && (
+        <div className="row">
+          <Button
+            disabled={locked || typed.some((choice) => choice.trim() === '')}
+            onClick={() => request({ kind: 'answer', choices: typed })}
+          >
+            Answer
+          </Button>
+          <Button secondary disabled={locked} onClick={() => request({ kind: 'discard' })}>
+            Discard
+          </Button>
+        </div>
+      )}
+      {ticket && <About ticket={ticket} />}
+    </main>
+  );
+}

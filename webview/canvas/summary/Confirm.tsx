@@ -1,0 +1,84 @@
+import { useState } from 'react';
+import type { Plan } from '../../../src/workflow/canvas/plan';
+import { payloadOf, tokenOf } from '../../../src/workflow/canvas/token';
+import type { CanvasView } from '../../../src/workflow/canvas/view';
+import { Button } from '../../ui/Button';
+import { canvas, isPage, request, useCanvas } from '../store';
+
+const indented = (view: CanvasView, plan: Plan): string => JSON.stringify(payloadOf(view, plan), null, 2);
+
+function download(view: CanvasView): void {
+  const href = URL.createObjectURL(new Blob([indented(view, canvas.get().plan)], { type: 'application/json' }));
+  Object.assign(document.createElement('a'), { href, download: `decision-${view.decision}.json` }).click();
+  URL.revokeObjectURL(href);
+}
+
+/** A page cannot write the ledger, so its answer travels as a token. */
+function Token({ view, plan }: { view: CanvasView; plan: Plan }) {
+  const [issued, setIssued] = useState<{ plan: Plan; token: string; copied: boolean }>();
+  async function confirm() {
+    const latest = canvas.get().plan;
+    const token = tokenOf(view, latest);
+    const copied = await Promise.resolve()
+      .then(() => navigator.clipboard.writeText(token))
+      .then(
+        () => true,
+        () => false,
+      );
+    setIssued({ plan: latest, token, copied });
+  }
+  return (
+    <>
+      <div className="row">
+        <Button onClick={() => void confirm()}>Confirm</Button>
+        <Button secondary onClick={() => download(view)}>
+          Download
+        </Button>
+      </div>
+      {issued?.plan === plan && (
+        <>
+          <p role="status">
+            {issued.copied ? 'The token is copied.' : 'Copy this token.'} Give it to helm, to “CT2: Paste Canvas Token”,
+            or to <code>ct2 helm-canvas recover</code>.
+          </p>
+          <textarea
+            className="cell code token"
+            aria-label="Token"
+            readOnly
+            value={issued.token}
+            onFocus={({ target }) => target.select()}
+          />
+        </>
+      )}
+    </>
+  );
+}
+
+/** Confirming is never held back: open items travel with the answer. */
+export function Confirm({ view, plan }: { view: CanvasView; plan: Plan }) {
+  const locked = useCanvas(({ busy, readOnly }) => busy || readOnly !== undefined);
+  const [showsPayload, setShowsPayload] = useState(false);
+  return (
+    <section aria-label="Confirm">
+      {isPage ? (
+        <Token view={view} plan={plan} />
+      ) : (
+        <div className="row">
+          <Button
+            disabled={locked}
+            onClick={() => request({ kind: 'confirm', token: tokenOf(view, canvas.get().plan) })}
+          >
+            Confirm
+          </Button>
+          <Button secondary disabled={locked} onClick={() => request({ kind: 'discard' })}>
+            Discard
+          </Button>
+        </div>
+      )}
+      <details onToggle={({ currentTarget }) => setShowsPayload(currentTarget.open)}>
+        <summary className="hint">What will be recorded</summary>
+        {showsPayload && <pre tabIndex={0}>{indented(view, plan)}</pre>}
+      </details>
+    </section>
+  );
+}
