@@ -1,5 +1,7 @@
 // Takes the pictures in media/ from the demo project, in a real workbench. Run `npm run package` first.
+import { execFileSync } from 'node:child_process';
 import path from 'node:path';
+import { canvasSpec } from '../test/support/canvas-spec.mjs';
 import { openWorkbench } from '../test/support/workbench/workbench.mjs';
 import { makeDemo } from './demo.mjs';
 import { script } from './support/failure.mjs';
@@ -8,7 +10,8 @@ import { makeScratchFolder, removeFolder } from './support/scratch.mjs';
 
 await script(async () => {
   const scratch = makeScratchFolder('screenshots');
-  const workbench = await openWorkbench({ folder: makeDemo(scratch), viewport: { width: 1600, height: 860 } });
+  const folder = makeDemo(scratch);
+  const workbench = await openWorkbench({ folder, viewport: { width: 1600, height: 860 } });
   const save = (name) => workbench.page.screenshot({ path: path.join(ROOT, 'media', `${name}.png`) });
   try {
     await workbench.activityBar.open('CT2');
@@ -22,6 +25,16 @@ await script(async () => {
     await workbench.page.locator('.multiDiffEntry .view-line', { hasText: 'export' }).first().waitFor();
     await workbench.sidebar.part.getByRole('treeitem', { name: 'report.js' }).first().waitFor();
     await save('review');
+
+    await workbench.palette.run('View: Close All Editors');
+    execFileSync(process.execPath, [path.join(ROOT, 'dist/bin/ct2'), 'helm-canvas', 'generate', '--spec', '-'], {
+      cwd: folder,
+      input: JSON.stringify({ ...canvasSpec(), ticket: '020-export-orders' }),
+    });
+    await workbench.palette.run('CT2: Open Helm Canvas');
+    const canvas = await workbench.webview('[data-canvas="editor"] h1');
+    await canvas.getByText('Passes the seal gate').first().waitFor();
+    await save('canvas');
   } finally {
     await workbench.close();
     removeFolder(scratch);

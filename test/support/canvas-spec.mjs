@@ -3,7 +3,10 @@ export const canvasSpec = (changes = {}) => ({
   ticket: '001-export-orders',
   canvas: {
     title: 'Export orders',
-    interpretation: { summary: 'A CSV download of one month of orders.', quote: "get Ana's orders into a spreadsheet" },
+    interpretation: {
+      summary: 'A CSV download of one month of orders.',
+      quote: "get last month's orders into a spreadsheet",
+    },
     scope: [{ label: 'CSV' }, { label: 'XLSX', state: 'hold' }, { label: 'PDF invoices', state: 'out' }],
     tickets: [
       { title: 'Export route', size: 'small', items: ['Stream the rows.'], touched_files: ['src/export.js'] },
