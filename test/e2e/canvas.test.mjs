@@ -76,6 +76,8 @@ test('confirm, drafts, and a seal that waits for the open item', async ({ workbe
   await canvas.getByText('Seal waits').waitFor();
   expect(await button(canvas, 'Seal').isDisabled()).toBe(true);
   expect(await field(canvas, 'Criterion 1').isDisabled()).toBe(true);
+  expect(await canvas.getByRole('alert').count()).toBe(0);
+  await row(workbench, 'A confirmed plan').waitFor();
   await workbench.screenshot('canvas-confirmed');
 
   await button(canvas, 'Waive').click();
@@ -111,6 +113,11 @@ test('a canvas starts from a sentence, and is told when a pasted token answers i
   );
   await canvas.getByRole('alert').getByText('your edits were not recorded').click();
   await canvas.getByRole('alert').getByText('Typed in this window').waitFor();
+
+  await row(workbench, 'Greet returning').hover();
+  await row(workbench, 'Greet returning').getByRole('button', { name: 'Discard' }).click();
+  await workbench.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Discard' }).click();
+  await canvas.locator('[data-stage="expired"]').waitFor();
   await workbench.palette.run('View: Close All Editors');
 });
 
@@ -120,9 +127,11 @@ test('a question opens as a panel with every option and its ticket', async ({ wo
     .ct2('decision', 'ask', '--role', 'ct2-forge', '--ticket', '001', '--question', 'Where do rows wait?', ...options)
     .trim();
   await row(workbench, 'Where do rows wait?').click();
+  await (await canvasOf(workbench)).getByRole('radio', { name: 'a file' }).check();
+  await workbench.editor.open('greet.js');
+  await workbench.editor.tab('Decision').click();
   const panel = await canvasOf(workbench);
   await panel.getByText('The first row names the columns.').waitFor();
-  await panel.getByRole('radio', { name: 'a file' }).check();
   await workbench.screenshot('question');
   await button(panel, 'Answer').click();
   await row(workbench, 'Where do rows wait?').waitFor({ state: 'hidden' });

@@ -1,8 +1,7 @@
-import { useState } from 'react';
 import type { QuestionView } from '../../src/extension/canvas/protocol';
 import { Button } from '../ui/Button';
 import { Cell, TextCell } from '../ui/Cell';
-import { openFile, request, useCanvas } from './store';
+import { openFile, request, useCanvas, useTyped } from './store';
 
 interface AskedProps {
   asked: QuestionView['questions'][number];
@@ -52,10 +51,10 @@ function About({ ticket: { name, title, state, path, criteria } }: { ticket: Non
 /** A plain question, with all its options and its ticket. */
 export function Question({ view }: { view: QuestionView }) {
   const { status, role, questions, ticket } = view;
-  const [typed, setTyped] = useState(view.choices);
+  const [typed, type] = useTyped();
   const locked = useCanvas(({ busy, readOnly }) => busy || readOnly !== undefined);
   const isPending = status === 'pending';
-  const choices = isPending ? typed : view.choices;
+  const choices = isPending ? questions.map(({ id }) => typed[`answer ${id}`] ?? '') : view.choices;
   return (
     <main className="question">
       <header>
@@ -70,15 +69,15 @@ export function Question({ view }: { view: QuestionView }) {
             key={index}
             asked={asked}
             choice={choices[index] ?? ''}
-            onChoose={(choice) => setTyped(typed.with(index, choice))}
+            onChoose={(choice) => type(`answer ${asked.id}`, choice, asked.secret)}
           />
         ))}
       </fieldset>
       {isPending && (
         <div className="row">
           <Button
-            disabled={locked || typed.some((choice) => choice.trim() === '')}
-            onClick={() => request({ kind: 'answer', choices: typed })}
+            disabled={locked || choices.some((choice) => choice.trim() === '')}
+            onClick={() => request({ kind: 'answer', choices })}
           >
             Answer
           </Button>

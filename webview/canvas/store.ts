@@ -1,4 +1,6 @@
+import { useState } from 'react';
 import type { Address, FromCanvas, QuestionView, ToCanvas } from '../../src/extension/canvas/protocol';
+import { compareText } from '../../src/ledger/vocabulary';
 import { answerOf, Plan, planOf } from '../../src/workflow/canvas/plan';
 import type { Proposal } from '../../src/workflow/canvas/token';
 import type { CanvasView } from '../../src/workflow/canvas/view';
@@ -53,8 +55,16 @@ export const canvas = createStore<CanvasState>({ proposed: blank, plan: blank, b
 export const useCanvas = <Value>(select: (state: CanvasState) => Value): Value => useStore(canvas, select);
 
 const set = (change: Partial<CanvasState>) => canvas.update((state) => ({ ...state, ...change }));
-const savedPlan = (): Plan | undefined => Plan.safeParse((host.load() as { plan?: unknown } | undefined)?.plan).data;
-const isSame = (a: Plan, b: Plan): boolean => JSON.stringify(answerOf(a)) === JSON.stringify(answerOf(b));
+const saved = () => (host.load() ?? {}) as { plan?: unknown; typed?: Record<string, string> };
+const save = (change: object) => host.save({ ...saved(), ...change });
+const savedPlan = (): Plan | undefined => Plan.safeParse(saved().plan).data;
+
+/** An answer's scope is stored by label, so its order says nothing. */
+const gistOf = (plan: Plan): string =>
+  JSON.stringify(
+    answerOf({ ...plan, scope: plan.scope.toSorted((a, b) => compareText(a.label.trim(), b.label.trim())) }),
+  );
+const isSame = (a: Plan, b: Plan): boolean => gistOf(a) === gistOf(b);
 
 function show({ address, view, edits, readOnly }: Extract<ToCanvas, { kind: 'canvas' }>): void {
   const state = canvas.get();
@@ -63,7 +73,7 @@ function show({ address, view, edits, readOnly }: Extract<ToCanvas, { kind: 'can
   const plan = view.answer?.plan ?? (view.stage === 'open' ? own : undefined) ?? proposed;
   const unrecorded = own && !isSame(own, plan) && !isSame(own, proposed) ? own : undefined;
   set({ address, view, proposed, plan, unrecorded, readOnly });
-  host.save({ address, plan: view.stage === 'open' ? own : unrecorded });
+  save({ address, plan: view.stage === 'open' ? own : unrecorded });
   if (view.stage === 'open' && own && !state.view) host.send({ kind: 'edited', plan: own });
 }
 
@@ -74,7 +84,7 @@ export function connect(): void {
     else if (message.kind === 'finished') set({ busy: false, failure: message.failure });
     else {
       set({ address: message.address, question: message.view, readOnly: message.readOnly });
-      host.save({ address: message.address });
+      save({ address: message.address });
     }
   });
   host.send({ kind: 'ready' });
@@ -87,7 +97,7 @@ export function edit(change: (plan: Plan) => Partial<Plan>): void {
   const plan = { ...before, ...change(before) };
   set({ plan });
   // Saved at once, since a hidden panel is torn down without warning. The gate can wait for a pause.
-  host.save({ address, plan });
+  save({ address, plan });
   clearTimeout(pause);
   pause = window.setTimeout(() => canvas.get().view?.stage === 'open' && host.send({ kind: 'edited', plan }), PAUSE_MS);
 }
@@ -100,3 +110,13 @@ export function request(message: FromCanvas): void {
 }
 
 export const openFile = (path: string, line?: number) => host.send({ kind: 'open', path, line });
+
+/** Text outside the plan that must survive hiding too. A secret is not written down. */
+export function useTyped(): [Record<string, string>, (key: string, text: string, isSecret?: boolean) => void] {
+  const [typed, setTyped] = useState(() => saved().typed ?? {});
+  const type = (key: string, text: string, isSecret = false) => {
+    setTyped({ ...typed, [key]: text });
+    if (!isSecret) save({ typed: { ...saved().typed, [key]: text } });
+  };
+  return [typed, type];
+}

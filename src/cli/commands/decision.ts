@@ -95,7 +95,7 @@ export const decision: CommandSpec = {
         report(parent.opts(), data, decisions.length > 0 ? decisions.flatMap(summaryLines) : 'No decision waits.');
       });
 
-    subcommand('expire', 'withdraw a question')
+    subcommand('expire', 'withdraw a question or a canvas')
       .argument(...ID)
       .action(async (id, { projectDir }) =>
         report(parent.opts(), (await withdraw(ledgerIn(projectDir), id)).fields, `${id} has expired.`),

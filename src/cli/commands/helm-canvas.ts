@@ -4,8 +4,9 @@ import type { Ledger } from '../../ledger/ledger';
 import { Refusal } from '../../ledger/problem';
 import type { Decision } from '../../ledger/records/decision';
 import { decode, plural } from '../../ledger/text/lines';
-import { createDrafts, sealPlan, settleOpenItem } from '../../workflow/canvas/drafts';
+import { createDrafts } from '../../workflow/canvas/drafts';
 import { expireCanvas, generate, recover, sealCanvas } from '../../workflow/canvas/lifecycle';
+import { sealPlan, settleOpenItem } from '../../workflow/canvas/sealing';
 import { replanDraft, startCanvas } from '../../workflow/canvas/start';
 import { type CommandSpec, integer, ledgerIn, PROJECT_DIR_OPTION } from '../command';
 import { report } from '../output';
@@ -80,12 +81,10 @@ export const helmCanvas: CommandSpec = {
     subcommand('drafts', 'write a draft for each ticket of an answered canvas')
       .argument(...DECISION)
       .action(async (id, { projectDir }) => {
-        const drafts = await createDrafts(ledgerIn(projectDir), id);
-        report(
-          parent.opts(),
-          { drafts },
-          drafts.map((name) => `Created ${name}`),
-        );
+        const { drafts, archived } = await createDrafts(ledgerIn(projectDir), id);
+        const lineFor = (name: string) =>
+          archived[name] ? `Rewrote ${name}. Its old text is in ${archived[name]}` : `Created ${name}`;
+        report(parent.opts(), { drafts, archived }, drafts.map(lineFor));
       });
 
     subcommand('settle', 'resolve an open item with a note, or waive it')

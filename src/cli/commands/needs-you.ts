@@ -7,11 +7,14 @@ import { report } from '../output';
 
 function adviceFor({ remedy, kind, path, ticket = '' }: Need): string {
   const name = baseName(path);
+  const decision = name.replace(/\.json$/, '');
+  const onCanvas = path.includes('/pending/')
+    ? 'its page in .ct2/plans/canvas/open/'
+    : `ct2 helm-canvas drafts ${decision}, then finish`;
   const advice: Record<Need['remedy'], string> = {
     decide:
-      kind === 'canvas'
-        ? '"CT2: Open Helm Canvas", or its page in .ct2/plans/canvas/open/'
-        : `ct2 decision answer ${name.replace(/\.json$/, '')} --choice …`,
+      kind === 'canvas' ? `"CT2: Open Helm Canvas", or ${onCanvas}` : `ct2 decision answer ${decision} --choice …`,
+    discard: `ct2 decision expire ${decision}`,
     reply: `ct2 inbox reply ${name} --body …`,
     dismiss: `ct2 inbox dismiss ${name}`,
     revise: `ct2 revise --from=${path.split('/')[1]} ${ticket}`,

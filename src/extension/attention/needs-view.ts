@@ -3,6 +3,7 @@ import { baseName } from '../../ledger/paths';
 import { openDecision } from '../../ledger/records/decision';
 import { plural } from '../../ledger/text/lines';
 import { isWaiting, type Need, needsYou } from '../../workflow/attention/needs-you';
+import { discard } from '../canvas/discard';
 import type { DecisionPanels } from '../canvas/panels';
 import { log } from '../log';
 import type { Project } from '../projects/project';
@@ -70,6 +71,9 @@ export class NeedsYouView extends Owner {
       projects.onDidTouch(({ impact }) => impact && this.updateIn(SETTLE_MS)),
       command(DECIDE, ({ project, need }: NeedRow) =>
         panels.show(project, openDecision(project.fresh(), baseName(need.path))),
+      ),
+      command('ct2.needs.discard', ({ project, need }: NeedRow) =>
+        discard(project, baseName(need.path).replace(/\.json$/, '')),
       ),
       { dispose: () => clearTimeout(this.timer) },
     );

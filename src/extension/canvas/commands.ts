@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { Refusal } from '../../ledger/problem';
-import { pagesIn, isAbout } from '../../ledger/records/canvas-files';
+import { confirmedCanvases } from '../../ledger/records/canvas-files';
 import { type Decision, listDecisions } from '../../ledger/records/decision';
 import { STATES } from '../../ledger/vocabulary';
 import { recover } from '../../workflow/canvas/lifecycle';
@@ -25,14 +25,7 @@ function unfinishedCanvases(projects: Project[]): Choice[] {
     projects.flatMap((project) => find(project).map((decision) => ({ project, decision })));
   const pending = across((project) => listDecisions(project.fresh(), ['pending']).filter(({ isCanvas }) => isCanvas));
   if (pending.length > 0) return pending;
-  return across((project) => {
-    const pages = pagesIn(project.fresh(), 'answered');
-    return pages.length === 0
-      ? []
-      : listDecisions(project.fresh(), ['answered']).filter((decision) =>
-          pages.some((page) => isAbout(decision, page)),
-        );
-  });
+  return across((project) => confirmedCanvases(project.fresh()));
 }
 
 export function canvasCommands(projects: Projects, panels: DecisionPanels): vscode.Disposable[] {

@@ -1,18 +1,21 @@
 import * as vscode from 'vscode';
 import { openDecision } from '../../ledger/records/decision';
+import { ticketFile } from '../../ledger/tickets/ticket';
 import { describeError } from '../../system/errors';
-import { createDrafts, previewGates, settleOpenItem } from '../../workflow/canvas/drafts';
-import { expireCanvas, recover } from '../../workflow/canvas/lifecycle';
+import { createDrafts, type Drafted, previewGates } from '../../workflow/canvas/drafts';
+import { recover } from '../../workflow/canvas/lifecycle';
 import { Plan, planOf } from '../../workflow/canvas/plan';
+import { settleOpenItem } from '../../workflow/canvas/sealing';
 import { proposalOf, viewOf } from '../../workflow/canvas/view';
-import { answer, withdraw } from '../../workflow/decisions/questions';
+import { answer } from '../../workflow/decisions/questions';
 import { log } from '../log';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
 import { runTask } from '../tasks/run';
 import { Owner } from '../ui/disposables';
-import { confirm } from '../ui/failures';
 import { openFile, saveDocuments, uriOf } from '../ui/files';
+import { inert } from '../ui/text';
+import { discard } from './discard';
 import { FromCanvas, type ToCanvas } from './protocol';
 import { questionView } from './question-view';
 
@@ -110,17 +113,23 @@ export class DecisionPanel extends Owner {
         return settleOpenItem(ledger, id, request.item, request.note);
       case 'createDrafts':
         await this.saveDrafts();
-        return createDrafts(ledger, id);
+        return this.tellOfRewrites(await createDrafts(ledger, id));
       case 'seal':
         await this.saveDrafts();
         return runTask(project, ['helm-canvas', 'finish', id]);
-      case 'discard': {
-        if (!(await confirm('Discard this without a decision?', 'It expires, and stays on record.', 'Discard'))) return;
-        const decision = openDecision(ledger, id);
-        if (!decision.isCanvas) return withdraw(ledger, id);
-        const { ticket, round } = proposalOf(decision);
-        return expireCanvas(ledger, ticket, round);
-      }
+      case 'discard':
+        return discard(project, id);
+    }
+  }
+
+  private tellOfRewrites({ archived }: Drafted): void {
+    const { view } = this.project;
+    for (const [name, old] of Object.entries(archived)) {
+      const compare = () =>
+        vscode.commands.executeCommand('vscode.diff', uriOf(view, old), uriOf(view, ticketFile('draft', name).path));
+      void vscode.window
+        .showInformationMessage(inert(`${name} was there already, and now follows the plan.`), 'Show Changes')
+        .then((choice) => choice && compare());
     }
   }
 

@@ -4,7 +4,7 @@ import type { Ledger } from '../ledger';
 import { paths } from '../paths';
 import type { Effect } from '../store/journal';
 import { formatJson, parseObject } from '../text/json';
-import { type Decision, isPlainName } from './decision';
+import { type Decision, isPlainName, listDecisions } from './decision';
 
 export type CanvasStage = 'open' | 'answered' | 'sealed' | 'expired';
 
@@ -15,6 +15,8 @@ export interface CanvasPage {
   stage: CanvasStage;
   path: string;
 }
+
+export const MAX_PAGE_BYTES = 16 * 1024 * 1024;
 
 const PAGE_NAME = /^(.+)-r(\d+)(?:\.\d+)?\.canvas\.html$/;
 
@@ -64,6 +66,13 @@ export function subjectOf(decision: Decision): Pick<CanvasPage, 'ticket' | 'roun
 export function isAbout(decision: Decision, page: Pick<CanvasPage, 'ticket' | 'round'>): boolean {
   const subject = subjectOf(decision);
   return subject?.ticket === page.ticket && subject.round === page.round;
+}
+
+/** Those that are confirmed, and neither sealed nor expired. */
+export function confirmedCanvases(ledger: Ledger): Decision[] {
+  const pages = pagesIn(ledger, 'answered');
+  const answered = pages.length > 0 ? listDecisions(ledger, ['answered']) : [];
+  return pages.flatMap((page) => answered.findLast((decision) => isAbout(decision, page)) ?? []);
 }
 
 /** What came of an answer. It is kept apart, since an answered record never changes. */

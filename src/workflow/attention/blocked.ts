@@ -12,6 +12,7 @@ import { commitEffects, type Effect } from '../../ledger/store/journal';
 import { withLedgerLock } from '../../ledger/store/lock';
 import { asProse } from '../../ledger/text/body';
 import { timestamp } from '../../ledger/text/stamps';
+import { compareText } from '../../ledger/vocabulary';
 import { mailboxesOf } from '../inbox';
 
 const senderOf = (ledger: Ledger, { from }: Message): string =>
@@ -19,26 +20,28 @@ const senderOf = (ledger: Ledger, { from }: Message): string =>
 
 const ticketIdOf = ({ ticket }: Message): string | undefined => ticket && idOf(ticket);
 
-/** The protocol has no threads, so a reply from other tools is any later clarification to the asker about that ticket. */
-function isReplyTo(ledger: Ledger, reply: Message, asked: Message): boolean {
-  if (reply.inReplyTo) return reply.inReplyTo === asked.name;
-  return (
-    reply.to === senderOf(ledger, asked) &&
-    ticketIdOf(reply) === ticketIdOf(asked) &&
-    reply.timestamp >= asked.timestamp
-  );
-}
+/** The protocol has no threads, so a clarification from other tools answers one earlier message about its ticket. */
+const couldAnswer = (ledger: Ledger, reply: Message, asked: Message): boolean =>
+  reply.to === senderOf(ledger, asked) && ticketIdOf(reply) === ticketIdOf(asked) && reply.timestamp >= asked.timestamp;
+
+const oldestFirst = (a: Message, b: Message): number => compareText(a.timestamp, b.timestamp);
 
 /** Blocked messages that have been neither answered nor dismissed. Helm acknowledges on sight, so that settles nothing. */
 export function unansweredBlocks(ledger: Ledger): Message[] {
-  const blocked = readMessages(ledger, ['ct2-helm'], MESSAGE_STATES).filter(
-    ({ type, name }) => type === 'blocked' && !ledger.exists(paths.dismissal(name)),
-  );
+  const blocked = readMessages(ledger, ['ct2-helm'], MESSAGE_STATES).filter(({ type }) => type === 'blocked');
   const askers = [...new Set(blocked.map((message) => senderOf(ledger, message)))];
   const replies = readMessages(ledger, askers, MESSAGE_STATES).filter(
     ({ type, from }) => type === 'clarification' && from !== 'ct2-send-back',
   );
-  return blocked.filter((asked) => !replies.some((reply) => isReplyTo(ledger, reply, asked)));
+  const answered = new Set(replies.map(({ inReplyTo }) => inReplyTo));
+  const waiting = blocked
+    .filter(({ name }) => !answered.has(name) && !ledger.exists(paths.dismissal(name)))
+    .sort(oldestFirst);
+  for (const reply of replies.filter(({ inReplyTo }) => !inReplyTo).sort(oldestFirst)) {
+    const index = waiting.findIndex((asked) => couldAnswer(ledger, reply, asked));
+    if (index >= 0) waiting.splice(index, 1);
+  }
+  return waiting;
 }
 
 function settle(ledger: Ledger, name: string, effectOf: (message: Message) => Effect): Promise<void> {

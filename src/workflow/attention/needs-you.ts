@@ -1,6 +1,7 @@
 /** All that waits for a person, computed from the files. A lost message loses nothing, and a row goes only when its cause does. */
 import { idOf, paths } from '../../ledger/paths';
 import { readBaseline } from '../../ledger/records/baseline';
+import { confirmedCanvases } from '../../ledger/records/canvas-files';
 import { type Decision, listDecisions } from '../../ledger/records/decision';
 import { type Message, readMessages } from '../../ledger/records/message';
 import { readRegression, regressedCriteria } from '../../ledger/records/regression';
@@ -18,6 +19,7 @@ import { unansweredBlocks } from './blocked';
 /** What settles a row. */
 export type Remedy =
   | 'decide'
+  | 'discard'
   | 'reply'
   | 'dismiss'
   | 'revise'
@@ -67,11 +69,16 @@ function decisionNeed(decision: Decision): Need {
       kind: 'question',
       title: `${id} cannot be read`,
       detail: 'It is not a JSON object.',
-      remedy: 'open',
+      remedy: 'discard',
       path,
     };
   if (decision.isCanvas)
-    return { ...pending, kind: 'canvas', title: canvasTitle(decision), detail: 'A plan to confirm' };
+    return {
+      ...pending,
+      kind: 'canvas',
+      title: canvasTitle(decision),
+      detail: decision.status === 'pending' ? 'A plan to confirm' : 'A confirmed plan to draft and seal',
+    };
   return {
     ...pending,
     kind: 'question',
@@ -177,7 +184,7 @@ export function needsYou(catalog: Catalog, now = Date.now()): Needs {
     .filter((time) => time > now)
     .sort((a, b) => a - b)[0];
   const needs = [
-    ...listDecisions(ledger, ['pending']).map(decisionNeed),
+    ...[...listDecisions(ledger, ['pending']), ...confirmedCanvases(ledger)].map(decisionNeed),
     ...unansweredBlocks(ledger)
       .filter((message) => !isDone(message))
       .map((message) => messageNeed(message, 'blocked', 'reply')),

@@ -1,22 +1,18 @@
-/** From an answered canvas to sealed tickets. */
+/** From an answered canvas to its drafts. */
 import type { Ledger } from '../../ledger/ledger';
-import { idOf, paths } from '../../ledger/paths';
+import { idOf } from '../../ledger/paths';
 import { errorsIn, inFile, Refusal, withoutRepeats } from '../../ledger/problem';
-import { outcomeEffect, pagesIn, readOutcome } from '../../ledger/records/canvas-files';
-import { type Decision, openDecision } from '../../ledger/records/decision';
+import { outcomeEffect, readOutcome } from '../../ledger/records/canvas-files';
+import { listDecisions } from '../../ledger/records/decision';
 import { commitEffects, type Effect } from '../../ledger/store/journal';
-import { replaceFile } from '../../ledger/store/disk';
-import { asProse } from '../../ledger/text/body';
 import { setFields } from '../../ledger/text/frontmatter-edit';
-import { applyEdits, splitLines } from '../../ledger/text/lines';
-import { compactTimestamp } from '../../ledger/text/stamps';
+import { timestamp } from '../../ledger/text/stamps';
 import { Catalog } from '../../ledger/tickets/catalog';
 import { unbindable } from '../../ledger/tickets/criteria';
 import { readTicket, Ticket, ticketFile } from '../../ledger/tickets/ticket';
 import { oneLine } from '../../system/terminal-text';
 import { problemsOf } from '../gates/check';
 import { draftChecks } from '../gates/seal-gate';
-import { seal } from '../moves/seal';
 import {
   assertReadable,
   hasRecords,
@@ -27,10 +23,11 @@ import {
   slugOf,
   titleFault,
 } from '../tickets/create';
-import { filePages, withCanvases } from './lifecycle';
-import { filled, keptCriteria, ownerOf, type Plan, type PlannedTicket, waitsFor } from './plan';
+import { withCanvases } from './lifecycle';
+import { filled, keptCriteria, ownerOf, type Plan, type PlannedTicket, planOf, waitsFor } from './plan';
+import { archivePathOf, type Rendered, rewriteDraft } from './rewrite';
 import type { Canvas } from './spec';
-import { type CanvasView, viewOf } from './view';
+import { answeredCanvas } from './view';
 
 const SIZES = ['small', 'medium', 'large'];
 
@@ -65,6 +62,15 @@ function newTicketFor(canvas: Canvas, plan: Plan, proposal: PlannedTicket, ids: 
   };
 }
 
+/** An answer cannot be changed, so a check that cannot be bound must not stop the drafts. It is an open item instead. */
+const withBindableChecks = (draft: NewTicket): NewTicket => ({
+  ...draft,
+  criteria: draft.criteria?.map(({ text, commands = [] }) => ({
+    text,
+    commands: commands.filter((command) => !unbindable(command)),
+  })),
+});
+
 /** The seal gate of each proposal as it stands, by its key. The real gate runs on the draft that it would become. */
 export function previewGates(catalog: Catalog, canvas: Canvas, plan: Plan): Record<string, string[]> {
   const template = readTemplate(catalog.ledger);
@@ -88,140 +94,80 @@ export function previewGates(catalog: Catalog, canvas: Canvas, plan: Plan): Reco
   return Object.fromEntries(plan.tickets.map((proposal) => [proposal.key, gateOf(proposal)]));
 }
 
-function answeredCanvas(
-  catalog: Catalog,
-  id: string,
-): { decision: Decision; view: CanvasView; answer: NonNullable<CanvasView['answer']> } {
-  const decision = openDecision(catalog.ledger, id);
-  const view = viewOf(catalog, decision);
-  if (view.stage === 'answered' && view.answer) return { decision, view, answer: view.answer };
-  throw new Refusal(
-    'wrong-state',
-    `This canvas is ${view.stage}. Only one that is confirmed and not yet sealed can be worked on.`,
-  );
-}
+/** The drafts that earlier canvases of a ticket made, and that are drafts still. */
+const earlierDrafts = (ledger: Ledger, stem: string): string[] =>
+  listDecisions(ledger, ['answered', 'expired'])
+    .filter((decision) => decision.text('ticket') === stem)
+    .flatMap((decision) => readOutcome(ledger, decision).drafts.slice(1))
+    .filter((name) => ledger.exists(ticketFile('draft', name).path));
 
 /** The first proposal takes the name that the canvas gives, unless its id has gone to another ticket. */
 function namesFor(catalog: Catalog, stem: string, proposals: PlannedTicket[]): string[] {
   const { ledger } = catalog;
   const holders = catalog.withId(idOf(stem));
+  if (holders.some(({ name, state }) => name === `${stem}.md` && state !== 'draft'))
+    throw new Refusal('wrong-state', `${stem} was sealed before this plan. Revise it first, or discard the canvas.`);
   const isOwn =
     holders.length === 0
       ? /^\d+(-|$)/.test(stem) && !hasRecords(ledger, idOf(stem))
-      : holders.every(({ name, state }) => name === `${stem}.md` && state === 'draft');
+      : holders.every(({ name }) => name === `${stem}.md`);
+  const reusable = new Set(earlierDrafts(ledger, stem));
   let last = isOwn ? idOf(stem) : undefined;
-  return proposals.map(({ title }, index) =>
-    index === 0 && isOwn ? `${stem}.md` : `${(last = nextId(ledger, last))}-${slugOf(oneLine(title))}.md`,
-  );
+  return proposals.map(({ title }, index) => {
+    if (index === 0 && isOwn) return `${stem}.md`;
+    const ending = `-${slugOf(oneLine(title))}.md`;
+    const earlier = [...reusable].find((name) => name === idOf(name) + ending);
+    return earlier && reusable.delete(earlier) ? earlier : (last = nextId(ledger, last)) + ending;
+  });
 }
 
-/** A draft that is planned again keeps its frontmatter. Its old text goes to the archive. */
-function rewriteEffects(old: Ticket, template: string, render: (template: string) => string): Effect[] {
-  const [head, { lines, front }] = [old.lines.slice(0, old.front.closeLine), new Ticket(old, template)];
-  const emptied = setFields(
-    [...head, ...lines.slice(front.closeLine)].join('\n'),
-    old.front.field('depends-on') ? { 'depends-on': [] } : {},
-  );
-  const text = setFields(render(emptied), { created: old.front.literal('created') ?? 'null' });
-  return [
-    { do: 'create', path: `${paths.archive}/${compactTimestamp()}-${old.id}/${old.name}`, text: old.text },
-    { do: 'write', path: old.path, text },
-  ];
+export interface Drafted {
+  /** File names, in the order of the proposals. */
+  drafts: string[];
+  /** For each draft that was there already, where its old text is. */
+  archived: Record<string, string>;
 }
 
-/** Writes a draft for each proposal, all or none, and once only. Returns their file names. */
-export function createDrafts(ledger: Ledger, id: string): Promise<string[]> {
+/** Writes a draft for each proposal, all or none, and once only. */
+export function createDrafts(ledger: Ledger, id: string): Promise<Drafted> {
   return withCanvases(ledger, () => {
     const catalog = new Catalog(ledger);
     const { decision, view, answer } = answeredCanvas(catalog, id);
     if (view.drafts.some(({ place }) => place))
       throw new Refusal('conflict', `Its tickets exist already: ${view.drafts.map(({ name }) => name).join(', ')}.`);
-    const { plan } = answer;
+    const { canvas } = view;
     // A canvas with no split is one ticket.
-    const whole = { key: '', title: view.canvas.title ?? view.ticket, size: '', items: [], files: [], dependsOn: [] };
-    const tickets = (plan.tickets.length > 0 ? plan.tickets : [whole]).map((each) => ({
+    const whole = { key: '', title: canvas.title ?? view.ticket, size: '', items: [], files: [], dependsOn: [] };
+    const tickets = (answer.plan.tickets.length > 0 ? answer.plan.tickets : [whole]).map((each) => ({
       ...each,
       title: each.title.trim() || whole.title,
     }));
     const names = namesFor(catalog, view.ticket, tickets);
     const ids = new Map(tickets.map(({ key }, index) => [key, idOf(names[index]!)]));
     const template = readTemplate(ledger);
+    const archived: Drafted['archived'] = {};
 
-    const effects = tickets.flatMap((proposal, index): Effect[] => {
-      const file = ticketFile('draft', names[index]!);
-      const draft = newTicketFor(view.canvas, { ...plan, tickets }, proposal, ids);
-      // An answer cannot be changed, so a check that cannot be bound must not stop the drafts. The gate has shown it.
-      const criteria = draft.criteria?.map(({ text, commands = [] }) => ({
-        text,
-        commands: commands.filter((command) => !unbindable(command)),
-      }));
-      const render = (from: string) =>
-        setFields(renderDraft(from, file.id, { ...draft, criteria }), { canvas: decision.id });
-      assertReadable(new Ticket(file, render(template)));
+    const effects = names.flatMap((name, index): Effect[] => {
+      const file = ticketFile('draft', name);
+      const render = (plan: Plan): Rendered => {
+        const draft = withBindableChecks(newTicketFor(canvas, plan, plan.tickets[index] ?? whole, ids));
+        return { draft, ticket: new Ticket(file, renderDraft(template, file.id, draft)) };
+      };
+      const planned = render({ ...answer.plan, tickets });
+      assertReadable(planned.ticket);
       const old = readTicket(ledger, file);
-      if (old?.fault)
-        throw new Refusal(
-          'unreadable',
-          `${old.name} is in the way, and cannot be read.`,
-          inFile(old.path, [old.fault]),
-        );
-      return old ? rewriteEffects(old, template, render) : [{ do: 'create', path: file.path, text: render(template) }];
+      if (!old)
+        return [{ do: 'create', path: file.path, text: setFields(planned.ticket.text, { canvas: decision.id }) }];
+      if (old.fault)
+        throw new Refusal('unreadable', `${name} is in the way, and cannot be read.`, inFile(old.path, [old.fault]));
+
+      const text = rewriteDraft(old, planned, canvas.from_draft && index === 0 ? render(planOf(canvas)) : undefined);
+      return [
+        { do: 'create', path: (archived[name] = archivePathOf(old)), text: old.text },
+        { do: 'write', path: old.path, text: setFields(text, { updated: timestamp(), canvas: decision.id }) },
+      ];
     });
     commitEffects(ledger, [...effects, outcomeEffect(decision, { ...readOutcome(ledger, decision), drafts: names })]);
-    return names;
+    return { drafts: names, archived };
   });
-}
-
-/** With a note the open item is resolved, and without one waived. `item` counts from 0. */
-export function settleOpenItem(ledger: Ledger, id: string, item: number, note?: string): Promise<void> {
-  return withCanvases(ledger, () => {
-    const { decision, answer } = answeredCanvas(new Catalog(ledger), id);
-    if (!answer.openItems[item])
-      throw new Refusal('not-found', `This canvas has ${answer.openItems.length} open items, and no item ${item + 1}.`);
-    const outcome = readOutcome(ledger, decision);
-    commitEffects(ledger, [
-      outcomeEffect(decision, {
-        ...outcome,
-        settled: { ...outcome.settled, [item]: { note: note?.trim() || undefined } },
-      }),
-    ]);
-  });
-}
-
-const SETTLED = 'Settled on the Canvas';
-
-/** Whoever builds a ticket reads the ticket, so what was decided late goes there too. */
-function noteResolutions(ledger: Ledger, ticket: Ticket, notes: string[]): void {
-  if (notes.length === 0 || ticket.body.section(SETTLED)) return;
-  const edit = { line: splitLines(ticket.text).length + 1, remove: 0, insert: ['', `## ${SETTLED}`, ...notes] };
-  replaceFile(ledger, ticket.path, applyEdits(ticket.text, [edit]), ticket.text);
-}
-
-/** Seals a canvas's drafts and files it as their plan evidence. Nothing is sealed unless all can be, and it can be run again. */
-export async function sealPlan(ledger: Ledger, id: string): Promise<{ tickets: string[]; pages: string[] }> {
-  const { view, drafts } = await withCanvases(ledger, () => {
-    const catalog = new Catalog(ledger);
-    const { view, answer } = answeredCanvas(catalog, id);
-    const problems = view.drafts.flatMap(({ place, problems }) => (place ? inFile(place.path, problems) : []));
-    if (view.waitingFor.length > 0)
-      throw new Refusal('gate', `The canvas cannot be sealed yet. ${view.waitingFor.join(' ')}`, problems);
-    const notes = answer.openItems.flatMap(({ text, settled }) =>
-      settled?.note ? `- ${asProse(oneLine(`${text}: ${settled.note}`))}` : [],
-    );
-    const drafts = view.drafts
-      .filter(({ place }) => place?.state === 'draft')
-      .map(({ name }) => catalog.open(name, ['draft']));
-    for (const draft of drafts) noteResolutions(ledger, draft, notes);
-    return { view, drafts };
-  });
-
-  for (const { name } of drafts) await seal(ledger, name);
-  const tickets = view.drafts.filter(({ place }) => place).map(({ name }) => name);
-  const pages = await withCanvases(ledger, () => {
-    const answered = pagesIn(ledger, 'answered').filter(
-      ({ ticket, round }) => ticket === view.ticket && round === view.round,
-    );
-    return filePages(ledger, answered, tickets[0]!.replace(/\.md$/, ''));
-  });
-  return { tickets, pages };
 }

@@ -1,10 +1,18 @@
 import type { Ledger } from '../../ledger/ledger';
-import { type CanvasPage, isAbout, movePage, pagesIn } from '../../ledger/records/canvas-files';
+import { type CanvasPage, isAbout, movePage, pagePath, pagesIn, subjectOf } from '../../ledger/records/canvas-files';
 import { advance, listDecisions } from '../../ledger/records/decision';
 import type { Effect } from '../../ledger/store/journal';
 import type { Ticket } from '../../ledger/tickets/ticket';
 
-export const livePages = (ledger: Ledger): CanvasPage[] => [...pagesIn(ledger, 'open'), ...pagesIn(ledger, 'answered')];
+/** A pending record whose page has been deleted counts too, or its token would outlive the next canvas. */
+export function livePages(ledger: Ledger): CanvasPage[] {
+  const open = new Map(pagesIn(ledger, 'open').map((page) => [page.path, page]));
+  for (const subject of listDecisions(ledger, ['pending']).flatMap((record) => subjectOf(record) ?? [])) {
+    const path = pagePath('open', subject.ticket, subject.round);
+    open.set(path, { ...subject, stage: 'open', path });
+  }
+  return [...open.values(), ...pagesIn(ledger, 'answered')];
+}
 
 /** Retires pages together with their records. A page without a record moves alone. */
 export function expiryEffects(ledger: Ledger, pages: CanvasPage[]): Effect[] {
@@ -21,7 +29,7 @@ export function expiryEffects(ledger: Ledger, pages: CanvasPage[]): Effect[] {
       records.delete(record);
       effects.push(...advance(record, 'expired').effects);
     }
-    effects.push(movePage(ledger, page, 'expired', effects));
+    if (ledger.exists(page.path)) effects.push(movePage(ledger, page, 'expired', effects));
   }
   return effects;
 }

@@ -139,14 +139,10 @@ export function sealCanvas(ledger: Ledger, query: string): Promise<string[]> {
   });
 }
 
-/** Retires a ticket's open and answered canvases, or those of one round. Returns how many there were. */
-export function expireCanvas(ledger: Ledger, query: string, round?: number): Promise<number> {
+/** Retires a ticket's open and answered canvases. Returns how many there were. */
+export function expireCanvas(ledger: Ledger, query: string): Promise<number> {
   return withCanvases(ledger, () => {
-    const pages = pagesNamed(
-      livePages(ledger).filter((page) => (round ?? page.round) === page.round),
-      query,
-      'open or answered',
-    );
+    const pages = pagesNamed(livePages(ledger), query, 'open or answered');
     commitEffects(ledger, expiryEffects(ledger, pages));
     return pages.length;
   });

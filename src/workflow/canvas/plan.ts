@@ -88,6 +88,30 @@ export function planOf(canvas: Canvas): Plan {
   };
 }
 
+/** Other tools' answers lack the keys that we add, and a stored answer has its scope sorted. The proposal supplies both. */
+function completed(canvas: Canvas, given: Canvas): Canvas {
+  const keys = ticketsOf(canvas).map(({ key }) => key);
+  const proposed = canvas.tickets ?? [];
+  const rankOf = ({ label }: { label?: string | null }) => {
+    const index = canvas.scope?.findIndex((item) => item.label?.trim() === label) ?? -1;
+    return index < 0 ? Number.MAX_SAFE_INTEGER : index;
+  };
+  return {
+    ...given,
+    scope: given.scope?.toSorted((a, b) => rankOf(a) - rankOf(b)),
+    tickets: given.tickets?.map((ticket, position, all) => {
+      const byTitle = proposed.findIndex(({ title }) => title === ticket.title);
+      const index = byTitle < 0 && all.length === proposed.length ? position : byTitle;
+      const { touched_files, depends_on } = proposed[index] ?? {};
+      return { key: keys[index], touched_files, depends_on, ...ticket };
+    }),
+    acceptance_criteria: given.acceptance_criteria?.map((criterion) => {
+      const { ticket, check } = canvas.acceptance_criteria?.find(({ text }) => text === criterion.text) ?? {};
+      return { ticket, check, ...criterion };
+    }),
+  };
+}
+
 /** An answer may be partial, and in the page's shape or the canvas's. Whatever it leaves out or garbles stays as proposed. */
 export function planFromAnswer(canvas: Canvas, answer: Record<string, unknown>): Plan {
   const { scope, interpretation, interpretation_fix: correction, note } = answer;
@@ -106,7 +130,7 @@ export function planFromAnswer(canvas: Canvas, answer: Record<string, unknown>):
     },
   );
   return {
-    ...planOf({ ...canvas, ...Object.fromEntries(parts) }),
+    ...planOf(completed(canvas, { ...canvas, ...Object.fromEntries(parts) })),
     interpretation: isOneOf(INTERPRETATIONS, interpretation) ? interpretation : 'unconfirmed',
     correction: typeof correction === 'string' ? correction : '',
     note: typeof note === 'string' ? note : '',
@@ -142,7 +166,7 @@ export function answerOf(plan: Plan) {
       text: criterion.text.trim(),
       verifiable: !criterion.flagged,
       ticket: ownerOf(plan, criterion),
-      check: criterion.check.trim() || undefined,
+      check: criterion.check.trim() || null,
     })),
     priority: plan.priority,
     dependency: plan.dependency.trim() || null,

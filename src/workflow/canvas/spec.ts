@@ -39,6 +39,8 @@ const WHOLE = 'must be a whole number from 0';
 /** What helm proposes. Keys that we do not know are kept. */
 export const Canvas = object({
   round: z.optional(z.int(WHOLE).check(z.minimum(0, WHOLE))),
+  /** Ours: it proposes what its draft said when it was opened. */
+  from_draft: flag,
   title: text,
   interpretation: z.nullish(object({ summary: text, quote: text })),
   scope: list(ScopeItem),

@@ -51,6 +51,7 @@ export function replanDraft(ledger: Ledger, query: string): Opened {
     };
     return openCanvas(ledger, stem, {
       round: Math.max(0, ...rounds),
+      from_draft: true,
       title,
       priority: ticket.priority,
       interpretation: { summary: meaningfulText(body.section(SECTIONS.context)) },

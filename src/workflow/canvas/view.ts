@@ -2,12 +2,13 @@ import type { Ledger } from '../../ledger/ledger';
 import { paths } from '../../ledger/paths';
 import { type Problem, Refusal } from '../../ledger/problem';
 import { type CanvasStage, pagePath, pagesIn, readOutcome, subjectOf } from '../../ledger/records/canvas-files';
-import { type Decision, DECISION_STATUSES, listDecisions } from '../../ledger/records/decision';
+import { type Decision, DECISION_STATUSES, listDecisions, openDecision } from '../../ledger/records/decision';
 import type { Catalog } from '../../ledger/tickets/catalog';
+import { unbindable } from '../../ledger/tickets/criteria';
 import { readTicket, type Ticket } from '../../ledger/tickets/ticket';
 import type { State } from '../../ledger/vocabulary';
 import { blockersOf } from '../board/describe';
-import { type Plan, planFromAnswer } from './plan';
+import { keptCriteria, type Plan, planFromAnswer } from './plan';
 import { Canvas } from './spec';
 import type { Proposal } from './token';
 
@@ -46,18 +47,32 @@ export function proposalOf(decision: Decision): Proposal {
   return { decision: decision.id, ...subject, nonce: decision.text('nonce') ?? '', canvas };
 }
 
-/** The tickets that came of a canvas: those made from it or, where helm wrote one itself, the one it names. */
-function draftsOf(catalog: Catalog, names: string[], stem: string): DraftStatus[] {
-  const fileNamed = (name: string) => catalog.matching(name).find((file) => file.name === name);
-  const isWrittenElsewhere = names.length === 0 && (fileNamed(`${stem}.md`)?.state ?? 'draft') !== 'draft';
-  return (isWrittenElsewhere ? [`${stem}.md`] : names).map((name) => {
-    const file = fileNamed(name);
-    const ticket = file && readTicket(catalog.ledger, file);
+/** The tickets that came of a canvas: those made from it or, where helm wrote one itself since the answer, that one. */
+function draftsOf(
+  catalog: Catalog,
+  names: string[],
+  { ticket: stem, canvas }: Proposal,
+  answeredAt: string,
+): DraftStatus[] {
+  const ticketNamed = (name: string) => {
+    const file = catalog.matching(name).find((each) => each.name === name);
+    return file && readTicket(catalog.ledger, file);
+  };
+  const followsAnswer = ({ state, sealed, front }: Ticket) =>
+    state === 'draft' ? !canvas.from_draft && (front.text('created') ?? '') > answeredAt : sealed >= answeredAt;
+  const own = names.length === 0 ? ticketNamed(`${stem}.md`) : undefined;
+  return (own && followsAnswer(own) ? [own.name] : names).map((name): DraftStatus => {
+    const ticket = ticketNamed(name);
     if (!ticket) return { name, title: name, problems: [] };
     const { title, state, path } = ticket;
     return { name, title, place: { state, path }, problems: state === 'draft' ? blockersOf(catalog, ticket) : [] };
   });
 }
+
+const uncheckedItems = (plan: Plan): string[] =>
+  keptCriteria(plan)
+    .filter(({ check }) => check.trim() !== '' && unbindable(check))
+    .map(({ text, check }) => `"${text}" has no check, since one must be a line with no backtick: ${check}`);
 
 export function viewOf(catalog: Catalog, decision: Decision): CanvasView {
   const { ledger } = catalog;
@@ -70,19 +85,32 @@ export function viewOf(catalog: Catalog, decision: Decision): CanvasView {
   if (!('answered_at' in fields)) return { ...proposal, stage, drafts: [], waitingFor: ['It has not been confirmed.'] };
 
   const outcome = readOutcome(ledger, decision);
-  const openItems = textsIn(fields.open_items).map((text, index) => ({ text, settled: outcome.settled[index] }));
-  const answer = {
-    plan: planFromAnswer(canvas, { ...(fields.answer as object) }),
-    overrides: textsIn(fields.overrides),
-    openItems,
-  };
-  const drafts = draftsOf(catalog, outcome.drafts, ticket);
+  const plan = planFromAnswer(canvas, { ...(fields.answer as object) });
+  const openItems = [...textsIn(fields.open_items), ...uncheckedItems(plan)].map((text, index) => ({
+    text,
+    settled: outcome.settled[index],
+  }));
+  const answer = { plan, overrides: textsIn(fields.overrides), openItems };
+  const drafts = draftsOf(catalog, outcome.drafts, proposal, decision.text('answered_at') ?? '');
   const waitingFor = [
     ...(drafts.some(({ place }) => place) ? [] : ['Create the drafts first.']),
-    ...openItems.filter(({ settled }) => !settled).map(({ text }) => `Resolve or waive: ${text}.`),
+    ...openItems.flatMap(({ text, settled }, index) => (settled ? [] : `Resolve or waive item ${index + 1}: ${text}.`)),
     ...drafts.filter(({ problems }) => problems.length > 0).map(({ name }) => `${name} does not pass its seal gate.`),
   ];
   return { ...proposal, stage, answer, drafts, waitingFor };
+}
+
+export function answeredCanvas(
+  catalog: Catalog,
+  id: string,
+): { decision: Decision; view: CanvasView; answer: NonNullable<CanvasView['answer']> } {
+  const decision = openDecision(catalog.ledger, id);
+  const view = viewOf(catalog, decision);
+  if (view.stage === 'answered' && view.answer) return { decision, view, answer: view.answer };
+  throw new Refusal(
+    'wrong-state',
+    `This canvas is ${view.stage}. Only one that is confirmed and not yet sealed can be worked on.`,
+  );
 }
 
 /** From page names alone, so that a lens can ask often. */

@@ -1,17 +1,21 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Ledger } from '../../ledger/ledger';
+import { paths } from '../../ledger/paths';
 import { Refusal } from '../../ledger/problem';
+import { isAbout } from '../../ledger/records/canvas-files';
 import {
   advance,
   assertPending,
   CANVAS_KIND,
   type Decision,
+  findDecision,
   newDecision,
   openDecision,
   saveEffect,
 } from '../../ledger/records/decision';
 import { commitEffects } from '../../ledger/store/journal';
 import { withLedgerLock } from '../../ledger/store/lock';
+import { expiryEffects, livePages } from '../canvas/expiry';
 
 export interface Question {
   id: string;
@@ -63,9 +67,9 @@ export function ask(ledger: Ledger, { ticket, ...asking }: Asking): Promise<Deci
   });
 }
 
-function pendingQuestion(ledger: Ledger, id: string, canvasCommand: string): Decision {
+function pendingQuestion(ledger: Ledger, id: string): Decision {
   const decision = openDecision(ledger, id);
-  if (decision.isCanvas) throw new Refusal('wrong-state', `${id} is a canvas. Use "ct2 helm-canvas ${canvasCommand}".`);
+  if (decision.isCanvas) throw new Refusal('wrong-state', `${id} is a canvas. Use "ct2 helm-canvas recover".`);
   return assertPending(decision);
 }
 
@@ -81,7 +85,7 @@ function assertOffered(choice: string, options: string[]): void {
 /** Takes one choice, or one for each question in order. Of several answers at once, exactly one is recorded. */
 export function answer(ledger: Ledger, id: string, choices: string[]): Promise<Decision> {
   return withLedgerLock(ledger, () => {
-    const pending = pendingQuestion(ledger, id, 'recover');
+    const pending = pendingQuestion(ledger, id);
     const questions = questionsOf(pending);
     const [choice = ''] = choices;
     if (choices.length <= 1)
@@ -101,11 +105,17 @@ export function answer(ledger: Ledger, id: string, choices: string[]): Promise<D
   });
 }
 
+/** Expires a question, or a canvas with its page. A record that cannot be read moves as it is. */
 export function withdraw(ledger: Ledger, id: string): Promise<Decision> {
   return withLedgerLock(ledger, () => {
-    const { decision, effects } = advance(pendingQuestion(ledger, id, 'expire'), 'expired');
-    commitEffects(ledger, effects);
-    return decision;
+    const found = findDecision(ledger, id);
+    const decision = found?.isBroken ? found : openDecision(ledger, id);
+    const pages = livePages(ledger).filter((page) => decision.status !== 'expired' && isAbout(decision, page));
+    if (pages.length > 0) commitEffects(ledger, expiryEffects(ledger, pages));
+    else if (assertPending(decision).isBroken)
+      commitEffects(ledger, [{ do: 'rename', path: decision.path, to: paths.decision('expired', decision.id) }]);
+    else commitEffects(ledger, advance(decision, 'expired').effects);
+    return findDecision(ledger, decision.id)!;
   });
 }
 

@@ -101,20 +101,18 @@ function bindingsOf({ criteria = [] }: NewTicket, firstNumber: number): string[]
   );
 }
 
-export function renderDraft(template: string, id: string, draft: NewTicket): string {
-  const now = timestamp();
-  const fields: FieldMap = {
-    id: `"${id}"`,
-    title: quoteScalar(oneLine(draft.title)),
-    status: 'draft',
-    created: now,
-    updated: now,
-  };
+export function fieldsOf(draft: NewTicket): FieldMap {
+  const fields: FieldMap = { title: quoteScalar(oneLine(draft.title)) };
   if (draft.priority) fields.priority = draft.priority;
   if (draft.size) fields['estimated-scope'] = draft.size;
   if (draft.touchedFiles?.length) fields['touched-files'] = draft.touchedFiles.map(oneLine);
   if (draft.dependsOn?.length) fields['depends-on'] = draft.dependsOn.map(oneLine);
+  return fields;
+}
 
+export function renderDraft(template: string, id: string, draft: NewTicket): string {
+  const now = timestamp();
+  const fields = { id: `"${id}"`, status: 'draft', created: now, updated: now, ...fieldsOf(draft) };
   const items = (texts: string[] = [], box = '') => texts.map((text) => `- ${box}${asProse(oneLine(text))}`);
   const context = draft.context?.trim() ? splitLines(asProse(draft.context)) : [];
   const criteria = items(

@@ -3,11 +3,11 @@ import { describe, expect, test } from 'vitest';
 import { openDecision } from '../../../src/ledger/records/decision';
 import { Catalog } from '../../../src/ledger/tickets/catalog';
 import { previewGates } from '../../../src/workflow/canvas/drafts';
-import { planOf } from '../../../src/workflow/canvas/plan';
+import { planFromAnswer, planOf } from '../../../src/workflow/canvas/plan';
 import { tokenOf } from '../../../src/workflow/canvas/token';
 import { proposalOf } from '../../../src/workflow/canvas/view';
 import { canvasSpec } from '../../support/canvas-spec.mjs';
-import { project } from '../../support/scratch-project.mjs';
+import { LONG_AGO, project, projectAt } from '../../support/scratch-project.mjs';
 
 const PAGE = '001-export-orders-r0.canvas.html';
 const canvas = (scratch, ...args) => scratch.ct2('helm-canvas', ...args);
@@ -138,6 +138,16 @@ test('expire takes an id, and leaves a plain question about that ticket alone', 
   expect([id, question].map((each) => openDecision(scratch.ledger, each).status)).toEqual(['expired', 'pending']);
 });
 
+test('a canvas whose page was deleted can still expire, and its token dies with it', async () => {
+  const { scratch, token } = await opened();
+  scratch.remove(`.ct2/plans/canvas/open/${PAGE}`);
+  const next = generate(scratch).json.decision;
+  expect(canvas(scratch, 'recover', token).stderr).toContain('already expired');
+
+  scratch.remove(`.ct2/plans/canvas/open/${PAGE}`);
+  expect(scratch.ct2('decision', 'expire', next, '--json').json.status).toBe('expired');
+});
+
 describe('from an answer to tickets', () => {
   test('the gate of each proposal is the real one', async () => {
     const { canvas: proposed } = canvasSpec();
@@ -207,5 +217,66 @@ describe('from an answer to tickets', () => {
       /priority: critical\n[^]*total-attempts: 4 # kept\n[^]*- AC1: `npm test -- export`/,
     );
     expect(Object.values(scratch.contents('.ct2/reviews/.archive'))).toContain(before);
+  });
+
+  test('revising a later ticket expires its own page alone', async () => {
+    const { scratch, id } = await answered(canvasSpec({ scope: [] }));
+    for (const step of ['drafts', 'finish']) canvas(scratch, step, id);
+    scratch.ct2('revise', '--from=backlog', '002');
+    expect(pages(scratch, 'expired')).toEqual(['002-download-button-r0.canvas.html']);
+    expect(pages(scratch, 'sealed/001-export-orders')).toEqual([PAGE]);
+  });
+
+  test('planning a draft again changes only what was changed on the canvas', async () => {
+    const scratch = await projectAt('draft');
+    scratch.editTicket('## Context\n', '## Design\nKept.\n\n## Context\n```\n## code\n```\n');
+    const id = canvas(scratch, 'start', '--ticket', '001', '--json').json.decision;
+    scratch.editTicket('## Requirements\n', '## Requirements\nTyped since.\n  - Nested\n');
+    const before = scratch.ticket();
+    canvas(scratch, 'recover', tokenFor(scratch, id, { constraints: [{ key: 'c', label: '', text: 'New.' }] }));
+
+    expect(canvas(scratch, 'drafts', id).stdout).toContain('Its old text is in');
+    const rest = (text) => text.replace(/^(updated|canvas): .*\n/gm, '').replace(/## Constraints\n[^#]*/, '');
+    expect(rest(scratch.ticket())).toBe(rest(before));
+    expect(scratch.ticket()).toContain('## Constraints\n- New.\n\n## ');
+  });
+
+  test('a second canvas for one ticket takes over the drafts of the first', async () => {
+    const { scratch, id } = await answered();
+    const { drafts } = canvas(scratch, 'drafts', id, '--json').json;
+    const next = generate(scratch).json.decision;
+    canvas(scratch, 'recover', tokenFor(scratch, next));
+    expect([canvas(scratch, 'drafts', next).code, scratch.list('.ct2/draft')]).toEqual([0, drafts]);
+  });
+
+  test('a check that cannot be bound holds the seal until it is settled', async () => {
+    const criteria = [{ text: 'The first row names the columns.', check: 'test -n `date`' }];
+    const { scratch, id } = await answered(canvasSpec({ scope: [], acceptance_criteria: criteria }));
+    canvas(scratch, 'drafts', id);
+    expect(canvas(scratch, 'finish', id).stderr).toMatch(/Resolve or waive item 1: .* test -n `date`/);
+  });
+
+  test('a ticket is the outcome of a canvas only if it was written or sealed since the answer', async () => {
+    const spec = { ...canvasSpec({ scope: [] }), ticket: '001-ticket' };
+    const { scratch, id } = await answered(spec);
+    await scratch.add('draft');
+    scratch.editTicket(/^created: .*/m, 'created: 2999-01-01T00:00:00Z');
+    expect([canvas(scratch, 'finish', id).code, scratch.stateOf()]).toEqual([0, 'backlog']);
+
+    scratch.editTicket(/^sealed: .*/m, `sealed: ${LONG_AGO}`);
+    const late = generate(scratch, { ...spec, canvas: { ...spec.canvas, round: 1 } }).json.decision;
+    canvas(scratch, 'recover', tokenFor(scratch, late));
+    expect(canvas(scratch, 'finish', late).code).toBe(1);
+    expect(canvas(scratch, 'drafts', late).stderr).toContain('Revise it first');
+  });
+
+  test("an answer in the reference's shape keeps the proposal's files and checks", () => {
+    const { canvas: proposed } = canvasSpec();
+    const plan = planFromAnswer(proposed, {
+      tickets: [{ title: 'Export route, renamed' }, { title: 'Download button' }],
+      acceptance_criteria: proposed.acceptance_criteria.map(({ text }) => ({ text, verifiable: true })),
+    });
+    expect(plan.tickets.map(({ files }) => files)).toEqual([['src/export.js'], ['src/page.js']]);
+    expect(plan.criteria).toMatchObject([{ check: 'npm test -- export' }, { ticket: 't2' }]);
   });
 });

@@ -98,8 +98,20 @@ test('a blocked message stays through its acknowledgement, and a reply settles t
   expect(needsOf(scratch)).toEqual([]);
 });
 
-test('a decision that cannot be read is a row too', async () => {
+test('a clarification that names no message answers only one', async () => {
+  const scratch = await projectAt('draft');
+  const send = (to, from, type) =>
+    scratch.ct2('inbox', 'send', to, '--from', from, '--type', type, '--ticket=001', '--subject=Which?');
+  send('ct2-helm', 'ct2-forge', 'blocked');
+  send('ct2-helm', 'ct2-forge', 'blocked');
+  send('ct2-forge', 'ct2-helm', 'clarification');
+  expect(needsOf(scratch)).toEqual(['blocked: reply']);
+});
+
+test('a decision that cannot be read is discarded with its bytes', async () => {
   const scratch = await project();
-  scratch.write('.ct2/decisions/pending/decision-torn.json', '{"id": ');
-  expect(needsOf(scratch)).toEqual(['question: open']);
+  scratch.write('.ct2/decisions/pending/torn.json', '{"question');
+  expect(needsOf(scratch)).toEqual(['question: discard']);
+  scratch.ct2('decision', 'expire', 'torn');
+  expect([needsOf(scratch), scratch.read('.ct2/decisions/expired/torn.json')]).toEqual([[], '{"question']);
 });

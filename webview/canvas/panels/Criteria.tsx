@@ -35,7 +35,7 @@ const Row = memo(function Row({ criterion, number, ticketKeys }: RowProps) {
           onChange={(value) => change(key, { text: value })}
         />
         <Toggle title="Too vague to verify" pressed={flagged} onToggle={() => change(key, { flagged: !flagged })}>
-          Vague
+          {flagged ? 'Vague' : 'Vague?'}
         </Toggle>
         <IconButton icon="trash" label={`Delete criterion ${number}`} onClick={() => remove(key)} />
       </div>

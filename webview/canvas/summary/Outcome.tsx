@@ -1,16 +1,16 @@
 /** After the answer: its open items, its drafts, and the seal. */
-import { useState } from 'react';
 import type { CanvasView, DraftStatus } from '../../../src/workflow/canvas/view';
 import { Button } from '../../ui/Button';
 import { Cell } from '../../ui/Cell';
 import { Icon } from '../../ui/Icon';
 import { keyName } from '../../ui/keys';
-import { openFile, request, useCanvas } from '../store';
+import { openFile, request, useCanvas, useTyped } from '../store';
 
 const useLocked = () => useCanvas(({ busy, readOnly }) => busy || readOnly !== undefined);
 
 function Settle({ item, text }: { item: number; text: string }) {
-  const [note, setNote] = useState('');
+  const [typed, type] = useTyped();
+  const note = typed[`item ${item}`] ?? '';
   const locked = useLocked();
   const settle = () => request({ kind: 'settle', item, note });
   return (
@@ -19,7 +19,7 @@ function Settle({ item, text }: { item: number; text: string }) {
         label={`Resolution of: ${text}`}
         placeholder="How is it resolved?"
         value={note}
-        onChange={setNote}
+        onChange={(value) => type(`item ${item}`, value)}
         onKeyDown={(event) => note.trim() && keyName(event.nativeEvent) === 'Enter' && settle()}
       />
       <button className="link" disabled={locked} onClick={settle}>

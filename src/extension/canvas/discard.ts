@@ -1,0 +1,9 @@
+import { withdraw } from '../../workflow/decisions/questions';
+import type { Project } from '../projects/project';
+import { confirm } from '../ui/failures';
+
+export async function discard(project: Project, id: string): Promise<void> {
+  const ledger = project.writable();
+  if (await confirm('Discard this without a decision?', 'It expires, and stays on record.', 'Discard'))
+    await withdraw(ledger, id);
+}
