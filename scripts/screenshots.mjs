@@ -27,6 +27,7 @@ await script(async () => {
     await save('review');
 
     await workbench.palette.run('View: Close All Editors');
+    await workbench.activityBar.open('CT2');
     execFileSync(process.execPath, [path.join(ROOT, 'dist/bin/ct2'), 'helm-canvas', 'generate', '--spec', '-'], {
       cwd: folder,
       input: JSON.stringify({ ...canvasSpec(), ticket: '020-export-orders' }),

@@ -83,9 +83,9 @@ test('fixed, then proven and ticked by the run', async ({ workbench }) => {
 });
 
 test('a change elsewhere in the repository makes it stale, until that is undone', async ({ workbench }) => {
-  project.write('../shared.js', '');
+  project.write('../common.js', '');
   await workbench.statusBar.item('2 stale').waitFor();
-  project.git('clean', '--force', '../shared.js');
+  project.git('clean', '--force', '../common.js');
   await workbench.editor.lens('AC1 proven').waitFor();
 });
 

@@ -12,7 +12,7 @@ import { Owner } from '../ui/disposables';
 import { command } from '../ui/failures';
 import { openFile, uriOf } from '../ui/files';
 import { inert, shorten } from '../ui/text';
-import { action, group, icon, type Row, row, RowsView, setContext } from '../ui/tree';
+import { action, group, icon, type Row, row, rowCommand, RowsView, setContext } from '../ui/tree';
 
 const VIEW = 'ct2.mailboxes';
 const ICONS: Record<MessageState, string> = { unread: 'mail', claimed: 'mail-read', done: 'check' };
@@ -55,7 +55,7 @@ export class Mailboxes extends Owner {
 
     /** A command on a row of this view or of Needs You. */
     const onMessage = (name: string, act: (project: Project, message: Message) => Promise<unknown>) =>
-      command(name, ({ uri }: { uri: vscode.Uri }) => {
+      rowCommand(name, ({ uri }: { uri: vscode.Uri }) => {
         const { project, path = '' } = projects.holding(uri) ?? {};
         const message =
           project &&

@@ -9,10 +9,9 @@ import { log } from '../log';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
 import { Owner } from '../ui/disposables';
-import { command } from '../ui/failures';
 import { uriOf } from '../ui/files';
 import { inert, shorten } from '../ui/text';
-import { action, icon, type Row, row, RowsView } from '../ui/tree';
+import { action, icon, type Row, row, rowCommand, RowsView } from '../ui/tree';
 
 interface NeedRow extends Row {
   project: Project;
@@ -33,27 +32,32 @@ const ICONS: Record<Need['kind'], vscode.ThemeIcon> = {
   approaching: icon('watch'),
 };
 
-const DECIDE = 'ct2.needs.decide';
+const OPEN = 'ct2.needs.open';
 const SETTLE_MS = 50;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 function toRow(project: Project, need: Need, showProject: boolean): NeedRow {
   const { kind, title, detail, remedy, path } = need;
   const uri = uriOf(project.view, path);
+  // A message is the same row wherever its claim has moved it.
+  const id = `${project.key} ${path.includes('/inbox/') ? baseName(path) : path}`;
   return row(title, {
     project,
     need,
     uri,
-    id: `${project.key} ${path}`,
+    id,
     // The manifest gives each remedy its button.
     contextValue: `need:${remedy}`,
     iconPath: ICONS[kind],
     description: inert(shorten([showProject && project.folder.name, detail].filter(Boolean).join(' · '), 200)),
     tooltip: `${title}\n${shorten(detail, 2000)}`,
     // A click shows the matter. Whatever changes something is on the row's button.
-    command: remedy === 'decide' ? action(DECIDE, { project, need }) : action('vscode.open', uri),
+    command: action(OPEN, { id }),
   });
 }
+
+const looksOf = (rows: Row[]): string =>
+  JSON.stringify(rows.map(({ id, tooltip, description, contextValue }) => [id, tooltip, description, contextValue]));
 
 /** One list, with a badge, of all that waits for a person. It wakes for a changed file or a clock's next step, and moves nothing. */
 export class NeedsYouView extends Owner {
@@ -63,21 +67,38 @@ export class NeedsYouView extends Owner {
 
   constructor(
     private readonly projects: Projects,
-    panels: DecisionPanels,
+    private readonly panels: DecisionPanels,
   ) {
     super();
     this.own(
       projects.onDidChange(() => this.updateIn(SETTLE_MS)),
       projects.onDidTouch(({ impact }) => impact && this.updateIn(SETTLE_MS)),
-      command(DECIDE, ({ project, need }: NeedRow) =>
-        panels.show(project, openDecision(project.fresh(), baseName(need.path))),
-      ),
-      command('ct2.needs.discard', ({ project, need }: NeedRow) =>
+      rowCommand(OPEN, ({ id }: Row) => this.open(id)),
+      rowCommand('ct2.needs.discard', ({ project, need }: NeedRow) =>
         discard(project, baseName(need.path).replace(/\.json$/, '')),
       ),
       { dispose: () => clearTimeout(this.timer) },
     );
     this.updateIn(SETTLE_MS);
+  }
+
+  private open(id: string | undefined): unknown {
+    const { project, need, uri } = this.rows.find((each) => each.id === id) ?? {};
+    if (!project || !need) return;
+    return need.remedy === 'decide'
+      ? this.panels.show(project, openDecision(project.fresh(), baseName(need.path)))
+      : vscode.commands.executeCommand('vscode.open', uri);
+  }
+
+  /** A redraw can swallow a click, and a busy ledger changes all the time. So rows that look the same are kept. */
+  private show(rows: NeedRow[]): void {
+    if (looksOf(rows) === looksOf(this.rows))
+      return rows.forEach((each, index) => Object.assign(this.rows[index]!, each));
+    this.rows = rows;
+    const waiting = rows.filter(({ need }) => isWaiting(need)).length;
+    this.tree.view.badge = { value: waiting, tooltip: `${plural(waiting, 'thing needs', 'things need')} you` };
+    this.tree.view.description = waiting > 0 ? String(waiting) : undefined;
+    this.tree.refresh();
   }
 
   private updateIn(milliseconds: number): void {
@@ -95,11 +116,7 @@ export class NeedsYouView extends Owner {
         return [];
       }
     });
-    this.rows = found.flatMap(({ project, needs }) => needs.map((need) => toRow(project, need, all.length > 1)));
-    const waiting = this.rows.filter(({ need }) => isWaiting(need)).length;
-    this.tree.view.badge = { value: waiting, tooltip: `${plural(waiting, 'thing needs', 'things need')} you` };
-    this.tree.view.description = waiting > 0 ? String(waiting) : undefined;
-    this.tree.refresh();
+    this.show(found.flatMap(({ project, needs }) => needs.map((need) => toRow(project, need, all.length > 1))));
 
     const next = Math.min(...found.map(({ changesAt = Infinity }) => changesAt));
     if (next < Infinity) this.updateIn(next - Date.now());

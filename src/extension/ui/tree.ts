@@ -1,4 +1,6 @@
 import * as vscode from 'vscode';
+import { Refusal } from '../../ledger/problem';
+import { command } from './failures';
 import { inert } from './text';
 
 /** A tree item that holds its own children. Commands of a row's menu get the row. */
@@ -9,9 +11,9 @@ export interface Row extends vscode.TreeItem {
 export const icon = (id: string, color?: string): vscode.ThemeIcon =>
   new vscode.ThemeIcon(id, color ? new vscode.ThemeColor(color) : undefined);
 
-export const action = (command: string, ...args: unknown[]): vscode.Command => ({
+export const action = (name: string, ...args: unknown[]): vscode.Command => ({
   title: '',
-  command,
+  command: name,
   arguments: args,
 });
 
@@ -20,6 +22,13 @@ export const row = <More extends object>(label: string, more: Row & More): Row &
   ...more,
   label: inert(label),
 });
+
+/** VS Code passes no row for a click that lands while its view is being redrawn. */
+export const rowCommand = <Clicked>(name: string, run: (clicked: Clicked) => unknown): vscode.Disposable =>
+  command(name, (clicked?: Clicked) => {
+    if (!clicked) throw new Refusal('conflict', 'The list changed as you clicked, so nothing was done. Try again.');
+    return run(clicked);
+  });
 
 /** Left out when it would be empty. */
 export const group = (id: string, label: string, children: Row[], more: Row = {}): Row[] =>
