@@ -1,4 +1,5 @@
 // `npm test`. Runs every stage, or those named: `npm test -- core e2e`. Each sets up what it needs.
+import { runConformance } from './support/conformance.mjs';
 import { installDependencies } from './support/dependencies.mjs';
 import { Failure, script } from './support/failure.mjs';
 import { node, npm } from './support/programs.mjs';
@@ -17,7 +18,7 @@ const STAGES = {
   typecheck: [() => npmRun('typecheck')],
   package: [buildPackage],
   core: [buildCli, () => vitest('core')],
-  conformance: [buildCli, () => node(['test/conformance/run.mjs', '--bin', 'dist/bin', 'test/conformance/cases'])],
+  conformance: [buildCli, runConformance],
   host: [buildPackage, provideCodeServer, provideChromium, () => node(['test/host/run.mjs'])],
   e2e: [buildPackage, provideCodeServer, provideChromium, () => vitest('e2e')],
 };
