@@ -1,8 +1,11 @@
-import { type Command, InvalidArgumentError } from '@commander-js/extra-typings';
+import { type Command, InvalidArgumentError, Option } from '@commander-js/extra-typings';
+import path from 'node:path';
+import { backUpNow, type BackupOptions } from '../ledger/backup/mirror';
 import type { Ledger } from '../ledger/ledger';
 import { openLedger } from '../ledger/locate';
 import type { RefusalCode } from '../ledger/problem';
-import { noteProblems } from './output';
+import { describeError } from '../system/errors';
+import { noteProblems, warn } from './output';
 
 /** Every command starts out with `--json`. */
 export type BaseCommand = Command<[], { json?: true }>;
@@ -19,16 +22,32 @@ export const PROJECT_DIR = ['[project-dir]', 'the project; by default, the one t
 export const PROJECT_DIR_OPTION = ['--project-dir <dir>', PROJECT_DIR[1]] as const;
 export const TICKET = ['<ticket>', 'an id, a file name, or the start of one'] as const;
 
-let project: string | undefined;
+export const carryOption = () =>
+  new Option('--carry', 'take unrelated uncommitted changes along into the ticket').conflicts('park');
+export const parkOption = () => new Option('--park', 'set unrelated uncommitted changes aside');
+export const changesOf = ({ carry, park }: { carry?: true; park?: true }) => (carry ? 'carry' : park && 'park');
+
+export const reasonOf = (ledger: Ledger, { reason, reasonFile }: { reason?: string; reasonFile?: string }): string =>
+  (reasonFile ? ledger.read(path.resolve(reasonFile)) : reason) ?? '';
+
+let opened: Ledger | undefined;
 
 /** The folder that the paths in a refusal are relative to. */
-export const currentProject = (): string => project ?? process.cwd();
+export const currentProject = (): string => opened?.project ?? process.cwd();
 
 export function ledgerIn(folder?: string): Ledger {
-  const ledger = openLedger(folder);
-  project = ledger.project;
-  noteProblems(project, ledger.config.problems);
-  return ledger;
+  opened = openLedger(folder);
+  noteProblems(opened.project, opened.config.problems);
+  return opened;
+}
+
+/** Brings the ledger's copy up to date. A failure there must not fail the command. */
+export function keepCopy(options?: BackupOptions): void {
+  try {
+    if (opened) backUpNow(opened, options);
+  } catch (error) {
+    warn(`The ledger's copy in the git folder is behind. ${describeError(error)}`);
+  }
 }
 
 export function failIf(failed: boolean): void {

@@ -2,7 +2,7 @@ import { Command } from '@commander-js/extra-typings';
 import { version } from '../../package.json';
 import { installedProtocol } from '../ledger/protocol';
 import { errnoOf } from '../system/errors';
-import type { CommandSpec } from './command';
+import { type CommandSpec, keepCopy } from './command';
 import { COMMANDS } from './commands';
 import { leaveEditorReport } from './editor-report';
 import { reportFailure } from './failure';
@@ -45,5 +45,6 @@ export async function main(launcher?: string): Promise<void> {
   } catch (error) {
     process.exitCode = reportFailure(error, specs.get(name)?.exits, args.includes('--json'));
   }
+  keepCopy({ thorough: name === 'verify' });
   leaveEditorReport();
 }

@@ -2,6 +2,7 @@ import type { Ledger } from '../ledger/ledger';
 import type { Problem } from '../ledger/problem';
 import type { TicketFile } from '../ledger/tickets/ticket';
 import type { Delivery } from '../workflow/delivery/branches';
+import { editorReport } from './editor-report';
 import { warnOf, problemJson, report, warn } from './output';
 
 export const moveJson = ({ name, state, path }: TicketFile, warnings: Problem[] = []) => ({
@@ -21,7 +22,8 @@ export function reportMove(
   report(options, moveJson(ticket, warnings), `${ticket.name} is now in ${ticket.state}.`);
 }
 
-export function reportDelivery(options: { json?: boolean }, delivery: Delivery): void {
+export function reportDelivery<Result extends Delivery>(options: { json?: boolean }, delivery: Result): void {
   delivery.warnings.forEach(warn);
+  editorReport.notes = delivery.notes;
   report(options, delivery, delivery.notes);
 }

@@ -37,6 +37,7 @@ export function checkProgress({ json }: { json?: boolean }): Progress {
   const say = json ? note : print;
   return {
     signal: cancellation(),
+    onNote: say,
     onWarning: warn,
     onStart: ({ ac, command }) => process.stdout.isTTY && say(`AC${ac} running: ${command}`),
     onResult: (result: CheckResult) => {

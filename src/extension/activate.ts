@@ -11,6 +11,10 @@ import { provideTicketCompletions } from './authoring/ticket-completions';
 import { BoardViews } from './board/board-views';
 import { canvasCommands } from './canvas/commands';
 import { DecisionPanels } from './canvas/panels';
+import { checkoutCommands } from './day/checkouts';
+import { dropCommands } from './day/dropping';
+import { landingCommands } from './day/landing';
+import { quickFixCommands } from './day/quick-fix';
 import { followMovedTickets } from './editor/follow-moves';
 import { keepEditorsFresh } from './editor/keep-fresh';
 import { keepTicksWhileTyping } from './editor/keep-ticks';
@@ -60,6 +64,12 @@ export function activate(context: vscode.ExtensionContext): void {
     ...projectCommands(projects),
     ...moveCommands(projects, activity),
   ];
+  const day = [
+    ...quickFixCommands(projects),
+    ...landingCommands(projects, activity),
+    ...checkoutCommands(projects, activity),
+    ...dropCommands(projects, activity),
+  ];
   const editing = [
     new Diagnostics(projects),
     new TicketLenses(projects, activity),
@@ -103,6 +113,7 @@ export function activate(context: vscode.ExtensionContext): void {
     panels,
     ...planning,
     ...board,
+    ...day,
     ...editing,
     ...proof,
     ...reviewing,

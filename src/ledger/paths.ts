@@ -3,6 +3,22 @@ import type { Side, State } from './vocabulary';
 /** Where everything lives. Every path is relative to the project and uses `/`. */
 export const LEDGER = '.ct2';
 
+/** The small files in `.meta/` that are named after a ticket. */
+export type Stamp =
+  | 'started'
+  | 'in-review'
+  | 'review-overdue'
+  | 'resumed'
+  | 'base'
+  | 'branch'
+  | 'tip'
+  | 'stacked'
+  | 'worktree'
+  | 'parked'
+  | 'carried'
+  | 'unlanded'
+  | 'landed';
+
 export const paths = {
   protocolVersion: `${LEDGER}/.protocol-version`,
   config: `${LEDGER}/config/harness.yaml`,
@@ -11,6 +27,8 @@ export const paths = {
   staging: `${LEDGER}/.tmp`,
   meta: `${LEDGER}/.meta`,
   journal: `${LEDGER}/.meta/move.json`,
+  ledgerId: `${LEDGER}/.meta/ledger-id`,
+  dropped: `${LEDGER}/dropped`,
   migrations: `${LEDGER}/.migrations`,
   log: `${LEDGER}/logs/ct2-forge.log`,
   reviews: `${LEDGER}/reviews`,
@@ -37,8 +55,8 @@ export const paths = {
   canvasOutcome: (id: string) => `${paths.canvases}/outcomes/${id}.json`,
   dismissal: (message: string) => `${paths.meta}/dismissed/${message}`,
   manifest: (fingerprint: string) => `${paths.evidence}/manifests/${fingerprint}.json`,
-  stamp: (id: string, stamp: 'started' | 'in-review' | 'review-overdue' | 'base' | 'branch') =>
-    `${paths.meta}/${id}.${stamp}`,
+  stamp: (id: string, stamp: Stamp) => `${paths.meta}/${id}.${stamp}`,
+  dropRecord: (id: string) => `${paths.dropped}/${id}.json`,
   doneGateStamp: (id: string, round: number) => `${paths.meta}/${id}-r${round}.done-gate-failed`,
   lock: (name: string) => `${paths.meta}/${name}.lock`,
 };

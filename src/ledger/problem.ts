@@ -37,7 +37,10 @@ export type RefusalCode =
   | 'unproven'
   | 'conflict'
   | 'busy'
-  | 'git';
+  | 'git'
+  /** The work and the code that it should join no longer fit together. */
+  | 'diverged'
+  | 'set-up';
 
 /** An expected "no". Its message names the cause and the fix; each door decides how to show it. */
 export class Refusal extends Error {

@@ -2,6 +2,7 @@
 
 export const STATES = ['draft', 'backlog', 'in-progress', 'in-review', 'rejected', 'escalated', 'done'] as const;
 export type State = (typeof STATES)[number];
+export const OPEN_STATES: readonly State[] = STATES.filter((state) => state !== 'done');
 
 export const PRIORITIES = ['critical', 'high', 'medium', 'low'] as const;
 export type Priority = (typeof PRIORITIES)[number];

@@ -1,4 +1,4 @@
-import { type ProgramResult, runProgram } from './program';
+import { type ProgramOptions, type ProgramResult, runProgram } from './program';
 
 const NETWORK_TIMEOUT_MS = 120_000;
 const NETWORK_COMMANDS = new Set(['fetch', 'push', 'ls-remote']);
@@ -21,11 +21,13 @@ export class Git {
   }
 
   attempt(...args: string[]): Promise<ProgramResult> {
-    return runProgram('git', args, {
-      cwd: this.cwd,
-      env: { GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0', ...this.env },
-      timeoutMs: NETWORK_COMMANDS.has(args[0] ?? '') ? NETWORK_TIMEOUT_MS : undefined,
-    });
+    return this.start(args, { timeoutMs: NETWORK_COMMANDS.has(args[0] ?? '') ? NETWORK_TIMEOUT_MS : undefined });
+  }
+
+  /** For a command that rewrites working files, which must not stop halfway because we did. */
+  async runWhole(...args: string[]): Promise<void> {
+    const { ok, failure } = await this.start(args, { uninterruptible: true });
+    if (!ok) throw new Error(`git ${args[0]} failed: ${failure}`);
   }
 
   /** The output without its last line break, or an error in git's words. */
@@ -76,5 +78,10 @@ export class Git {
 
   isAncestor(older: string, newer: string): Promise<boolean> {
     return this.succeeds('merge-base', '--is-ancestor', older, newer);
+  }
+
+  private start(args: string[], options: Partial<ProgramOptions>): Promise<ProgramResult> {
+    const env = { GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0', ...this.env };
+    return runProgram('git', args, { cwd: this.cwd, env, ...options });
   }
 }

@@ -1,10 +1,14 @@
-import { execFile } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { errnoOf } from './errors';
 import { childEnvironment } from './processes';
 
 export interface ProgramOptions {
   cwd: string;
   env?: NodeJS.ProcessEnv;
   timeoutMs?: number;
+  input?: string;
+  /** It runs to its end even if we are interrupted or killed. */
+  uninterruptible?: boolean;
 }
 
 export interface ProgramResult {
@@ -16,20 +20,34 @@ export interface ProgramResult {
   missing: boolean;
 }
 
-const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
-
 /** Runs a program with an argument list and no shell. Failure is a result, not an exception. */
 export function runProgram(program: string, args: string[], options: ProgramOptions): Promise<ProgramResult> {
-  const { cwd, env, timeoutMs } = options;
-  const settings = { cwd, env: childEnvironment(env), timeout: timeoutMs, maxBuffer: MAX_OUTPUT_BYTES };
+  const { cwd, env, timeoutMs, input, uninterruptible } = options;
+  const child = spawn(program, args, { cwd, env: childEnvironment(env), detached: uninterruptible, windowsHide: true });
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr'] as const)
+    child[name].setEncoding('utf8').on('data', (text: string) => (output[name] += text));
+  // A program may end without reading its input.
+  child.stdin.on('error', () => undefined).end(input);
+
   return new Promise((resolve) => {
-    const child = execFile(program, args, { ...settings, windowsHide: true }, (error, stdout, stderr) => {
-      const missing = error?.code === 'ENOENT';
-      let failure = stderr.trim() || (error?.message ?? '');
-      if (missing) failure = `${program} is not installed, or is not on PATH`;
-      else if (error?.killed && timeoutMs) failure = `${program} gave no answer in ${timeoutMs / 1000} s`;
-      resolve({ ok: !error, stdout, failure, missing });
-    });
-    child.stdin?.end();
+    const finish = (ok: boolean, failure: string, missing = false) => {
+      clearTimeout(timer);
+      resolve({ ok, stdout: output.stdout, failure, missing });
+    };
+    const giveUp = () => {
+      child.kill();
+      [child.stdout, child.stderr].forEach((stream) => stream.destroy());
+      finish(false, `${program} gave no answer in ${timeoutMs! / 1000} s`);
+    };
+    const timer = timeoutMs ? setTimeout(giveUp, timeoutMs) : undefined;
+    child.once('error', (error) =>
+      errnoOf(error) === 'ENOENT'
+        ? finish(false, `${program} is not installed, or is not on PATH`, true)
+        : finish(false, error.message),
+    );
+    child.once('close', (code, signal) =>
+      finish(code === 0, output.stderr.trim() || (code === 0 ? '' : `${program} ended with ${code ?? signal}`)),
+    );
   });
 }

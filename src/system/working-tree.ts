@@ -28,23 +28,35 @@ async function copyIndex(from: string, to: string): Promise<Buffer | undefined> 
 /** Index version 4 compresses paths, so its bytes cannot rule a name out. */
 const mayTrack = (index: Buffer, folder: string): boolean => index[7] === 4 || index.includes(`${folder}/`);
 
+/** Lends a Git with an empty index of its own. Without `keep`, the objects that it makes go when the callback ends. */
+export async function withScratch<T>(
+  repository: Git,
+  { keep }: Pick<TreeOptions, 'keep'>,
+  use: (git: Git, indexes: { real: string; scratch: string }) => Promise<T>,
+): Promise<T> {
+  const places = await repository.run('rev-parse', '--git-path', 'index', '--git-path', 'objects');
+  const [real, objects] = places.split('\n').map((place) => path.resolve(repository.cwd, place)) as [string, string];
+  const folder = await fs.mkdtemp(path.join(os.tmpdir(), 'ct2-tree-'));
+  try {
+    const scratch = path.join(folder, 'index');
+    const elsewhere = { GIT_OBJECT_DIRECTORY: folder, GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(objects) };
+    return await use(repository.withEnv({ GIT_INDEX_FILE: scratch, ...(keep ? {} : elsewhere) }), { real, scratch });
+  } finally {
+    await fs.rm(folder, { recursive: true, force: true });
+  }
+}
+
 /**
  * Calls back with the tree id of the working files, untracked ones included, and a Git that can read that tree.
  * It works on a copy of the index, so the user's own index and files never change.
  */
-export async function withWorkingTree<T>(
+export function withWorkingTree<T>(
   repository: Git,
   { without, keep }: TreeOptions,
   use: (tree: string, git: Git) => T | Promise<T>,
 ): Promise<T> {
-  const places = await repository.run('rev-parse', '--git-path', 'index', '--git-path', 'objects');
-  const [index, objects] = places.split('\n').map((place) => path.resolve(repository.cwd, place)) as [string, string];
-  const scratch = await fs.mkdtemp(path.join(os.tmpdir(), 'ct2-tree-'));
-  try {
-    const copy = path.join(scratch, 'index');
-    const indexBytes = await copyIndex(index, copy);
-    const elsewhere = { GIT_OBJECT_DIRECTORY: scratch, GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(objects) };
-    const git = repository.withEnv({ GIT_INDEX_FILE: copy, ...(keep ? {} : elsewhere) });
+  return withScratch(repository, { keep }, async (git, { real, scratch }) => {
+    const indexBytes = await copyIndex(real, scratch);
     const edit = (...args: string[]) =>
       git.attempt('-c', 'core.splitIndex=false', '-c', 'core.safecrlf=false', '-c', 'core.hooksPath=', ...args);
 
@@ -60,10 +72,8 @@ export async function withWorkingTree<T>(
     }
     const tree = await edit('write-tree');
     if (!tree.ok) throw new Error(`git could not read the working files: ${tree.failure}`);
-    return await use(tree.stdout.trim(), git);
-  } finally {
-    await fs.rm(scratch, { recursive: true, force: true });
-  }
+    return use(tree.stdout.trim(), git);
+  });
 }
 
 /** Git names a nested repository with a slash at its end, in every language. */

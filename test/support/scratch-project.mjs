@@ -156,8 +156,8 @@ export class Project {
     }
   }
 
-  /** Writes a draft and takes it to a stage by the real moves. `ready` is in progress, planned and ticked. */
-  async add(stage, { id = '001', text, ...draft } = {}) {
+  /** Writes a draft and takes it to a stage by the real moves. `ready` is in progress, planned and ticked, with `work` committed. */
+  async add(stage, { id = '001', text, work, ...draft } = {}) {
     const settle = (verdict) => {
       this.reviews('approved', verdict, { id });
       return reconcile(this.ledger, id, 0);
@@ -167,6 +167,7 @@ export class Project {
       backlog: () => seal(this.ledger, id),
       'in-progress': () => pickup(this.ledger, { query: id }).then(() => startBranch(this.ledger, id)),
       ready: () => {
+        if (work) this.commit(work);
         this.write(`.ct2/plans/${id}-r0.md`, 'Lessons consulted: none\n');
         return setTicks(this.ledger, id, [1, 2], true);
       },

@@ -1,4 +1,4 @@
-import type { Card } from '../../src/workflow/board/card';
+import { type Card, type Offer } from '../../src/workflow/board/card';
 import { type Column, moveTo, whyNoMove } from '../../src/workflow/moves/table';
 import { currentLayout } from './layout';
 import { columnAhead, columnBehind } from './model/gate';
@@ -57,7 +57,7 @@ export function moveBack(card: Card): void {
   if (card.state !== 'draft') moveCard(card, columnBehind(card) ?? 'draft');
 }
 
-export const followUp = (card: Card) => send({ kind: 'followUp', path: card.path });
+export const takeOffer = (card: Card, offer: Offer) => send({ kind: 'offer', path: card.path, offer });
 
 export const typeTitle = (unsentTitle: string) =>
   board.update((state) => prefer({ ...state, createError: undefined }, { unsentTitle }));

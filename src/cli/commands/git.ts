@@ -7,7 +7,7 @@ import { discardBranch } from '../../workflow/delivery/cleanup';
 import { finalize, OUTCOMES } from '../../workflow/delivery/finalize';
 import { pushBranch } from '../../workflow/delivery/push';
 import { startBranch } from '../../workflow/delivery/start';
-import { type CommandSpec, ledgerIn, TICKET } from '../command';
+import { carryOption, changesOf, type CommandSpec, ledgerIn, parkOption, TICKET } from '../command';
 import { reportDelivery } from '../move-report';
 
 /** These two run after the ledger has moved on, so having nothing to act on is no failure. */
@@ -27,10 +27,17 @@ const onTicket =
       .action(async (query, options) => reportDelivery(options, await step(writableLedger(), query)));
 
 export const gitStart: CommandSpec = {
-  summary: 'Check out the branch of the ticket in progress, making it if need be',
+  summary: 'Check out the branch of the ticket in progress, making it if need be, and restore its parked work',
   examples: ['ct2 git-start 014'],
   exits: { 'missing-argument': 1 },
-  define: onTicket(startBranch),
+  define: (command) =>
+    command
+      .argument(...TICKET)
+      .addOption(carryOption())
+      .addOption(parkOption())
+      .action(async (query, options) =>
+        reportDelivery(options, await startBranch(writableLedger(), query, { changes: changesOf(options) })),
+      ),
 };
 
 export const gitSubmit: CommandSpec = {

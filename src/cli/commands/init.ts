@@ -1,15 +1,15 @@
 import { Option } from '@commander-js/extra-typings';
-import readline from 'node:readline/promises';
+import { copyToRestore } from '../../ledger/backup/restore';
 import { GIT_STRATEGIES, type GitStrategy } from '../../ledger/config/settings';
 import { listSome } from '../../ledger/text/lines';
 import { initLedger, STRATEGY_NOTES } from '../../workflow/setup/init';
-import type { CommandSpec } from '../command';
+import { type CommandSpec, ledgerIn } from '../command';
 import { note, print, report, warn } from '../output';
+import { askLine, isInteractive } from '../prompt';
 
 async function askStrategy(): Promise<GitStrategy> {
   GIT_STRATEGIES.forEach((strategy, index) => print(`  ${index + 1}  ${strategy}: ${STRATEGY_NOTES[strategy]}`));
-  const terminal = readline.createInterface({ input: process.stdin, output: process.stdout });
-  const answer = await terminal.question('How should tickets use git? [1] ').finally(() => terminal.close());
+  const answer = await askLine('How should tickets use git? [1] ');
   return GIT_STRATEGIES[Number(answer) - 1] ?? 'branch-per-ticket';
 }
 
@@ -23,8 +23,7 @@ export const init: CommandSpec = {
       .addOption(new Option('--git-strategy <strategy>', 'how tickets use git').choices(GIT_STRATEGIES))
       .action(async (folder, options) => {
         const { gitStrategy, repair } = options;
-        const interactive = process.stdin.isTTY && process.stdout.isTTY && !options.json;
-        const chooseStrategy = gitStrategy ? () => gitStrategy : interactive ? askStrategy : undefined;
+        const chooseStrategy = gitStrategy ? () => gitStrategy : isInteractive(options) ? askStrategy : undefined;
         const result = await initLedger(folder, { repair, chooseStrategy });
 
         if (result.outcome === 'exists') {
@@ -33,6 +32,10 @@ export const init: CommandSpec = {
           return report(options, result, []);
         }
         const { outcome, created, strategy, inRepository } = result;
+        if (copyToRestore(ledgerIn(folder)) && outcome === 'created')
+          warn(
+            'The git folder holds a copy of an earlier ledger. "ct2 restore" brings it back, until you add a ticket.',
+          );
         if (!inRepository)
           warn('This is not a git repository, so tickets get no branches, and proof covers their touched-files only.');
         const done =

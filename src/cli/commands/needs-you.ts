@@ -2,6 +2,7 @@ import { baseName } from '../../ledger/paths';
 import { Catalog } from '../../ledger/tickets/catalog';
 import { oneLine } from '../../system/terminal-text';
 import { type Need, needsYou as findNeeds } from '../../workflow/attention/needs-you';
+import { surveyLandings } from '../../workflow/delivery/landing';
 import { type CommandSpec, ledgerIn, PROJECT_DIR } from '../command';
 import { report } from '../output';
 
@@ -18,6 +19,11 @@ function adviceFor({ remedy, kind, path, ticket = '' }: Need): string {
     reply: `ct2 inbox reply ${name} --body …`,
     dismiss: `ct2 inbox dismiss ${name}`,
     revise: `ct2 revise --from=${path.split('/')[1]} ${ticket}`,
+    resume: `ct2 resume ${ticket}, or ct2 revise ${ticket}`,
+    confirm: `ct2 self-review ${ticket}`,
+    land: `ct2 land ${ticket}`,
+    unpark: 'ct2 unpark',
+    undrop: `edit depends-on in ${path}, or ct2 drop --undo`,
     review: '"CT2: Review Ticket"',
     reconcile: 'ct2 reconcile --discover',
     'send-back': `ct2 send-back ${ticket} --reason …`,
@@ -33,8 +39,10 @@ export const needsYou: CommandSpec = {
   summary: 'List all that waits for a person, and what settles each',
   examples: ['ct2 needs-you --json'],
   define: (command) =>
-    command.argument(...PROJECT_DIR).action((folder, options) => {
-      const { needs } = findNeeds(new Catalog(ledgerIn(folder)));
+    command.argument(...PROJECT_DIR).action(async (folder, options) => {
+      const catalog = new Catalog(ledgerIn(folder));
+      const done = Array.from(catalog.tickets(['done']), ({ id, round, branch }) => ({ id, round, branch }));
+      const { needs } = findNeeds(catalog, Date.now(), await surveyLandings(catalog.ledger, done));
       const lines = needs.flatMap((need) => [
         oneLine(need.title),
         `  ${oneLine(need.detail).slice(0, 200)}`,

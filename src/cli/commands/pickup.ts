@@ -1,12 +1,13 @@
 import { Option } from '@commander-js/extra-typings';
 import { renderDigest } from '../../workflow/lessons';
-import { pickup as pickUp } from '../../workflow/moves/pickup';
-import { type CommandSpec, ledgerIn, PROJECT_DIR } from '../command';
-import { warnOf, problemJson, report } from '../output';
+import { takeUp } from '../../workflow/moves/take-up';
+import { carryOption, changesOf, type CommandSpec, ledgerIn, parkOption, PROJECT_DIR } from '../command';
+import { problemJson, report, warn, warnOf } from '../output';
+import { setUpWorktree } from './checkout';
 
 export const pickup: CommandSpec = {
   summary: 'Start the next ticket: rework first, then by priority, then by age',
-  examples: ['ct2 pickup --ticket 014'],
+  examples: ['ct2 pickup --ticket 014', 'ct2 pickup --ticket 015 --switch'],
   define: (command) =>
     command
       .argument(...PROJECT_DIR)
@@ -16,9 +17,22 @@ export const pickup: CommandSpec = {
           .default('auto' as const),
       )
       .option('--ticket <ticket>', 'this ticket or none')
+      .option('--start', 'also check out its branch, as git-start does')
+      .option('--switch', 'first put back the ticket in progress, with its work parked')
+      .option('--worktree', 'start it in a worktree of its own')
+      .addOption(carryOption())
+      .addOption(parkOption())
       .action(async (folder, options) => {
         const ledger = ledgerIn(folder);
-        const { picked, passedOver } = await pickUp(ledger, { source: options.source, query: options.ticket });
+        const { picked, passedOver, branch, worktree, notes, warnings } = await takeUp(ledger, {
+          source: options.source,
+          query: options.ticket,
+          start: options.start,
+          makeRoom: options.switch,
+          worktree: options.worktree,
+          changes: changesOf(options),
+        });
+        warnings.forEach(warn);
         warnOf(
           ledger.project,
           passedOver.map((problem) => ({ ...problem, warning: true })),
@@ -30,9 +44,19 @@ export const pickup: CommandSpec = {
         }
         const { ticket, from, lessons } = picked;
         const digest = lessons.length > 0 ? renderDigest('forge', lessons) : undefined;
-        const data = { ticket: ticket.name, from, to: ticket.state, skipped, lessons_digest: digest };
+        if (worktree) notes.push(...(await setUpWorktree(ledger, ticket.id, worktree, options)).lines);
+        const data = {
+          ticket: ticket.name,
+          from,
+          to: ticket.state,
+          skipped,
+          lessons_digest: digest,
+          branch,
+          worktree: worktree?.path,
+        };
         report(options, data, [
           `${ticket.name} moved from ${from} to ${ticket.state}.`,
+          ...notes,
           ...(digest ? ['', digest] : []),
         ]);
       }),

@@ -1,7 +1,8 @@
 import { plural } from '../../ledger/text/lines';
 import { Catalog, openTicket } from '../../ledger/tickets/catalog';
-import { draftFollowUp, recheck as recheckTickets } from '../../workflow/proof/recheck';
+import { recheck as recheckTickets } from '../../workflow/proof/recheck';
 import { describeOutcome } from '../../workflow/proof/wording';
+import { draftFollowUp } from '../../workflow/tickets/follow-up';
 import { summarise } from '../../workflow/tickets/summary';
 import { type CommandSpec, failIf, ledgerIn, PROJECT_DIR, PROJECT_DIR_OPTION, TICKET } from '../command';
 import { note, report } from '../output';
@@ -52,7 +53,7 @@ export const recheck: CommandSpec = {
 };
 
 export const followUp: CommandSpec = {
-  summary: 'Draft a ticket to mend a regression that recheck found',
+  summary: 'Draft a ticket to mend a done one that has regressed, or that cannot land',
   examples: ['ct2 follow-up 014'],
   define: (command) =>
     command

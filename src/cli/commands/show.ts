@@ -1,7 +1,10 @@
 import { inFile } from '../../ledger/problem';
+import { worktreeRecord } from '../../ledger/records/whereabouts';
 import { Catalog } from '../../ledger/tickets/catalog';
 import { describeError } from '../../system/errors';
 import { describeCard } from '../../workflow/board/describe';
+import { surveyLandings } from '../../workflow/delivery/landing';
+import { doneDependencies } from '../../workflow/delivery/stack';
 import { MOVES, nextMove } from '../../workflow/moves/table';
 import { isJudgedOnWorkingFiles, proofOf } from '../../workflow/proof/criteria-proof';
 import { runsOf } from '../../workflow/proof/runs';
@@ -30,7 +33,11 @@ export const show: CommandSpec = {
         const work = needsWork
           ? await inspectWork(ledger, ticket).catch((error) => void warn(describeError(error)))
           : undefined;
-        const card = describeCard(catalog, ticket, { work });
+        const landings = await surveyLandings(
+          ledger,
+          ticket.state === 'done' ? [ticket] : doneDependencies(catalog, ticket),
+        );
+        const card = describeCard(catalog, ticket, { work, landings });
         const proof = proofOf(ledger, ticket, work?.fingerprint);
         const history = historyOf(ledger, ticket);
         const move = nextMove(ticket.state);
@@ -38,6 +45,9 @@ export const show: CommandSpec = {
         const data = {
           ...summarise(catalog, ticket),
           round: card.round,
+          branch: card.branch,
+          worktree: worktreeRecord.read(ledger, ticket.id)?.workdir,
+          landing: card.landing,
           lenses: card.lenses,
           marks: card.marks,
           history,

@@ -1,6 +1,7 @@
 import type { Ledger } from '../../ledger/ledger';
 import { protocolStatus } from '../../ledger/protocol';
 import { pagesIn } from '../../ledger/records/canvas-files';
+import { droppedIds } from '../../ledger/records/dropped';
 import { listMailboxes, messageNames, readMessages } from '../../ledger/records/message';
 import { plural } from '../../ledger/text/lines';
 import { Catalog } from '../../ledger/tickets/catalog';
@@ -9,6 +10,7 @@ import { compareIds, type State, STATES } from '../../ledger/vocabulary';
 import { oneLine } from '../../system/terminal-text';
 import { type Card, compareCards, comparePickupOrder } from '../../workflow/board/card';
 import { describeCard } from '../../workflow/board/describe';
+import { type KnownLandings, surveyLandings } from '../../workflow/delivery/landing';
 import { pickupProblems, queueEntry } from '../../workflow/moves/pickup';
 import { summarise } from '../../workflow/tickets/summary';
 import { cardFacts } from '../card-text';
@@ -19,11 +21,11 @@ const SHOWN_PER_STATE = 20;
 const SHOWN_MESSAGES = 2;
 
 /** The first tickets of a state. Only the queues have to be read whole to know which those are. */
-function firstTickets(catalog: Catalog, state: State, most: number): Ticket[] {
+function firstTickets(catalog: Catalog, state: State, most: number, landings?: KnownLandings): Ticket[] {
   if (state === 'backlog' || state === 'rejected') {
     const entryOf = (ticket: Ticket) => ({
       ...queueEntry(ticket),
-      passedOver: pickupProblems(catalog, ticket).length > 0,
+      passedOver: pickupProblems(catalog, ticket, landings).length > 0,
       ticket,
     });
     return Array.from(catalog.tickets([state]), entryOf)
@@ -41,10 +43,10 @@ function cardLine(card: Card): string {
   return oneLine([card.name, ...cardFacts(card), ...stop].join(' · '));
 }
 
-function stateBlock(catalog: Catalog, state: State, most: number): string[] {
+function stateBlock(catalog: Catalog, state: State, most: number, landings: KnownLandings): string[] {
   const count = catalog.names(state).length;
-  const cards = firstTickets(catalog, state, most)
-    .map((ticket) => describeCard(catalog, ticket))
+  const cards = firstTickets(catalog, state, most, landings)
+    .map((ticket) => describeCard(catalog, ticket, { landings }))
     .sort(compareCards);
   const rest = count > cards.length ? [`… and ${count - cards.length} more (--all lists them)`] : [];
   return [`${state} (${count})`, ...[...cards.map(cardLine), ...rest].map((line) => `  ${line}`)];
@@ -62,12 +64,15 @@ function inboxBlock(ledger: Ledger): string[] {
   });
 }
 
-function statusText(catalog: Catalog, most: number): string {
+async function statusText(catalog: Catalog, most: number): Promise<string> {
   const { ledger } = catalog;
+  const landings = await surveyLandings(ledger, firstTickets(catalog, 'done', most));
+  const dropped = droppedIds(ledger).length;
   const protocol = protocolStatus(ledger);
   const canvases = pagesIn(ledger, 'open').length;
   return [
-    ...STATES.flatMap((state) => stateBlock(catalog, state, most)),
+    ...STATES.flatMap((state) => stateBlock(catalog, state, most, landings)),
+    ...(dropped > 0 ? [`dropped (${dropped})`] : []),
     '',
     ...inboxBlock(ledger),
     ...(canvases > 0 ? [plural(canvases, 'open canvas', 'open canvases')] : []),
@@ -82,9 +87,9 @@ export const status: CommandSpec = {
     command
       .argument(...PROJECT_DIR)
       .option('--all', `list every ticket, not ${SHOWN_PER_STATE} a state`)
-      .action((folder, options) => {
+      .action(async (folder, options) => {
         const catalog = new Catalog(ledgerIn(folder));
-        if (!options.json) return print(statusText(catalog, options.all ? Infinity : SHOWN_PER_STATE));
+        if (!options.json) return print(await statusText(catalog, options.all ? Infinity : SHOWN_PER_STATE));
         const tickets = Array.from(catalog.tickets(), (ticket) => summarise(catalog, ticket));
         const place = ({ state }: { state: State }) => STATES.indexOf(state);
         printJson({

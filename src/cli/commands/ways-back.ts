@@ -1,22 +1,40 @@
 import { Option } from '@commander-js/extra-typings';
-import path from 'node:path';
 import { discardBranch } from '../../workflow/delivery/cleanup';
+import { resume as resumeTicket } from '../../workflow/moves/resume';
 import { REVISABLE, revise as reviseTicket } from '../../workflow/moves/revise';
 import * as moves from '../../workflow/moves/step-back';
-import { type CommandSpec, ledgerIn, PROJECT_DIR, TICKET } from '../command';
+import { assertPerson } from '../../workflow/person';
+import { type CommandSpec, ledgerIn, PROJECT_DIR, reasonOf, TICKET } from '../command';
 import { reportMove } from '../move-report';
 import { note, warn } from '../output';
 
 export const putBack: CommandSpec = {
-  summary: 'Return the ticket in progress to the backlog, with its branch, ticks and counters',
+  summary: 'Return the ticket in progress to the backlog, with its branch and ticks, and park its uncommitted work',
   examples: ['ct2 put-back 014'],
+  define: (command) =>
+    command
+      .argument(...TICKET)
+      .argument(...PROJECT_DIR)
+      .option('--keep', 'leave the uncommitted work in the working files')
+      .action(async (query, folder, options) => {
+        const ledger = ledgerIn(folder);
+        const { ticket, notes } = await moves.putBack(ledger, query, options);
+        notes.forEach(note);
+        reportMove(options, ledger, ticket);
+      }),
+};
+
+export const resume: CommandSpec = {
+  summary: 'Return an escalated ticket to where it was, with its branch and reviews',
+  examples: ['ct2 resume 014'],
   define: (command) =>
     command
       .argument(...TICKET)
       .argument(...PROJECT_DIR)
       .action(async (query, folder, options) => {
         const ledger = ledgerIn(folder);
-        reportMove(options, ledger, await moves.putBack(ledger, query));
+        assertPerson('resume an escalated ticket');
+        reportMove(options, ledger, await resumeTicket(ledger, query));
       }),
 };
 
@@ -31,8 +49,7 @@ export const sendBack: CommandSpec = {
       .addOption(new Option('--reason-file <file>', 'the same, from a file').conflicts('reason'))
       .action(async (query, folder, options) => {
         const ledger = ledgerIn(folder);
-        const reason = options.reasonFile ? ledger.read(path.resolve(options.reasonFile)) : options.reason;
-        reportMove(options, ledger, await moves.sendBack(ledger, query, reason ?? ''));
+        reportMove(options, ledger, await moves.sendBack(ledger, query, reasonOf(ledger, options)));
       }),
 };
 

@@ -29,6 +29,10 @@ const ICONS: Record<Need['kind'], vscode.ThemeIcon> = {
   overdue: icon('watch', 'list.errorForeground'),
   'failed-gate': icon('error', 'list.errorForeground'),
   regression: icon('bug', 'list.errorForeground'),
+  'quick-fix': icon('zap'),
+  unlanded: icon('git-merge'),
+  parked: icon('archive'),
+  'dropped-dependency': icon('debug-disconnect', 'list.warningForeground'),
   approaching: icon('watch'),
 };
 
@@ -110,7 +114,7 @@ export class NeedsYouView extends Owner {
     const all = this.projects.withLedger;
     const found = all.flatMap((project) => {
       try {
-        return { project, ...needsYou(project.board.catalog) };
+        return { project, ...needsYou(project.board.catalog, Date.now(), project.board.landings) };
       } catch (error) {
         log.error(`Reading what waits in ${project.key}:`, error);
         return [];

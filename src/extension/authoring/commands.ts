@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { Ledger } from '../../ledger/ledger';
 import { Refusal } from '../../ledger/problem';
 import { unbindable } from '../../ledger/tickets/criteria';
 import { SECTIONS } from '../../ledger/tickets/ticket';
@@ -56,8 +57,8 @@ function createFromSelection(projects: Projects): Promise<void> {
   });
 }
 
-async function askCommand({ project }: Target, title: string): Promise<string | undefined> {
-  const known = projectCommands(project.fresh()).map(({ command, detail }) => ({
+export async function askForCommand(ledger: Ledger, title: string, prompt: string): Promise<string | undefined> {
+  const known = projectCommands(ledger).map(({ command, detail }) => ({
     label: command,
     description: inert(detail),
     command,
@@ -70,7 +71,6 @@ async function askCommand({ project }: Target, title: string): Promise<string | 
   if (!picked) return undefined;
   // A whole suite rarely shows one criterion, so the command is offered for narrowing.
   const { command: value } = picked;
-  const prompt = 'A command that fails until this criterion is met';
   return vscode.window.showInputBox({
     title,
     prompt,
@@ -82,7 +82,11 @@ async function askCommand({ project }: Target, title: string): Promise<string | 
 
 async function bindCommand(projects: Projects, target: Target, ac: number): Promise<void> {
   const document = await vscode.workspace.openTextDocument(uriOf(target.project.writable(), target.file.path));
-  const check = await askCommand(target, `Bind a Command to AC${ac}`);
+  const check = await askForCommand(
+    target.project.fresh(),
+    `Bind a Command to AC${ac}`,
+    'A command that fails until this criterion is met',
+  );
   const ticket = ticketIn(projects, document)?.ticket;
   if (check && ticket)
     await vscode.workspace.applyEdit(workspaceEdit(document, [editToBind(ticket, ac, check.trim())]));

@@ -6,6 +6,7 @@ import type { Card } from '../../workflow/board/card';
 import { createTicket } from '../../workflow/tickets/create';
 import { log } from '../log';
 import type { Activity } from '../moves/activity';
+import { OFFER_COMMANDS } from '../moves/commands';
 import { performMove } from '../moves/moves';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
@@ -95,7 +96,7 @@ export class BoardHost extends Owner {
     const errands = this.shown ? this.activity.in(this.shown) : [];
     this.post({
       kind: 'busy',
-      moves: Object.fromEntries(errands.flatMap(({ target, move }) => (move ? [[target.file.id, move]] : []))),
+      moves: Object.fromEntries(errands.flatMap(({ target, doing }) => (doing ? [[target.file.id, doing]] : []))),
     });
   }
 
@@ -121,8 +122,8 @@ export class BoardHost extends Owner {
         if (this.projects.holding(uriOf(project.view, message.path)))
           await openFile(project.view, message.path, { line: message.line });
         return;
-      case 'followUp':
-        return vscode.commands.executeCommand('ct2.followUp', uriOf(project.view, message.path));
+      case 'offer':
+        return vscode.commands.executeCommand(OFFER_COMMANDS[message.offer], uriOf(project.view, message.path));
       case 'move': {
         const file = ticketFileAt(message.path);
         if (file) await performMove(this.activity, { project, file, fromBoard: true }, message.move);

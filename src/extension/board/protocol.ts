@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import type { Problem } from '../../ledger/problem';
-import type { Card } from '../../workflow/board/card';
-import { MOVE_NAMES, type Move } from '../../workflow/moves/table';
+import { type Card, type Offer, OFFERS } from '../../workflow/board/card';
+import { MOVE_NAMES } from '../../workflow/moves/table';
 
 export interface ProjectChoice {
   key: string;
@@ -25,8 +25,8 @@ export type ToBoard =
   | { kind: 'header'; header: BoardHeader }
   /** `removed` holds paths. A moved ticket is one removal and one card, in the same patch. */
   | { kind: 'patch'; cards: Card[]; removed: string[] }
-  /** The moves under way, by ticket id. It replaces the last such list. */
-  | { kind: 'busy'; moves: Record<string, Move> }
+  /** What is under way, in words, by ticket id. It replaces the last such list. */
+  | { kind: 'busy'; moves: Record<string, string> }
   | { kind: 'refused'; id: string; message: string; problems: Problem[] }
   /** The answer to `create`. On an error the typed title must stay in its box. */
   | { kind: 'created'; error?: string }
@@ -38,7 +38,7 @@ export const FromBoard = z.discriminatedUnion('kind', [
   /** Open a ticket, or the file and line of a problem. */
   z.object({ kind: z.literal('open'), path: z.string(), line: z.optional(z.int()) }),
   z.object({ kind: z.literal('move'), path: z.string(), move: z.enum(MOVE_NAMES) }),
-  z.object({ kind: z.literal('followUp'), path: z.string() }),
+  z.object({ kind: z.literal('offer'), path: z.string(), offer: z.enum(Object.keys(OFFERS) as Offer[]) }),
   z.object({ kind: z.literal('create'), title: z.string() }),
   z.object({ kind: z.literal('selectProject'), key: z.string() }),
   /** These shallow cards are on screen. */
@@ -54,4 +54,6 @@ export interface CardContext {
   ct2Project: string;
   ct2Path: string;
   ct2State: Card['state'];
+  /** What its marks offer, and `unlanded` if it is, with spaces between. */
+  ct2Offers: string;
 }

@@ -4,7 +4,7 @@ import { readSidecars } from '../../ledger/records/sidecar';
 import { plural } from '../../ledger/text/lines';
 import { SECTIONS } from '../../ledger/tickets/ticket';
 import { SIDES } from '../../ledger/vocabulary';
-import { blockersFor } from '../../workflow/board/card';
+import { blockersFor, OFFERS, offersOf } from '../../workflow/board/card';
 import { describeCard } from '../../workflow/board/describe';
 import { hasCanvas } from '../../workflow/canvas/view';
 import { matchesBaseline } from '../../workflow/gates/drift';
@@ -13,7 +13,7 @@ import { type CriterionProof, proofOf } from '../../workflow/proof/criteria-proo
 import { blockersOfLastRound } from '../../workflow/reviews/rework';
 import { planPath } from '../../workflow/tickets/plan';
 import type { Activity, Errand } from '../moves/activity';
-import { MOVE_COMMANDS } from '../moves/commands';
+import { MOVE_COMMANDS, OFFER_COMMANDS } from '../moves/commands';
 import type { Projects } from '../projects/projects';
 import { criterionLenses } from '../proof/criterion-lenses';
 import { Owner } from '../ui/disposables';
@@ -25,6 +25,7 @@ const MOVE_ICONS: Record<Move, string> = {
   pickup: 'play',
   submit: 'send',
   review: 'eye',
+  resume: 'debug-continue',
   'put-back': 'reply',
   'send-back': 'reply',
   revise: 'edit',
@@ -35,25 +36,25 @@ const MINUTE_MS = 60_000;
 function headLenses({ project, ticket }: OpenTicket, uri: vscode.Uri, errand: Errand | undefined): vscode.CodeLens[] {
   const { board, view, readOnly } = project;
   const head = (title: string, command?: string, tooltip?: string) => lens(1, title, command, [uri], tooltip);
-  const card = describeCard(board.catalog, ticket, { work: board.workOn(ticket.path) });
+  const card = describeCard(board.catalog, ticket, { work: board.workOn(ticket.path), landings: board.landings });
   const marks = [
     ...card.marks.map(({ label, detail }) => head(inert(label), '', detail)),
     ...(hasCanvas(view, ticket) ? [head('Canvas', 'ct2.showCanvas')] : []),
     ...(ticket.state === 'draft' ? [] : [head('History', 'ct2.showHistory')]),
   ];
   if (readOnly) return [head(`$(lock) ${ticket.state}, read-only`, '', readOnly), ...marks];
-  if (errand?.move) return [head(`$(loading~spin) ${MOVES[errand.move].label}…`)];
+  if (errand?.doing) return [head(`$(loading~spin) ${errand.doing}…`)];
 
   const [next, ...waysBack] = movesFrom(ticket.state);
   const changes = ['rejected', 'escalated', 'done'].includes(ticket.state)
     ? [head('Show changes', 'ct2.showSubmitted')]
     : [];
-  const followUp = card.marks.some((mark) => mark.followUp) ? [head('$(add) Draft follow-up', 'ct2.followUp')] : [];
-  if (!next) return [head('$(pass) Done'), ...followUp, ...changes, ...marks];
+  const offers = offersOf(card).map((offer) => head(OFFERS[offer], OFFER_COMMANDS[offer]));
+  if (!next) return [head('$(pass) Done'), ...offers, ...changes, ...marks];
   const rework = ticket.state === 'in-progress' ? blockersOfLastRound(view, ticket) : [];
   const resolved = rework.filter((blocker) => blocker.resolved).length;
   const moveLens = (move: Move) => head(`$(${MOVE_ICONS[move]}) ${MOVES[move].label}`, MOVE_COMMANDS[move]);
-  const blockers = next === 'review' ? card.blockers : blockersFor(card, next, board.cardsIn('in-progress')[0]);
+  const blockers = next === 'review' ? card.blockers : blockersFor(card, next);
   const why =
     blockers.length === 1
       ? inert(shorten(blockers[0]!.message, 60))
@@ -70,6 +71,7 @@ function headLenses({ project, ticket }: OpenTicket, uri: vscode.Uri, errand: Er
     ...(rework.length > 0
       ? [lens(1, `${resolved} of ${plural(rework.length, 'blocker')} resolved`, 'ct2.rework.focus')]
       : []),
+    ...offers,
     ...waysBack.map(moveLens),
     ...changes,
     ...marks,

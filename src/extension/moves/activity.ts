@@ -1,13 +1,13 @@
 import * as vscode from 'vscode';
 import { Refusal } from '../../ledger/problem';
-import type { Move } from '../../workflow/moves/table';
 import type { Project } from '../projects/project';
 import type { Target } from '../projects/target';
 import { Owner } from '../ui/disposables';
 
 export interface Errand {
   target: Target;
-  move?: Move;
+  /** A word or two for its card, such as "Submit". */
+  doing?: string;
   /** The criteria whose checks are running; empty for all of them. */
   checking?: number[];
 }

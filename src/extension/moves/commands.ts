@@ -1,4 +1,5 @@
 import type * as vscode from 'vscode';
+import type { Offer } from '../../workflow/board/card';
 import { MOVES } from '../../workflow/moves/table';
 import type { Projects } from '../projects/projects';
 import { ticketCommand } from '../projects/target';
@@ -10,13 +11,22 @@ export const MOVE_COMMANDS = {
   pickup: 'ct2.pickup',
   submit: 'ct2.submit',
   review: 'ct2.review',
+  resume: 'ct2.resume',
   'put-back': 'ct2.putBack',
   'send-back': 'ct2.sendBack',
   revise: 'ct2.revise',
 } as const;
 
+export const OFFER_COMMANDS: Record<Offer, string> = {
+  'follow-up': 'ct2.followUp',
+  land: 'ct2.land',
+  confirm: 'ct2.selfReview',
+  worktree: 'ct2.worktree',
+  unpark: 'ct2.unparkTicket',
+};
+
 /** `ct2.review` is registered with the rest of reviewing. */
 export const moveCommands = (projects: Projects, activity: Activity): vscode.Disposable[] =>
-  (['seal', 'pickup', 'submit', 'put-back', 'send-back', 'revise'] as const).map((move) =>
+  (['seal', 'pickup', 'submit', 'resume', 'put-back', 'send-back', 'revise'] as const).map((move) =>
     ticketCommand(projects, MOVE_COMMANDS[move], MOVES[move].from, (target) => performMove(activity, target, move)),
   );

@@ -8,18 +8,19 @@ import type { Ticket } from '../../ledger/tickets/ticket';
 import { planPush } from '../../workflow/delivery/push';
 import { refuseUnless } from '../../workflow/gates/check';
 import { previewNextMove, proofMissingForPush } from '../../workflow/moves/preview';
+import { resume as resumeTicket, resumesTo, RESUMPTIONS } from '../../workflow/moves/resume';
 import { recordsOf } from '../../workflow/moves/revise';
 import { afterRejection } from '../../workflow/moves/step-back';
 import { type Move, MOVES } from '../../workflow/moves/table';
-import { announceLessons } from '../lessons';
 import type { Project } from '../projects/project';
 import { savedTicket, type Target } from '../projects/target';
 import { runTask } from '../tasks/run';
 import { confirm } from '../ui/failures';
 import { uriOf } from '../ui/files';
 import type { Activity } from './activity';
+import { pickup } from './pickup';
 
-interface Mover {
+export interface Mover {
   project: Project;
   ledger: Ledger;
   ticket: Ticket;
@@ -30,13 +31,15 @@ async function seal({ project, ledger, ticket }: Mover): Promise<void> {
   await runTask(project, ['seal', ticket.id]);
 }
 
-async function pickup({ project, ledger, ticket }: Mover): Promise<void> {
-  // Unsaved code would pass for a clean tree, and have the branch switched beneath it.
-  if (ledger.config.gitStrategy !== 'none') await project.saveCode();
-  refuseUnless(ticket, 'picked up', await previewNextMove(ledger, ticket));
-  const picked = await runTask(project, ['pickup', '--ticket', ticket.id]);
-  if (picked && ledger.config.gitStrategy !== 'none') await runTask(project, ['git-start', ticket.id]);
-  if (picked) announceLessons(project, ticket);
+async function putBack({ project, ticket }: Mover): Promise<void> {
+  // Unsaved code would stay behind, and be saved into the next ticket.
+  await project.saveCode();
+  await runTask(project, ['put-back', ticket.id]);
+}
+
+async function resume({ project, ledger, ticket }: Mover): Promise<void> {
+  const detail = `${RESUMPTIONS[resumesTo(new Catalog(ledger), ticket)]} Its branch and ticks are kept.`;
+  if (await confirm(`Resume ticket ${ticket.id}?`, detail, 'Resume')) await resumeTicket(ledger, ticket.name);
 }
 
 /** Undefined when the user backs out. Nothing leaves the machine until they have said so once for this branch. */
@@ -94,7 +97,8 @@ const STEPS: Record<Exclude<Move, 'review'>, (mover: Mover) => Promise<unknown>>
   seal,
   pickup,
   submit,
-  'put-back': ({ project, ticket }) => runTask(project, ['put-back', ticket.id]),
+  resume,
+  'put-back': putBack,
   'send-back': sendBack,
   revise,
 };
@@ -103,7 +107,7 @@ export async function performMove(activity: Activity, target: Target, move: Move
   const { project, file } = target;
   // A review moves nothing by itself.
   if (move === 'review') return vscode.commands.executeCommand('ct2.review', uriOf(project.view, file.path));
-  await activity.run({ target, move }, async () => {
+  await activity.run({ target, doing: MOVES[move].label }, async () => {
     const ledger = project.writable();
     const ticket = await savedTicket(target);
     new Catalog(ledger).find(ticket.id, MOVES[move].from);

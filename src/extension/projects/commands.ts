@@ -1,14 +1,16 @@
 import * as vscode from 'vscode';
+import { restoreLedger } from '../../ledger/backup/restore';
 import { GIT_STRATEGIES, type GitStrategy } from '../../ledger/config/settings';
 import { LEDGER } from '../../ledger/paths';
 import { Refusal } from '../../ledger/problem';
+import { plural } from '../../ledger/text/lines';
 import { Git } from '../../system/git';
 import { initLedger, STRATEGY_NOTES } from '../../workflow/setup/init';
 import { log } from '../log';
 import { runTask } from '../tasks/run';
 import { command, showFailure } from '../ui/failures';
 import type { Projects } from './projects';
-import { chooseProject, requireLedger } from './target';
+import { chooseProject, projectFor, requireLedger } from './target';
 
 async function askStrategy(): Promise<GitStrategy | undefined> {
   const items = GIT_STRATEGIES.map((label) => ({ label, detail: STRATEGY_NOTES[label] }));
@@ -32,12 +34,21 @@ async function init(projects: Projects): Promise<void> {
   projects.select(project);
 }
 
+async function restore(projects: Projects): Promise<void> {
+  const lost = projects.restorable;
+  const project = await chooseProject(lost.length > 0 ? lost : requireLedger(projects), 'Restore which ledger?');
+  if (!project) return;
+  const { files, tickets } = restoreLedger(project.writable({ anyProtocol: true }));
+  project.board.reload();
+  void vscode.window.showInformationMessage(
+    files > 0 ? `Restored ${plural(tickets, 'ticket')}.` : 'The ledger has all that its copy has.',
+  );
+}
+
 /** A command that runs tasks on a whole ledger, with their output on show. */
 const ledgerTasks = (projects: Projects, name: string, ...tasks: [string, ...string[]][]) =>
   command(name, async (row?: { uri?: vscode.Uri }) => {
-    const project =
-      (row?.uri && projects.holding(row.uri)?.project) ??
-      (await chooseProject(requireLedger(projects), 'Choose a project'));
+    const project = await projectFor(projects, row);
     if (!project) return;
     for (const [index, task] of tasks.entries())
       await runTask(project, task, { reveal: index === 0 }).catch((error) => showFailure(error, project.view));
@@ -45,6 +56,7 @@ const ledgerTasks = (projects: Projects, name: string, ...tasks: [string, ...str
 
 export const projectCommands = (projects: Projects): vscode.Disposable[] => [
   command('ct2.init', () => init(projects)),
+  command('ct2.restoreLedger', () => restore(projects)),
   command('ct2.refresh', () => projects.withLedger.forEach(({ board }) => board.reload())),
   command('ct2.showLog', () => log.show()),
   // Reconciling first keeps the watchdog from escalating a ticket that two approvals have settled.

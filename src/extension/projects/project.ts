@@ -2,10 +2,13 @@ import * as vscode from 'vscode';
 import { Ledger } from '../../ledger/ledger';
 import { Refusal } from '../../ledger/problem';
 import { protocolStatus } from '../../ledger/protocol';
+import { worktreeRecord } from '../../ledger/records/whereabouts';
 import { LiveBoard } from '../../workflow/board/live-board';
 import { log } from '../log';
 import { Owner } from '../ui/disposables';
 import { pathWithin, saveDocuments } from '../ui/files';
+import { keepCopyOf } from './keep-copy';
+import { LandingTracker } from './landing-tracker';
 import { WorkTracker } from './work-tracker';
 
 export const RESTRICTED =
@@ -16,6 +19,7 @@ export class Project extends Owner {
   readonly key: string;
   readonly board: LiveBoard;
   readonly work: WorkTracker;
+  readonly landings: LandingTracker;
 
   constructor(
     readonly folder: vscode.WorkspaceFolder,
@@ -25,6 +29,7 @@ export class Project extends Owner {
     this.key = place.project;
     this.board = new LiveBoard(place).on('trouble', (error) => log.error(`Reading ${this.key}:`, error));
     this.work = this.own(new WorkTracker(this.board, place), { dispose: () => void this.board.close() });
+    this.landings = this.own(new LandingTracker(this.board, place), keepCopyOf(this.board, place.project));
   }
 
   /** For views: it reads from memory. */
@@ -44,9 +49,9 @@ export class Project extends Owner {
   }
 
   /** For anything that writes or runs. */
-  writable(): Ledger {
+  writable({ anyProtocol = false } = {}): Ledger {
     const { readOnly } = this;
-    if (readOnly) throw new Refusal('protocol', readOnly);
+    if (readOnly && (readOnly === RESTRICTED || !anyProtocol)) throw new Refusal('protocol', readOnly);
     return this.fresh();
   }
 
@@ -56,6 +61,11 @@ export class Project extends Owner {
 
   /** Before checks run, so that they judge the code on screen. */
   saveCode(): Promise<void> {
-    return saveDocuments((uri) => pathWithin(this.place.workdir, uri)?.startsWith('.ct2/') === false);
+    const worktrees = this.board
+      .cardsIn('in-progress')
+      .flatMap(({ id }) => worktreeRecord.read(this.view, id)?.root ?? []);
+    return saveDocuments((uri) =>
+      [this.place.workdir, ...worktrees].some((folder) => pathWithin(folder, uri)?.startsWith('.ct2/') === false),
+    );
   }
 }

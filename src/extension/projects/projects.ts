@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
+import { copiesOf } from '../../ledger/backup/place';
 import { Ledger } from '../../ledger/ledger';
 import type { Impact } from '../../ledger/live/ledger-index';
-import { findLedger } from '../../ledger/locate';
+import { findLedger, hasOrHadLedger } from '../../ledger/locate';
 import { LEDGER } from '../../ledger/paths';
 import type { BoardPatch } from '../../workflow/board/live-board';
 import { Owner } from '../ui/disposables';
@@ -9,6 +10,7 @@ import { setContext } from '../ui/tree';
 import { Project } from './project';
 
 const CURRENT = 'currentProject';
+const NO_FILES: Impact = { paths: [], files: [], ids: new Set(), everything: false };
 
 /** Every folder of the workspace, and which of their ledgers the boards show. */
 export class Projects extends Owner {
@@ -39,6 +41,11 @@ export class Projects extends Owner {
 
   get withoutLedger(): Project[] {
     return this.projects.filter(({ board }) => !board.exists);
+  }
+
+  /** Their ledger has been deleted, and the git folder holds a copy. */
+  get restorable(): Project[] {
+    return this.withoutLedger.filter(({ key }) => copiesOf({ project: key }).length > 0);
   }
 
   get current(): Project | undefined {
@@ -75,7 +82,7 @@ export class Projects extends Owner {
     this.projects = [];
     for (const folder of vscode.workspace.workspaceFolders ?? []) {
       if (folder.uri.scheme !== 'file') continue;
-      const place = findLedger(folder.uri.fsPath, { upward: true }) ?? new Ledger(folder.uri.fsPath);
+      const place = findLedger(folder.uri.fsPath, { upward: true }, hasOrHadLedger) ?? new Ledger(folder.uri.fsPath);
       if (this.projects.some(({ key }) => key === place.project)) continue;
       const known = before.find(
         (project) => project.folder.uri.fsPath === folder.uri.fsPath && project.key === place.project,
@@ -96,6 +103,7 @@ export class Projects extends Owner {
         this.touched.fire({ project, impact });
       });
     project.work.onDidChange(() => this.touched.fire({ project }));
+    project.landings.onDidChange(() => this.touched.fire({ project, impact: NO_FILES }));
     return project;
   }
 
@@ -106,6 +114,7 @@ export class Projects extends Owner {
       'writable',
       this.withLedger.some(({ readOnly }) => !readOnly),
     );
+    void setContext('canRestore', this.restorable.length > 0);
     void setContext('ready', true);
     this.changed.fire();
   }

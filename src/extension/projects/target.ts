@@ -4,7 +4,7 @@ import { ticketFileAt } from '../../ledger/live/ledger-index';
 import { Refusal } from '../../ledger/problem';
 import { assertWhole, readTicket, type Ticket, type TicketFile } from '../../ledger/tickets/ticket';
 import { type State, STATES } from '../../ledger/vocabulary';
-import { compareCards } from '../../workflow/board/card';
+import { type Card, compareCards } from '../../workflow/board/card';
 import type { CardContext } from '../board/protocol';
 import { command, showFailure } from '../ui/failures';
 import { isSameFile, saveDocuments, uriOf } from '../ui/files';
@@ -39,7 +39,19 @@ export async function chooseProject(among: Project[], placeHolder: string): Prom
   return (await vscode.window.showQuickPick(items, { placeHolder }))?.project;
 }
 
-async function pickTicket(projects: Projects, states: readonly State[]): Promise<Target | undefined> {
+/** The project of the row that was clicked, or one that the user picks. */
+export const projectFor = async (projects: Projects, row?: { uri?: vscode.Uri }): Promise<Project | undefined> =>
+  (row?.uri && projects.holding(row.uri)?.project) ?? chooseProject(requireLedger(projects), 'Choose a project');
+
+/** The tickets that a command offers when it has to ask. */
+interface Choice {
+  states: readonly State[];
+  only?: (card: Card, project: Project) => boolean;
+  /** What to say when there is none. */
+  none?: string;
+}
+
+async function pickTicket(projects: Projects, { states, only, none }: Choice): Promise<Target | undefined> {
   const all = requireLedger(projects);
   const items = all.flatMap((project) =>
     // Rework comes first, as it does in pickup.
@@ -48,6 +60,7 @@ async function pickTicket(projects: Projects, states: readonly State[]): Promise
       .flatMap((state) =>
         project.board
           .cardsIn(state)
+          .filter((card) => only?.(card, project) ?? true)
           .sort(compareCards)
           .map((card) => ({
             label: inert(`${card.id} ${card.title}`),
@@ -59,7 +72,7 @@ async function pickTicket(projects: Projects, states: readonly State[]): Promise
   if (items.length === 0)
     throw new Refusal(
       'not-found',
-      `No ticket is in ${states.length === STATES.length ? 'the ledger' : states.join(' or ')}.`,
+      none ?? `No ticket is in ${states.length === STATES.length ? 'the ledger' : states.join(' or ')}.`,
     );
   if (items.length === 1 && states.join() === 'in-progress') return items[0]!.target;
   return (await vscode.window.showQuickPick(items, { placeHolder: 'Choose a ticket', matchOnDescription: true }))
@@ -69,7 +82,7 @@ async function pickTicket(projects: Projects, states: readonly State[]): Promise
 async function resolveTarget(
   projects: Projects,
   argument: TicketArgument,
-  states: readonly State[],
+  choice: Choice,
 ): Promise<Target | undefined> {
   if (argument && 'ct2Path' in argument) {
     const [project, file] = [projects.byKey(argument.ct2Project), ticketFileAt(argument.ct2Path)];
@@ -77,18 +90,18 @@ async function resolveTarget(
   }
   const given = targetAt(projects, argument instanceof vscode.Uri ? argument : argument?.uri);
   const active = targetAt(projects, vscode.window.activeTextEditor?.document.uri);
-  return given ?? (active && states.includes(active.file.state) ? active : pickTicket(projects, states));
+  return given ?? (active && choice.states.includes(active.file.state) ? active : pickTicket(projects, choice));
 }
 
-/** Registers a command that acts on one ticket. `states` are those that it offers when it has to ask. */
+/** Registers a command that acts on one ticket. */
 export function ticketCommand<Args extends unknown[]>(
   projects: Projects,
   name: string,
-  states: readonly State[],
+  choice: Choice | Choice['states'],
   run: (target: Target, ...args: Args) => unknown,
 ): vscode.Disposable {
   return command(name, async (argument: TicketArgument, ...args: Args) => {
-    const target = await resolveTarget(projects, argument, states);
+    const target = await resolveTarget(projects, argument, 'states' in choice ? choice : { states: choice });
     try {
       if (target) await run(target, ...args);
     } catch (error) {

@@ -7,6 +7,7 @@ import { ignoredPaths, openRepository } from '../../workflow/proof/fingerprint';
 import { runsOf } from '../../workflow/proof/runs';
 import { inspectWork, type Work } from '../../workflow/proof/work';
 import { ticketFileAt } from '../../ledger/live/ledger-index';
+import { worktreeRecord } from '../../ledger/records/whereabouts';
 import { log } from '../log';
 import { Owner } from '../ui/disposables';
 import { pathWithin } from '../ui/files';
@@ -27,6 +28,8 @@ export class WorkTracker extends Owner {
   private looking = false;
   private isOutdated = false;
   private sawCodeChange = false;
+  /** Where the code that is watched lies: here, or in the ticket's own worktree. */
+  private workdir = '';
   private root: string | undefined;
   private ignored: string[] = [];
 
@@ -75,6 +78,10 @@ export class WorkTracker extends Owner {
     this.tracked = this.ticketsToTrack();
     const isSame = before === this.tracked.map((ticket) => ticket.path).join();
     if (isSame && !this.tracked.some(({ id }) => changedIds?.has(id) ?? true)) return;
+    const workdir =
+      worktreeRecord.read(this.board.catalog.ledger, this.tracked[0]?.id ?? '')?.workdir ?? this.place.workdir;
+    if (workdir !== this.workdir) this.unwatch();
+    this.workdir = workdir;
     if (this.tracked.length > 0) this.watchers ??= this.watch();
     this.schedule();
   }
@@ -91,12 +98,12 @@ export class WorkTracker extends Owner {
       );
     };
     const onCode = (uri: vscode.Uri) => this.codeChanged(uri);
-    add(this.place.workdir, '**', onCode);
-    void openRepository(this.place).then(async (git) => {
+    add(this.workdir, '**', onCode);
+    void openRepository({ workdir: this.workdir }).then(async (git) => {
       const [gitFolder, wayUp] = (await git?.ask('rev-parse', '--absolute-git-dir', '--show-cdup'))?.split('\n') ?? [];
       if (!gitFolder || this.watchers !== watchers) return;
       // A fingerprint covers the whole repository, of which the project may be one folder.
-      if (wayUp) add((this.root = path.resolve(this.place.workdir, wayUp)), '**', onCode);
+      if (wayUp) add((this.root = path.resolve(this.workdir, wayUp)), '**', onCode);
       // A commit changes no working file, but it does change what is uncommitted.
       add(gitFolder, '{HEAD,COMMIT_EDITMSG}', () => this.schedule());
       add(path.join(gitFolder, 'logs'), 'HEAD', () => this.schedule());
@@ -105,7 +112,7 @@ export class WorkTracker extends Owner {
   }
 
   private codeChanged(uri: vscode.Uri): void {
-    const file = pathWithin(this.root ?? this.place.workdir, uri);
+    const file = pathWithin(this.root ?? this.workdir, uri);
     if (file === undefined || NOT_CODE.test(file) || this.tracked.length === 0) return;
     if (file.endsWith('.gitignore')) this.ignored = [];
     if (this.ignored.some((entry) => (entry.endsWith('/') ? `${file}/`.startsWith(entry) : file === entry))) return;
@@ -118,7 +125,7 @@ export class WorkTracker extends Owner {
     const isUnchanged = [...work].every(
       ([path, { fingerprint }]) => this.board.workOn(path)?.fingerprint === fingerprint,
     );
-    if (isUnchanged) this.ignored = await ignoredPaths(this.place).catch(() => []);
+    if (isUnchanged) this.ignored = await ignoredPaths({ workdir: this.workdir }).catch(() => []);
   }
 
   /** One look at a time. A change during it earns one more. */
@@ -153,9 +160,14 @@ export class WorkTracker extends Owner {
     else if (this.tracked.length === 0) this.stop();
   }
 
+  private unwatch(): void {
+    this.watchers?.forEach((watcher) => void watcher.dispose());
+    [this.watchers, this.root, this.ignored] = [undefined, undefined, []];
+  }
+
   private stop(): void {
     clearTimeout(this.timer);
-    this.watchers?.forEach((watcher) => void watcher.dispose());
-    [this.timer, this.watchers, this.tracked, this.isOutdated] = [undefined, undefined, [], false];
+    this.unwatch();
+    [this.timer, this.tracked, this.isOutdated] = [undefined, [], false];
   }
 }

@@ -20,23 +20,29 @@ export const codeFiles = new VirtualFiles<{ revision: string; path: string }>(
   },
 );
 
-export const workingFile = ({ view }: Project, path: string): vscode.Uri =>
-  vscode.Uri.joinPath(vscode.Uri.file(view.workdir), path);
+export const workingFile = ({ view }: Project, path: string, workdir = view.workdir): vscode.Uri =>
+  vscode.Uri.joinPath(vscode.Uri.file(workdir), path);
 
 /** With no revision, the working file. */
-export const fileAt = (project: Project, path: string, revision: string | undefined): vscode.Uri =>
-  revision ? codeFiles.uri(project, path, { revision, path }) : workingFile(project, path);
+export const fileAt = (project: Project, path: string, revision: string | undefined, workdir?: string): vscode.Uri =>
+  revision ? codeFiles.uri(project, path, { revision, path }) : workingFile(project, path, workdir);
 
 /** With no `base` the files are shown whole, and with no `commit` as they are now. */
 export interface Revisions {
   base?: string;
   commit?: string;
+  /** The ticket's own worktree. */
+  workdir?: string;
 }
 
-export function sidesOf(project: Project, { path, from = path, status }: FileChange, { base, commit }: Revisions) {
+export function sidesOf(
+  project: Project,
+  { path, from = path, status }: FileChange,
+  { base, commit, workdir }: Revisions,
+) {
   return {
     before: base && status !== 'added' ? fileAt(project, from, base) : undefined,
-    after: status === 'deleted' ? undefined : fileAt(project, path, commit),
+    after: status === 'deleted' ? undefined : fileAt(project, path, commit, workdir),
   };
 }
 

@@ -5,12 +5,13 @@ import { readRegression, regressedCriteria } from '../../ledger/records/regressi
 import { listSome } from '../../ledger/text/lines';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { STATES } from '../../ledger/vocabulary';
+import { workdirOf } from '../../workflow/checkout/workdir';
 import { type CriterionProof, proofOf } from '../../workflow/proof/criteria-proof';
 import { withWorkingFiles } from '../../workflow/proof/fingerprint';
-import { draftFollowUp } from '../../workflow/proof/recheck';
 import { setTicks } from '../../workflow/proof/tick';
 import { staleFiles } from '../../workflow/proof/wording';
 import { filesChanged } from '../../workflow/reviews/change';
+import { draftFollowUp } from '../../workflow/tickets/follow-up';
 import type { Activity } from '../moves/activity';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
@@ -72,18 +73,18 @@ const showOutput = onRun((project, { id }, { number, run }) =>
 
 const showWhatChanged = onRun(async (project, ticket, proof) => {
   const title = `Changed since AC${proof.number} of ${ticket.id} ran`;
-  const base = proof.run?.fingerprint;
+  const [base, workdir] = [proof.run?.fingerprint, workdirOf(project.view, ticket)];
   const files = await withWorkingFiles(project.writable(), ticket, { keep: false }, ({ git, fingerprint }) =>
     git && base ? filesChanged(git, base, fingerprint) : undefined,
   );
-  if (files) return openMultiDiff(project, title, files, { base });
+  if (files) return openMultiDiff(project, title, files, { base, workdir });
   // Without git, or when files changed under the run, only their names are on record.
   const items = (staleFiles(proof, project.board.workOn(ticket.path)) ?? []).map((path) => ({
     label: inert(path),
     path,
   }));
   const picked = await vscode.window.showQuickPick(items, { title });
-  if (picked) await vscode.commands.executeCommand('vscode.open', workingFile(project, picked.path));
+  if (picked) await vscode.commands.executeCommand('vscode.open', workingFile(project, picked.path, workdir));
 });
 
 function showRegression({ project, file: { id } }: Target): Thenable<unknown> {

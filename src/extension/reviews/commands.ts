@@ -3,6 +3,7 @@ import { paths } from '../../ledger/paths';
 import { readSidecars } from '../../ledger/records/sidecar';
 import { removeFile } from '../../ledger/store/disk';
 import { SIDES, type Verdict } from '../../ledger/vocabulary';
+import { MOVES } from '../../workflow/moves/table';
 import { startDraft, withGrade } from '../../workflow/reviews/draft';
 import type { Activity } from '../moves/activity';
 import type { Projects } from '../projects/projects';
@@ -36,7 +37,8 @@ export function reviewCommands(
         showFailure(error, review.project.view);
       }
     });
-  const busy = (target: Target, work: () => Promise<unknown>) => activity.run({ target, move: 'review' }, work);
+  const busy = (target: Target, work: () => Promise<unknown>) =>
+    activity.run({ target, doing: MOVES.review.label }, work);
   const settle = (target: Target) =>
     busy(target, async () => reconcile(target.project, await savedTicket(target), memory));
 

@@ -17,6 +17,9 @@ export interface TaskOptions {
 }
 
 interface TaskReport {
+  notes?: string[];
+  /** The name of a ticket that it made. */
+  ticket?: string;
   warnings?: string[];
   error?: { code: RefusalCode | 'cancelled'; message: string; problems: Problem[] };
 }
@@ -36,15 +39,16 @@ function exitCodeOf(task: vscode.Task): Promise<number | undefined> {
   }).finally(() => listeners.forEach((listener) => void listener.dispose()));
 }
 
-/**
- * Runs a `ct2` command as a task, and throws its refusal as the core would have.
- * Returns false for a result that is merely bad news, such as a failing check, and for a cancelled task.
- */
-export async function runTask(
+/** Whether a command went well. It is false for mere bad news, such as a failing check, and for a cancelled task. */
+export const runTask = async (...args: Parameters<typeof runTaskForReport>): Promise<boolean> =>
+  (await runTaskForReport(...args)).ok;
+
+/** Runs a `ct2` command as a task, and throws its refusal as the core would have. */
+export async function runTaskForReport(
   project: Project,
   [command, ...words]: [string, ...string[]],
   options: TaskOptions = {},
-): Promise<boolean> {
+): Promise<TaskReport & { ok: boolean }> {
   project.writable();
   const expandable = words.find((word) => word.includes('${'));
   if (expandable)
@@ -72,7 +76,7 @@ export async function runTask(
     for (const warning of warnings) log.warn(warning);
     if (warnings.length > 0) void vscode.window.showWarningMessage(inert(warnings.join(' ')));
     if (error && error.code !== 'cancelled') throw new Refusal(error.code, error.message, error.problems);
-    return exitCode === 0;
+    return { ...report, ok: exitCode === 0 };
   } finally {
     await fs.rm(scratch, { recursive: true, force: true });
   }

@@ -9,6 +9,8 @@ import { CachedLedger } from './cached-ledger';
 
 /** What a batch of file changes means for tickets. */
 export interface Impact {
+  /** Every path that changed. */
+  paths: string[];
   /** Ticket files that were written, added or removed. */
   files: TicketFile[];
   /** Tickets whose file or records changed. */
@@ -35,7 +37,7 @@ export class LedgerIndex {
   }
 
   apply(changed: string[]): Impact {
-    const impact: Impact = { files: [], ids: new Set(), everything: false };
+    const impact: Impact = { paths: changed, files: [], ids: new Set(), everything: false };
     let listingsChanged = false;
     for (const path of changed) {
       const file = ticketFileAt(path);

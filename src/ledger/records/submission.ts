@@ -3,7 +3,7 @@ import type { Ledger } from '../ledger';
 import { paths } from '../paths';
 import { parseObject } from '../text/json';
 
-const Hash = z.string().check(z.regex(/^[0-9a-f]{40,64}$/));
+export const Hash = z.string().check(z.regex(/^[0-9a-f]{40,64}$/));
 
 /** What was handed to the reviewers in one round. Outside git there is only a fingerprint. */
 const Submission = z.object({
@@ -19,6 +19,8 @@ const Submission = z.object({
   branch: z.optional(z.string()),
   /** What was checked out. It is the snapshot itself unless there was uncommitted work. */
   head: z.optional(Hash),
+  /** The snapshots of this same patch from before the base was brought in. Reviews of those still count. */
+  refreshed_from: z.optional(z.array(Hash)),
 });
 export type Submission = z.infer<typeof Submission>;
 

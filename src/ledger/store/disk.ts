@@ -6,6 +6,7 @@ import type { Ledger } from '../ledger';
 import { LEDGER, paths } from '../paths';
 import { Refusal } from '../problem';
 import { randomHex } from '../text/stamps';
+import { noteWrite } from './writes';
 
 type Content = string | Buffer;
 
@@ -22,6 +23,7 @@ function realFolder(folder: string): string {
 }
 
 function confined(ledger: Ledger, path: string): string {
+  noteWrite(ledger, path);
   const file = ledger.absolute(path);
   const way = nodePath.relative(realFolder(ledger.absolute(LEDGER)), realFolder(nodePath.dirname(file)));
   if (way.split(nodePath.sep)[0] !== '..' && !nodePath.isAbsolute(way)) return file;

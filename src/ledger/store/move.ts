@@ -31,6 +31,12 @@ export interface MoveRequest {
   now?: string;
 }
 
+export const logged = (line: string, now = timestamp()): Effect => ({
+  do: 'append',
+  path: paths.log,
+  text: `[${now}] ${line}`,
+});
+
 /** The reference's movers each have a lock of their own, and only its pickup takes ours. */
 function referenceLocks({ id, state, round }: Ticket): string[] {
   if (state === 'in-progress') return [`${id}-duration-check`];
@@ -42,10 +48,7 @@ export function moveTicket(ledger: Ledger, ticket: Ticket, request: MoveRequest)
   const { to, now = timestamp() } = request;
   const target = ticketFile(to, ticket.name);
   const text = setFields(request.text ?? ticket.text, { status: to, updated: now, ...request.fields });
-  const effects: Effect[] = [
-    ...(request.effects ?? []),
-    { do: 'append', path: paths.log, text: `[${now}] ${request.log}` },
-  ];
+  const effects: Effect[] = [...(request.effects ?? []), logged(request.log, now)];
   const before = text === ticket.text ? undefined : sha256(ticket.text);
   const journal: Journal = { effects, move: { name: ticket.name, from: ticket.state, to, before } };
 

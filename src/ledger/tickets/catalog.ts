@@ -1,6 +1,7 @@
 import type { Ledger } from '../ledger';
 import { baseName, paths } from '../paths';
 import { Refusal } from '../problem';
+import { findDropped } from '../records/dropped';
 import { compareText, type State, STATES } from '../vocabulary';
 import { assertWhole, readTicket, type Ticket, ticketFile, type TicketFile } from './ticket';
 
@@ -58,6 +59,9 @@ export class Catalog {
   find(query: string, states: readonly State[] = STATES): TicketFile {
     const matches = this.matching(query);
     const [first] = matches;
+    const dropped = first ? undefined : findDropped(this.ledger, query);
+    if (dropped)
+      throw new Refusal('not-found', `${dropped.name} was dropped. "ct2 drop ${dropped.id} --undo" brings it back.`);
     if (!first) throw new Refusal('not-found', `No ticket matches "${query}". "ct2 status" lists them.`);
     const [found, ...others] = matches.filter(({ state }) => states.includes(state));
     if (others.length > 0 || matches.some(({ name }) => name !== first.name)) {

@@ -12,9 +12,12 @@ import { breakerLevel, type Card, NEAR_LIMIT } from '../board/card';
 import { describeCard } from '../board/describe';
 import { canvasTitle } from '../canvas/view';
 import { questionsOf } from '../decisions/questions';
+import type { KnownLandings } from '../delivery/landing';
 import { matchesBaseline } from '../gates/drift';
+import { awaitsConfirmation } from '../reviews/self-review';
 import { formatMinutes, minutesSince } from '../time';
 import { unansweredBlocks } from './blocked';
+import { looseEnds } from './loose-ends';
 
 /** What settles a row. */
 export type Remedy =
@@ -23,6 +26,11 @@ export type Remedy =
   | 'reply'
   | 'dismiss'
   | 'revise'
+  | 'resume'
+  | 'confirm'
+  | 'land'
+  | 'unpark'
+  | 'undrop'
   | 'review'
   | 'reconcile'
   | 'send-back'
@@ -41,6 +49,10 @@ export interface Need {
     | 'overdue'
     | 'failed-gate'
     | 'regression'
+    | 'quick-fix'
+    | 'unlanded'
+    | 'parked'
+    | 'dropped-dependency'
     | 'approaching';
   title: string;
   detail: string;
@@ -124,7 +136,7 @@ function ticketFinding({ ledger }: Catalog, ticket: Ticket, card: Card, now: num
     return {
       kind: 'escalated',
       detail: `Escalated: ${card.marks[0]?.label ?? 'it waits for a decision'}`,
-      remedy: 'revise',
+      remedy: 'resume',
     };
   const capped = card.blockers.find(({ code }) => code === 'round_cap');
   if (capped) return { kind: 'escalated', detail: capped.message, remedy: 'revise' };
@@ -132,7 +144,10 @@ function ticketFinding({ ledger }: Catalog, ticket: Ticket, card: Card, now: num
   const baseline = readBaseline(ledger, ticket.id);
   const [drift] = baseline ? matchesBaseline(ticket, baseline).problems : [];
   if (drift) return { kind: 'failed-gate', detail: drift.message, remedy: drift.fix ? 'restore' : 'open' };
-  return (card.state === 'in-review' ? stuckReview(card) : undefined) ?? clockFinding(card, now);
+  const stuck = card.state === 'in-review' ? stuckReview(card) : undefined;
+  if (!stuck && awaitsConfirmation(ledger, ticket))
+    return { kind: 'quick-fix', detail: 'A quick fix to confirm', remedy: 'confirm' };
+  return stuck ?? clockFinding(card, now);
 }
 
 function regressions(catalog: Catalog): Need[] {
@@ -159,7 +174,7 @@ function regressions(catalog: Catalog): Need[] {
     });
 }
 
-export function needsYou(catalog: Catalog, now = Date.now()): Needs {
+export function needsYou(catalog: Catalog, now = Date.now(), landings?: KnownLandings): Needs {
   const { ledger } = catalog;
   const tickets = Array.from(catalog.tickets(['escalated', 'in-review', 'in-progress', 'rejected']), (ticket) => ({
     ticket,
@@ -186,10 +201,11 @@ export function needsYou(catalog: Catalog, now = Date.now()): Needs {
   const needs = [
     ...[...listDecisions(ledger, ['pending']), ...confirmedCanvases(ledger)].map(decisionNeed),
     ...unansweredBlocks(ledger)
-      .filter((message) => !isDone(message))
+      .filter((message) => !isDone(message) && !ledger.exists(paths.dropRecord(idOf(message.ticket ?? ''))))
       .map((message) => messageNeed(message, 'blocked', 'reply')),
     ...ticketNeeds.filter(isWaiting),
     ...regressions(catalog),
+    ...looseEnds(catalog, landings),
     ...letThrough.map((message) => messageNeed(message, 'failed-gate', 'dismiss')),
     ...ticketNeeds.filter((need) => !isWaiting(need)),
   ];

@@ -9,13 +9,24 @@ export type ProofState = 'proven' | 'failing' | 'stale' | 'claimed' | 'open';
 /** `hidden` is a review that is in, but withheld from the other side until it has published its own. */
 export type LensStatus = Verdict | 'pending' | 'invalid' | 'hidden';
 
+export type Landing = 'landed' | 'not-landed' | 'conflicting';
+
+/** What a mark can offer to do about itself, and the words on that button. */
+export const OFFERS = {
+  'follow-up': 'Draft follow-up',
+  land: 'Land',
+  confirm: 'Confirm',
+  worktree: 'Open worktree',
+  unpark: 'Restore',
+} as const;
+export type Offer = keyof typeof OFFERS;
+
 /** A short fact about a ticket, such as "Proven" or "Timed out once". */
 export interface Mark {
   tone: 'good' | 'neutral' | 'warning' | 'error';
   label: string;
   detail: string;
-  /** The mark is a regression, and a click drafts the ticket that mends it. */
-  followUp?: boolean;
+  offer?: Offer;
 }
 
 /** The time that a ticket has spent in its state, against the breaker that watches that state. */
@@ -51,6 +62,9 @@ export interface Card extends QueueEntry {
   title: string;
   updated: string;
   round: number;
+  branch?: string;
+  /** Once it is done. */
+  landing?: Landing;
   criteria: { total: number; checked: number };
   /** The file cannot be read as a ticket. `blockers` says why. */
   broken?: boolean;
@@ -64,6 +78,8 @@ export interface Card extends QueueEntry {
   /** A done card starts from its ticket file alone; its proof, lenses and marks are read once it is on screen. */
   shallow?: boolean;
 }
+
+export const offersOf = ({ marks }: Card): Offer[] => [...new Set(marks.flatMap(({ offer }) => offer ?? []))];
 
 export function comparePickupOrder(a: QueueEntry, b: QueueEntry): number {
   return (
@@ -91,14 +107,12 @@ export function compareCards(a: Card, b: Card): number {
 }
 
 export function slotTaken(holder: { name: string; path: string }): Problem {
-  const message = `${holder.name} is already in progress. Submit it or put it back first.`;
+  const message = `${holder.name} is already in progress. Submit it, or add --switch to park it.`;
   return { code: 'slot_free', message, path: holder.path, line: 1 };
 }
 
-/** What would refuse a move right now. `inProgress` is the card that holds the one slot. */
-export function blockersFor(card: Card, move: Move, inProgress: Card | undefined): Problem[] {
-  if (card.broken) return card.blockers;
+/** What would refuse a move right now. An occupied slot does not, since its ticket can be parked. */
+export function blockersFor(card: Card, move: Move): Problem[] {
   // Opening the review is always allowed, and so is every way back.
-  if (move === 'review' || move !== nextMove(card.state)) return [];
-  return move === 'pickup' && inProgress ? [slotTaken(inProgress), ...card.blockers] : card.blockers;
+  return card.broken || (move !== 'review' && move === nextMove(card.state)) ? card.blockers : [];
 }

@@ -4,6 +4,7 @@ import { readClock } from '../../ledger/records/clock';
 import type { Catalog } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { SIDES } from '../../ledger/vocabulary';
+import { type KnownLandings, landingOf } from '../delivery/landing';
 import { pickupProblems } from '../moves/pickup';
 import { sealProblems } from '../moves/seal';
 import { submitProblems } from '../moves/submit';
@@ -14,6 +15,7 @@ import { lensStatuses, visibleSidecars } from '../reviews/visibility';
 import { ticketProblems } from '../tickets/problems';
 import type { Card, Clock, Mark } from './card';
 import { marksOf } from './marks';
+import { whereaboutsMarks } from './whereabouts-marks';
 
 const FILE_FAULTS: Record<string, string> = {
   duplicate_id: 'Duplicate id',
@@ -29,13 +31,19 @@ function reviewProblems(ledger: Ledger, ticket: Ticket): Problem[] {
   return approved && isProofRequired(ledger, ticket) ? doneProblems(ledger, ticket) : [];
 }
 
+/** What only git can tell. A card makes do without. */
+export interface Surroundings {
+  work?: Work;
+  landings?: KnownLandings;
+}
+
 /** What stops a ticket's next move. The occupied slot is a fact about the board, and is not among them. */
-export function blockersOf(catalog: Catalog, ticket: Ticket, work?: Work): Problem[] {
+export function blockersOf(catalog: Catalog, ticket: Ticket, { work, landings }: Surroundings = {}): Problem[] {
   const { ledger } = catalog;
   const problems = (): Problem[] => {
     if (ticket.fault) return [ticket.fault];
     if (ticket.state === 'draft') return sealProblems(catalog, ticket);
-    if (ticket.state === 'backlog' || ticket.state === 'rejected') return pickupProblems(catalog, ticket);
+    if (ticket.state === 'backlog' || ticket.state === 'rejected') return pickupProblems(catalog, ticket, landings);
     if (ticket.state === 'in-progress') return submitProblems(ledger, ticket, work);
     return ticket.state === 'in-review' ? reviewProblems(ledger, ticket) : [];
   };
@@ -53,11 +61,11 @@ function clockOf(ledger: Ledger, { id, state }: Ticket): Clock | undefined {
 export function describeCard(
   catalog: Catalog,
   ticket: Ticket,
-  { work, shallow }: { work?: Work; shallow?: boolean } = {},
+  { work, landings, shallow }: Surroundings & { shallow?: boolean } = {},
 ): Card {
   const { ledger } = catalog;
   const { path, name, id, state, title, priority, sealed, round } = ticket;
-  const blockers = blockersOf(catalog, ticket, work).map(({ code, message, line, path }) => ({
+  const blockers = blockersOf(catalog, ticket, { work, landings }).map(({ code, message, line, path }) => ({
     code,
     message,
     line,
@@ -84,15 +92,17 @@ export function describeCard(
   if (blockers.length > 0 && (state === 'backlog' || state === 'rejected')) card.passedOver = true;
   if (ticket.fault) return { ...card, broken: true };
   if (state === 'draft') return card;
+  card.branch = ticket.branch;
   if (shallow) return { ...card, shallow };
 
+  if (state === 'done') card.landing = landingOf(ledger, id, landings);
   const proof = proofOf(ledger, ticket, work?.fingerprint);
   const lenses = state === 'backlog' || state === 'in-progress' ? undefined : lensStatuses(ledger, ticket);
   // A round that was ended from outside waits for nobody.
   const wasCutShort = state !== 'in-review' && state !== 'done' && SIDES.every((side) => lenses?.[side] === 'pending');
   return {
     ...card,
-    marks: [...marks, ...marksOf(ledger, ticket, proof)],
+    marks: [...marks, ...marksOf(ledger, ticket, proof), ...whereaboutsMarks(ledger, ticket, card.landing)],
     proof: state === 'backlog' ? undefined : proof.map((criterion) => criterion.state),
     lenses: wasCutShort ? undefined : lenses,
     clock: clockOf(ledger, ticket),

@@ -9,6 +9,7 @@ import type { Catalog } from '../../ledger/tickets/catalog';
 import { readTicket, ticketFile, type TicketFile } from '../../ledger/tickets/ticket';
 import { compareIds, type State } from '../../ledger/vocabulary';
 import type { Scope } from '../authoring/overlap';
+import type { KnownLandings } from '../delivery/landing';
 import type { Work } from '../proof/work';
 import { ticketProblems } from '../tickets/problems';
 import type { Card } from './card';
@@ -71,6 +72,7 @@ export class LiveBoard extends EventEmitter<BoardEvents> {
   private readonly entries = new Map<string, Entry>();
   private readonly deepened = new Set<string>();
   private work = new Map<string, Work>();
+  landings: KnownLandings = new Map();
   private patch: BoardPatch = { cards: [], removed: [] };
   private readonly queue = new SlicedQueue<string>(
     (path) => this.guarded(() => this.refresh(path)),
@@ -130,6 +132,14 @@ export class LiveBoard extends EventEmitter<BoardEvents> {
     this.queue.now(paths);
   }
 
+  /** Nor can it ask git what has landed. */
+  setLandings(landings: KnownLandings): void {
+    const ids = new Set([...this.landings.keys(), ...landings.keys()]);
+    this.landings = landings;
+    const files = [...ids].flatMap((id) => this.catalog.withId(id));
+    this.queue.now(this.affectedBy({ files, ids, everything: false }));
+  }
+
   /** Reads the reviews and evidence of done tickets. */
   deepen(paths: string[]): void {
     const shallow = paths.filter((path) => this.card(path)?.shallow);
@@ -145,7 +155,7 @@ export class LiveBoard extends EventEmitter<BoardEvents> {
       this.emit('status');
       const files = loadingOrder(this.catalog).map(({ path }) => path);
       this.queue.later([...new Set([...files, ...this.entries.keys()])]);
-      this.emit('files', { files: [], ids: new Set<string>(), everything: true });
+      this.emit('files', { paths: [], files: [], ids: new Set<string>(), everything: true });
     });
   }
 
@@ -171,9 +181,9 @@ export class LiveBoard extends EventEmitter<BoardEvents> {
     this.emit('files', impact);
   }
 
-  private affectedBy({ files, ids, everything }: Impact): string[] {
+  private affectedBy({ files, ids, everything }: Omit<Impact, 'paths'>): string[] {
     const affected: string[] = [];
-    const changed = new Set(files.map(({ id }) => parseInt(id, 10)));
+    const changed = new Set([...files.map(({ id }) => id), ...ids].map((id) => parseInt(id, 10)));
     const dependants: Entry[] = [];
     for (const entry of this.entries.values()) {
       const { id, path, shallow } = entry.card;
@@ -205,7 +215,7 @@ export class LiveBoard extends EventEmitter<BoardEvents> {
     const shallow = ticket.state === 'done' && !this.deepened.has(path);
     if (shallow) ledger.release(path);
     const work = this.work.get(path);
-    const card = describeCard(catalog, ticket, { work, shallow });
+    const card = describeCard(catalog, ticket, { work, shallow, landings: this.landings });
     // Until the working files have been looked at, every run would read as stale.
     if (ticket.state === 'in-progress' && !work) card.proof = undefined;
     const waitsFor =

@@ -10,6 +10,7 @@ import { SIDES } from '../../ledger/vocabulary';
 import { matchesBaseline } from '../gates/drift';
 import { assuranceOf } from '../proof/assurance';
 import { type CriterionProof, isProofRequired } from '../proof/criteria-proof';
+import { awaitsConfirmation, isSelfReviewed } from '../reviews/self-review';
 import { soleReviewer } from '../reviews/visibility';
 import type { Mark } from './card';
 
@@ -33,7 +34,7 @@ function regressionMark(ledger: Ledger, ticket: Ticket): Mark[] {
   const regression = readRegression(ledger, ticket.id);
   if (!regression) return [];
   const detail = regression.failures.map(({ ac, command }) => `AC${ac} failed a recheck: ${command}`).join('\n');
-  return [{ tone: 'error', label: `${regressedCriteria(regression)} regressed`, detail, followUp: true }];
+  return [{ tone: 'error', label: `${regressedCriteria(regression)} regressed`, detail, offer: 'follow-up' }];
 }
 
 /** Why a ticket is in rework or escalated: its blockers or, where no reviews decided it, the message sent with the move. */
@@ -75,7 +76,14 @@ export function marksOf(ledger: Ledger, ticket: Ticket, proof: CriterionProof[])
       'A failing check only warns. Set "proof: required" in harness.yaml to make it block.',
     );
   }
-  if (state === 'in-review' && planExemption) add('neutral', 'No plan', `Exempt from planning: ${planExemption}`);
+  if (awaitsConfirmation(ledger, ticket))
+    marks.push({
+      tone: 'neutral',
+      label: 'Quick fix',
+      detail: 'One confirmation writes both its reviews.',
+      offer: 'confirm',
+    });
+  else if (state === 'in-review' && planExemption) add('neutral', 'No plan', `Exempt from planning: ${planExemption}`);
 
   const bounces = ticket.counter('duration-bounce-count');
   if (bounces > 0 && state !== 'done') {
@@ -94,6 +102,9 @@ export function marksOf(ledger: Ledger, ticket: Ticket, proof: CriterionProof[])
     );
   }
   const reviewer = state === 'backlog' || state === 'in-progress' ? undefined : soleReviewer(ledger, ticket);
-  if (reviewer) add('neutral', 'One reviewer', `${reviewer} served both sides, so the reviews are not independent.`);
+  if (state === 'done' && isSelfReviewed(ledger, ticket))
+    add('neutral', 'Self-reviewed', 'Its author confirmed it as a quick fix.');
+  else if (reviewer)
+    add('neutral', 'One reviewer', `${reviewer} served both sides, so the reviews are not independent.`);
   return marks;
 }

@@ -8,6 +8,7 @@ import { writeScalar } from '../../ledger/text/scalar';
 import { openTicket } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import type { Git } from '../../system/git';
+import { footingOf } from './stack';
 
 const USUAL_BASES = ['main', 'master', 'develop'];
 const TYPE_PREFIX = /^\s*(feat|fix|docs|test|refactor|perf|build|ci|chore)\s*:/i;
@@ -44,11 +45,33 @@ export async function baseTips(ledger: Ledger, git: Git): Promise<string[]> {
   return (await Promise.all([git.localBranch(base), git.originBranch(base)])).filter((tip) => tip !== undefined);
 }
 
-/** Where a commit left the base. */
-export async function forkPoint(ledger: Ledger, git: Git, commit: string): Promise<string | undefined> {
-  const tips = await baseTips(ledger, git);
-  return tips.length > 0 ? git.ask('merge-base', commit, ...tips) : undefined;
+/** The local base, unless origin's has all of it. */
+export async function newestBase(ledger: Ledger, git: Git): Promise<string | undefined> {
+  const [first, origin] = await baseTips(ledger, git);
+  return first && origin && (await git.isAncestor(first, origin)) ? origin : first;
 }
+
+/** Where a commit of a ticket left the base, or the dependency that the ticket was built on. */
+export async function forkPoint(ledger: Ledger, git: Git, { id }: Ticket, commit: string): Promise<string | undefined> {
+  const tips = await baseTips(ledger, git);
+  const onBase = tips.length > 0 ? await git.ask('merge-base', commit, ...tips) : undefined;
+  const footing = footingOf(ledger, id);
+  const onFooting = footing && (await git.ask('merge-base', commit, footing.commit, footing.start ?? footing.commit));
+  // Once the branch has taken in a newer base than its footing has, that is what it differs from.
+  return onFooting && (!onBase || (await git.isAncestor(onBase, onFooting))) ? onFooting : onBase;
+}
+
+/** The last merge that `land` made here. Until origin has it, new branches start from the local base. */
+export const LAST_LANDING = 'refs/ct2/landed';
+
+/** Returns a warning if origin is there and cannot be reached. */
+export async function fetchOrigin(git: Git): Promise<string[]> {
+  const failed = (await git.hasOrigin()) && !(await git.succeeds('fetch', '--quiet', '--prune', 'origin'));
+  return failed ? ['origin could not be reached, so this goes by what was last fetched.'] : [];
+}
+
+export const deletedBranch = (branch: string, tip: string): string =>
+  `The branch ${branch} has been deleted. "git branch ${branch} ${tip.slice(0, 12)}" brings it back.`;
 
 export const legacyBranch = ({ stem }: Ticket): string => `feat/${stem}`;
 

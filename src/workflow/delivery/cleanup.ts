@@ -1,7 +1,10 @@
 import type { Ledger } from '../../ledger/ledger';
+import { tipRecord } from '../../ledger/records/whereabouts';
 import type { Ticket } from '../../ledger/tickets/ticket';
+import { describeError } from '../../system/errors';
 import { gh } from '../../system/gh';
 import { Git } from '../../system/git';
+import { closeWorktree } from '../checkout/worktree';
 import { baseBranch, type Delivery, isOwnBranch, NOT_A_REPOSITORY, skipped, unusedStrategy } from './branches';
 import { pullRequestOf } from './push';
 
@@ -30,6 +33,11 @@ export async function discardBranch(ledger: Ledger, ticket: Ticket): Promise<Del
     return { ...delivery, warnings: [...delivery.warnings, `${branch} was kept, since this ticket did not start it.`] };
   }
 
+  tipRecord.remove(ledger, ticket.id);
+  await closeWorktree(ledger, ticket).then(
+    (notes) => delivery.notes.push(...notes),
+    (error) => delivery.warnings.push(describeError(error)),
+  );
   const ref = `refs/heads/${branch}`;
   const remoteTip = (await git.ask('ls-remote', '--exit-code', 'origin', ref))?.split('\t')[0];
   if (remoteTip) {

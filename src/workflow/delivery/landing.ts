@@ -1,10 +1,32 @@
 import type { Ledger } from '../../ledger/ledger';
+import { paths } from '../../ledger/paths';
 import { readSubmission } from '../../ledger/records/submission';
-import type { Ticket } from '../../ledger/tickets/ticket';
+import { landedRecord } from '../../ledger/records/whereabouts';
 import type { Git } from '../../system/git';
-import { changedFiles } from '../proof/fingerprint';
+import { type Merged, mergeTrees, treeOf } from '../../system/trees';
+import { withScratch } from '../../system/working-tree';
+import type { Landing } from '../board/card';
+import { changedFiles, openRepository } from '../proof/fingerprint';
 import { patchOf } from '../proof/snapshot';
-import { baseTips } from './branches';
+import { baseTips, newestBase } from './branches';
+import { footingOf } from './stack';
+
+/** As much of a done ticket as landing needs. A card will do. */
+export interface Done {
+  id: string;
+  round: number;
+  branch?: string;
+}
+
+export interface ReviewedChange {
+  branch: string;
+  commit: string;
+  /** What the reviewers compared it with, where that is on record. */
+  base?: string;
+}
+
+/** What git has said, by ticket id. */
+export type KnownLandings = ReadonlyMap<string, Landing>;
 
 /** How many of the commits that touch a ticket's files are tried as its squash. */
 const MOST_CANDIDATES = 100;
@@ -20,31 +42,75 @@ export class Landings {
   ) {}
 
   /** Whether it is on the base branch. A ticket with no branch lands at once. */
-  async isLanded(ticket: Ticket): Promise<boolean> {
-    if (!this.git) return true;
-    for (const tip of await (this.tips ??= baseTips(this.ledger, this.git)))
-      if (await this.isIn(tip, ticket)) return true;
-    return (await this.reviewedCommit(ticket)) === undefined;
+  async isLanded(ticket: Done): Promise<boolean> {
+    return (await this.reviewedChange(ticket)) === undefined || (await this.tipWith(ticket)) !== undefined;
   }
 
-  async isIn(tip: string, ticket: Ticket): Promise<boolean> {
+  /** The tip of the base, here or on origin, that holds the ticket. */
+  async tipWith(ticket: Done): Promise<string | undefined> {
+    for (const tip of this.git ? await (this.tips ??= baseTips(this.ledger, this.git)) : [])
+      if (await this.isIn(tip, ticket)) return tip;
+    return undefined;
+  }
+
+  async unlanded<T extends Done>(tickets: T[]): Promise<T[]> {
+    const landed = await Promise.all(tickets.map((ticket) => this.isLanded(ticket)));
+    return tickets.filter((_, index) => !landed[index]);
+  }
+
+  async stateOf(ticket: Done): Promise<Landing> {
+    if (!this.git || (await this.isLanded(ticket))) return 'landed';
+    const tip = await newestBase(this.ledger, this.git);
+    const merged = tip ? await this.trialMerge(this.git, tip, ticket) : undefined;
+    return merged?.conflicts.length ? 'conflicting' : 'not-landed';
+  }
+
+  async isIn(tip: string, ticket: Done): Promise<boolean> {
     const { git } = this;
-    const commit = await this.reviewedCommit(ticket);
-    if (!git || !commit || (await this.historyOf(git, tip)).has(commit)) return true;
+    const change = await this.reviewedChange(ticket);
+    if (!git || !change) return true;
+    const { commit } = change;
+    const history = await this.historyOf(git, tip);
+    if (history.has(commit) || history.has(landedRecord.read(this.ledger, ticket.id)?.commit ?? commit)) return true;
+
     const fork = await git.ask('merge-base', commit, tip);
     if (!fork) return false;
-    const files = await changedFiles(git, fork, commit);
-    const isRebased = !/^\+/m.test(await git.run('cherry', tip, commit));
-    return files.length === 0 || isRebased || hasSquash(git, { fork, commit, tip, files });
+    const base = change.base ?? fork;
+    const files = await changedFiles(git, base, commit);
+    const isRebased = !/^\+/m.test(await git.run('cherry', tip, commit, base));
+    if (files.length === 0 || isRebased || (await hasSquash(git, { fork, base, commit, tip, files }))) return true;
+    return (await this.trialMerge(git, tip, ticket))?.tree === (await treeOf(git, tip));
   }
 
   /** Other tools pin no commit, so there the branch stands in, for as long as it exists. */
-  private async reviewedCommit(ticket: Ticket): Promise<string | undefined> {
-    const submission = readSubmission(this.ledger, ticket.id, ticket.round);
-    if (submission) return submission.branch && submission.head;
-    return ticket.branch && this.ledger.config.gitStrategy === 'branch-per-ticket'
-      ? this.git?.localBranch(ticket.branch)
-      : undefined;
+  async reviewedChange({ id, round, branch }: Done): Promise<ReviewedChange | undefined> {
+    if (!this.git) return undefined;
+    const submission = readSubmission(this.ledger, id, round);
+    if (submission) {
+      const { branch, head, base } = submission;
+      return branch && head ? { branch, commit: head, base } : undefined;
+    }
+    const commit =
+      branch && this.ledger.config.gitStrategy === 'branch-per-ticket' && (await this.git.localBranch(branch));
+    return commit ? { branch, commit } : undefined;
+  }
+
+  /** The ticket merged into `tip`. Where `tip` has its footing as a squash, git could not tell, so only its own patch is applied. */
+  async merge(git: Git, tip: string, ticket: Done, { commit, base }: ReviewedChange): Promise<Merged> {
+    const footing = footingOf(this.ledger, ticket.id);
+    const isSquashed = base && footing && !(await git.isAncestor(base, tip)) && (await this.isIn(tip, footing));
+    const from = isSquashed ? base : await git.run('merge-base', commit, tip);
+    return mergeTrees(git, { base: from, ours: tip, theirs: commit });
+  }
+
+  /** Leaves nothing in the repository. Undefined where git cannot say. */
+  private async trialMerge(repository: Git, tip: string, ticket: Done): Promise<Merged | undefined> {
+    const change = await this.reviewedChange(ticket);
+    return withScratch(
+      repository,
+      { keep: false },
+      async (git) => change && this.merge(git, tip, ticket, change),
+    ).catch(() => undefined);
   }
 
   /** One listing answers for every merged ticket, where asking git would cost a process each. */
@@ -61,7 +127,7 @@ export class Landings {
 /** A later commit that makes the same change, or that leaves the ticket's files exactly as they were reviewed. */
 async function hasSquash(
   git: Git,
-  { fork, commit, tip, files }: { fork: string; commit: string; tip: string; files: string[] },
+  { fork, base, commit, tip, files }: { fork: string; base: string; commit: string; tip: string; files: string[] },
 ): Promise<boolean> {
   const touching = await git.run(
     'rev-list',
@@ -71,7 +137,7 @@ async function hasSquash(
     '--',
     `:(top,literal)${files[0]}`,
   );
-  const patch = await patchOf(git, fork, commit);
+  const patch = await patchOf(git, base, commit);
   for (const candidate of touching.split('\n').filter(Boolean).slice(0, MOST_CANDIDATES)) {
     const different = new Set(await changedFiles(git, commit, candidate));
     if (
@@ -81,4 +147,29 @@ async function hasSquash(
       return true;
   }
   return false;
+}
+
+const isAwaited = (ledger: Ledger, id: string): boolean => ledger.exists(paths.stamp(id, 'unlanded'));
+
+/** Without git's word, a ticket is unlanded from the moment it is done until a command sees it land. */
+export const landingOf = (ledger: Ledger, id: string, known?: KnownLandings): Landing =>
+  known?.get(id) ?? (isAwaited(ledger, id) ? 'not-landed' : 'landed');
+
+/** Asks git about those that are awaited, and those of other tools whose branch is unmerged. Usually there are none. */
+export async function surveyLandings(ledger: Ledger, tickets: Done[]): Promise<KnownLandings> {
+  const known = new Map<string, Landing>();
+  const withBranch = tickets.filter(({ branch }) => branch);
+  const awaited = withBranch.filter(({ id }) => isAwaited(ledger, id));
+  const foreign = withBranch.filter(({ id, round }) => !ledger.exists(paths.submission(id, round)));
+  const git = awaited.length + foreign.length > 0 ? await openRepository(ledger) : undefined;
+  if (!git) return known;
+
+  const filters = (await baseTips(ledger, git)).map((tip) => `--no-merged=${tip}`);
+  const unmerged = new Set(
+    (await git.run('for-each-ref', '--format=%(refname:lstrip=2)', ...filters, 'refs/heads')).split('\n'),
+  );
+  const landings = new Landings(ledger, git);
+  for (const ticket of [...awaited, ...foreign.filter(({ branch }) => unmerged.has(branch!))])
+    known.set(ticket.id, await landings.stateOf(ticket));
+  return known;
 }

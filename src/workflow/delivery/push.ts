@@ -5,6 +5,7 @@ import { openTicket } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { gh, pullRequestUrlIn } from '../../system/gh';
 import { Git } from '../../system/git';
+import { workdirOf } from '../checkout/workdir';
 import { ALL_CODE } from '../proof/fingerprint';
 import {
   baseBranch,
@@ -15,16 +16,29 @@ import {
   skipped,
   unusedStrategy,
 } from './branches';
+import { Landings } from './landing';
 import { pullRequestBody } from './pull-request-body';
+import { type Footing, footingOf } from './stack';
 
-export type PushPlan = { branch: string; base: string; git: Git; isFirst: boolean } | { instead: Delivery };
+export type PushPlan =
+  /** `footing` is the unlanded dependency whose branch is the `base`. */
+  { branch: string; base: string; footing?: Footing; git: Git; isFirst: boolean } | { instead: Delivery };
+
+/** Never by force. Returns why it failed, if it did. */
+export async function pushCommit(
+  git: Git,
+  { branch, commit }: { branch: string; commit: string },
+): Promise<string | undefined> {
+  const { ok, failure } = await git.attempt('push', '--quiet', 'origin', `${commit}:refs/heads/${branch}`);
+  return ok ? undefined : failure;
+}
 
 export const pullRequestOf = (ticket: Ticket): string | undefined => pullRequestUrlIn(ticket.front.text('pr') ?? '');
 
 /** What `git-submit` would push, or why it would push nothing. */
 export async function planPush(ledger: Ledger, ticket: Ticket): Promise<PushPlan> {
   if (ledger.config.gitStrategy !== 'branch-per-ticket') return { instead: unusedStrategy(ledger.config) };
-  const git = await Git.open(ledger.workdir);
+  const git = await Git.open(workdirOf(ledger, ticket));
   if (!git) return { instead: skipped(NOT_A_REPOSITORY) };
   const nothing = (why: string) => ({ instead: skipped(`Nothing was pushed: ${why}`) });
 
@@ -34,7 +48,9 @@ export async function planPush(ledger: Ledger, ticket: Ticket): Promise<PushPlan
     return nothing(`${branch} is not checked out. Run "ct2 git-start ${ticket.id}".`);
   if (branch === base) return nothing(`${branch} is the base branch. Give the ticket a branch of its own.`);
   if (!(await git.hasOrigin())) return nothing('the repository has no remote named origin.');
-  return { branch, base, git, isFirst: !(await git.originBranch(branch)) };
+  const below = footingOf(ledger, ticket.id);
+  const footing = below && !(await new Landings(ledger, git).isLanded(below)) ? below : undefined;
+  return { branch, base: footing?.branch ?? base, footing, git, isFirst: !(await git.originBranch(branch)) };
 }
 
 async function openPullRequest(
@@ -78,12 +94,14 @@ export async function pushBranch(ledger: Ledger, query: string): Promise<Deliver
   const plan = await planPush(ledger, ticket);
   if ('instead' in plan) return plan.instead;
 
-  const { branch, base, git } = plan;
+  const { branch, base, footing, git } = plan;
   const push = await git.attempt('push', '--set-upstream', 'origin', `refs/heads/${branch}:refs/heads/${branch}`);
   if (!push.ok) return skipped(`Nothing was pushed: ${push.failure}`);
   const dirty = await git.ask('status', '--porcelain', '--', ...ALL_CODE);
   const warnings = dirty ? ['There is uncommitted work, which the pull request does not have.'] : [];
   const notes = [`Pushed ${branch}.`];
+  // Its commits have gone along already. As the pull request's base, it needs its name there too.
+  if (footing && !(await git.originBranch(base)) && !(await pushCommit(git, footing))) notes.push(`Pushed ${base}.`);
 
   const known = pullRequestOf(ticket);
   const { pr, failure } = known ? { pr: known, failure: '' } : await openPullRequest(ledger, ticket, branch, base);

@@ -1,112 +1,133 @@
 import type { Ledger } from '../../ledger/ledger';
+import { paths } from '../../ledger/paths';
 import { inFile, type Problem, Refusal } from '../../ledger/problem';
 import { assertWritable } from '../../ledger/protocol';
+import { LOOSE, parkedRecord } from '../../ledger/records/whereabouts';
 import { listSome } from '../../ledger/text/lines';
-import { openTicket } from '../../ledger/tickets/catalog';
+import { Catalog, openTicket } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { Git } from '../../system/git';
-import { ALL_CODE } from '../proof/fingerprint';
-import {
-  baseBranch,
-  type Delivery,
-  derivedBranch,
-  NOT_A_REPOSITORY,
-  recordBranchOrigin,
-  recordOnTicket,
-  skipped,
-  unusedStrategy,
-} from './branches';
+import { checkoutOf, rootOf } from '../../system/worktrees';
+import { obstacleIn } from '../checkout/obstacles';
+import { claimChanges, conflictsIfCarried, park, uncommittedFiles, unpark } from '../checkout/parking';
+import { lostWorktree, workdirOf } from '../checkout/workdir';
+import { baseBranch, type Delivery, NOT_A_REPOSITORY, skipped, unusedStrategy } from './branches';
+import { branchProblem, ensureBranch } from './cut';
+import { settleLandings } from './landed';
+
+export interface StartOptions {
+  /** What becomes of uncommitted changes that are not the ticket's. Without it, tracked ones stop the start. */
+  changes?: 'carry' | 'park';
+  /** The commit that a new branch starts from, in place of the base. */
+  from?: string;
+}
+
+/** Uncommitted changes that would be mixed into the ticket if it started here. */
+export async function unrelatedChanges(ledger: Ledger, git: Git, ticket: Ticket, { untracked = true } = {}) {
+  const areOwn =
+    ledger.config.gitStrategy === 'branch-per-ticket'
+      ? ticket.branch && (await git.currentBranch()) === ticket.branch
+      : ledger.exists(paths.stamp(ticket.id, 'carried'));
+  return areOwn ? [] : uncommittedFiles(git, { untracked });
+}
 
 /** What would stop `git-start`. Nothing is changed, so it can be asked before the ticket moves. */
-export async function startProblems(ledger: Ledger, ticket: Ticket): Promise<Problem[]> {
-  const git = ledger.config.gitStrategy === 'none' ? undefined : await Git.open(ledger.workdir);
-  if (!git) return [];
+export async function startProblems(
+  ledger: Ledger,
+  ticket: Ticket,
+  { changes }: StartOptions = {},
+): Promise<Problem[]> {
   const refuse = (code: string, message: string) => [{ code, message, line: ticket.front.lineOf('branch') }];
+  const lost = lostWorktree(ledger, ticket.id);
+  if (lost) return refuse('worktree_removed', lost);
+  const { gitStrategy } = ledger.config;
+  const isNeeded = gitStrategy !== 'none' || changes || parkedRecord.read(ledger, ticket.id);
+  const git = isNeeded ? await Git.open(workdirOf(ledger, ticket)) : undefined;
+  if (!git) return [];
+  const obstacle = await obstacleIn(git);
+  if (obstacle) return refuse('git_state', obstacle);
 
-  if (ledger.config.gitStrategy === 'branch-per-ticket') {
-    const branch = ticket.branch ?? derivedBranch(ledger.config, ticket);
-    if (!(await git.isBranchName(branch)))
-      return refuse('branch_name', `Git does not accept "${branch}" as a branch. Set another in branch.`);
-    // Changes on the ticket's own branch are its own work.
-    if (ticket.branch && (await git.currentBranch()) === branch) return [];
+  if (gitStrategy === 'branch-per-ticket') {
+    const problem = await branchProblem(ledger, git, ticket);
+    if (problem) return [problem];
+    const holder = ticket.branch && (await checkoutOf(git, ticket.branch));
+    if (holder && holder !== (await rootOf(git)))
+      return refuse(
+        'branch_elsewhere',
+        `${ticket.branch} is checked out in ${holder}. "ct2 worktree ${ticket.id}" works on it there.`,
+      );
   }
-  const changes = await git.paths(
-    'status',
-    '--porcelain',
-    '-z',
-    '--untracked-files=no',
-    '--no-renames',
-    '--',
-    ...ALL_CODE,
+  const files = changes ? [] : await unrelatedChanges(ledger, git, ticket, { untracked: false });
+  return files.length === 0 ? [] : refuse('clean_tree', mixedIn(files));
+}
+
+export const mixedIn = (files: string[]): string =>
+  `These uncommitted changes would be mixed into the ticket: ${listSome(files)}. Add --carry to take them along, or --park to set them aside.`;
+
+/** Changes on a waiting ticket's branch are that ticket's, and come back with it. */
+async function parkUnrelated(ledger: Ledger, git: Git): Promise<string[]> {
+  const branch = await git.currentBranch();
+  const owner = [...new Catalog(ledger).tickets(['backlog', 'rejected'])].find((each) => each.branch === branch);
+  const files = await park(ledger, git, owner?.id ?? LOOSE);
+  const way = owner ? `They return when ${owner.id} is picked up.` : '"ct2 unpark" restores them.';
+  return files.length > 0 ? [`Parked ${listSome(files)}. ${way}`] : [];
+}
+
+export async function assertCarriable(git: Git, target: string, name = target): Promise<void> {
+  const conflicts = await conflictsIfCarried(git, target);
+  if (conflicts.length === 0) return;
+  const files = listSome(conflicts);
+  throw new Refusal(
+    'git',
+    `The changes to ${files} build on this branch, and would conflict on ${name}. They stay here.`,
   );
-  if (changes.length === 0) return [];
-  const files = listSome(changes.map((entry) => entry.slice(3)));
-  return refuse(
-    'clean_tree',
-    `These uncommitted changes would be mixed into the ticket: ${files}. Commit or stash them first.`,
-  );
 }
 
-async function switchBranch(git: Git, ...args: string[]): Promise<void> {
-  const { ok, failure } = await git.attempt('switch', '--quiet', ...args);
-  if (!ok) throw new Refusal('git', `Git could not switch branches: ${failure}`);
-}
-
-async function freeName(git: Git, wanted: string): Promise<string> {
-  for (let count = 1; ; count++) {
-    const name = count === 1 ? wanted : `${wanted}-${count}`;
-    if (!(await git.localBranch(name)) && !(await git.originBranch(name))) return name;
+async function switchTo(ledger: Ledger, git: Git, ticket: Ticket, branch: string, carry: boolean): Promise<void> {
+  if ((await git.currentBranch()) === branch) return;
+  // Git carries changes only in files that the two branches have in common.
+  const byParking = carry && (await git.resolve('HEAD')) !== (await git.localBranch(branch));
+  if (byParking) {
+    await assertCarriable(git, `refs/heads/${branch}`, branch);
+    await park(ledger, git, ticket.id);
   }
+  const { ok, failure } = await git.attempt('switch', '--quiet', '--no-overwrite-ignore', '--end-of-options', branch);
+  const parked = byParking ? ` Your changes are parked, and "ct2 git-start ${ticket.id}" restores them.` : '';
+  if (!ok) throw new Refusal('git', `Git could not switch branches: ${failure}${parked}`);
 }
 
-/** The branch does not track the base, or a bare `git push` could aim at it. */
-async function cutFromBase(git: Git, branch: string, base: string): Promise<string[]> {
-  const [local, origin] = await Promise.all([git.localBranch(base), git.originBranch(base)]);
-  const start = origin ?? local;
-  await switchBranch(git, '--no-track', '--create', branch, ...(start ? [start] : []));
-  if (!start) return [`There is no branch ${base}, so ${branch} starts from HEAD.`];
-  const behind = origin && local && !(await git.isAncestor(local, origin));
-  return behind
-    ? [`${base} has commits that origin lacks, and ${branch} starts without them. "git merge ${base}" brings them in.`]
-    : [];
-}
-
-async function returnToBase(git: Git, base: string): Promise<Delivery> {
-  if ((await git.currentBranch()) !== base) {
-    if (!(await git.localBranch(base))) return skipped(`There is no local branch ${base}. Set git_default_base.`);
-    await switchBranch(git, '--end-of-options', base);
-  }
-  return { branch: base, notes: [base], warnings: [] };
-}
-
-/** Checks out the branch on which a ticket in progress is built, making it if need be. */
-export async function startBranch(ledger: Ledger, query: string): Promise<Delivery> {
-  assertWritable(ledger);
+async function branchToUse(ledger: Ledger, git: Git, ticket: Ticket, from: string | undefined): Promise<Delivery> {
   if (ledger.config.gitStrategy === 'none') return unusedStrategy(ledger.config);
-  const git = await Git.open(ledger.workdir);
-  if (!git) return skipped(NOT_A_REPOSITORY);
+  if (ledger.config.gitStrategy === 'branch-per-ticket') {
+    const { branch, warnings } = await ensureBranch(ledger, git, ticket, from);
+    return { branch, notes: [branch], warnings };
+  }
+  const base = await baseBranch(ledger, git);
+  return (await git.currentBranch()) === base || (await git.localBranch(base))
+    ? { branch: base, notes: [base], warnings: [] }
+    : skipped(`There is no local branch ${base}. Set git_default_base.`);
+}
+
+/** Checks out the branch on which a ticket in progress is built, making it if need be, and restores its parked work. */
+export async function startBranch(ledger: Ledger, query: string, options: StartOptions = {}): Promise<Delivery> {
+  assertWritable(ledger);
+  const usesGit = ledger.config.gitStrategy !== 'none';
+  if (!usesGit && new Catalog(ledger).matching(query).every(({ state }) => state !== 'in-progress'))
+    return unusedStrategy(ledger.config);
+  if (!(await Git.open(ledger.workdir))) return usesGit ? skipped(NOT_A_REPOSITORY) : unusedStrategy(ledger.config);
   const ticket = openTicket(ledger, query, ['in-progress']);
-  const problems = await startProblems(ledger, ticket);
+  const problems = await startProblems(ledger, ticket, options);
   if (problems.length > 0)
     throw new Refusal('git', `The branch of ${ticket.name} cannot be started.`, inFile(ticket.path, problems));
 
-  const base = await baseBranch(ledger, git);
-  if (ledger.config.gitStrategy === 'direct-to-main') return returnToBase(git, base);
-
-  const warnings: string[] = [];
-  const isHere =
-    ticket.branch && ((await git.localBranch(ticket.branch)) || (await git.currentBranch()) === ticket.branch);
-  if (!isHere && (await git.hasOrigin()) && !(await git.succeeds('fetch', '--quiet', '--prune', 'origin'))) {
-    warnings.push('origin could not be reached, so the branch starts from what was last fetched.');
-  }
-  const branch = ticket.branch ?? (await freeName(git, derivedBranch(ledger.config, ticket)));
-  const isNew = !isHere && !(await git.originBranch(branch));
-  recordBranchOrigin(ledger, ticket, branch, isNew ? 'started' : 'adopted');
-  // Recorded first, so that a second try after a failure takes the same name.
-  await recordOnTicket(ledger, ticket, 'branch', branch);
-
-  if (isNew) warnings.push(...(await cutFromBase(git, branch, base)));
-  else if (!isHere) await switchBranch(git, '--create', branch, '--track', `origin/${branch}`);
-  else if ((await git.currentBranch()) !== branch) await switchBranch(git, branch);
-  return { branch, notes: [branch], warnings };
+  const git = new Git(workdirOf(ledger, ticket));
+  const changes = options.changes && (await unrelatedChanges(ledger, git, ticket)).length > 0 && options.changes;
+  const delivery = await branchToUse(ledger, git, ticket, options.from);
+  if (changes === 'park') delivery.notes.push(...(await parkUnrelated(ledger, git)));
+  if (delivery.branch) await switchTo(ledger, git, ticket, delivery.branch, changes === 'carry');
+  if (changes === 'carry') claimChanges(ledger, ticket.id);
+  delivery.notes.push(...(await unpark(ledger, git, ticket.id)));
+  // Starting has fetched, so this is when merges made elsewhere come to light.
+  delivery.notes.push(...(await settleLandings(ledger)).notes);
+  return delivery;
 }

@@ -43,10 +43,11 @@ function requiredSections(ticket: Ticket): Check {
 
 /** Only an item that is wholly vague counts, so that `src/todo.js` is a path like any other. */
 const VAGUE_PATH = /^([-.*/\\?]*|tbd|todo|fixme|placeholder|decide\s+later|unknown|n\/a|null|none)$/i;
+export const isVaguePath = (path: string): boolean => VAGUE_PATH.test(path);
 
 function touchedFilesSpecific({ front }: Ticket): Check {
   const items = front.list('touched-files');
-  const invalid = items.filter(({ value }) => VAGUE_PATH.test(value));
+  const invalid = items.filter(({ value }) => isVaguePath(value));
   const faults = invalid.map(({ value, line }): Fault => {
     const remove = line > front.lineOf('touched-files') ? replaceLine('Remove this item', line) : undefined;
     return {

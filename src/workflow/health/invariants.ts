@@ -17,6 +17,7 @@ import { compactTimestamp } from '../../ledger/text/stamps';
 import { Catalog } from '../../ledger/tickets/catalog';
 import { readTicket, type Ticket } from '../../ledger/tickets/ticket';
 import { splitPairRepairs } from '../canvas/expiry';
+import { lostWorktree } from '../checkout/workdir';
 import { problemsOf } from '../gates/check';
 import { bothApproved, verdictApproved } from '../gates/done-gate';
 import { matchesBaseline } from '../gates/drift';
@@ -25,7 +26,7 @@ import { isHalfPickedUp } from '../gates/submit-gate';
 import { escalation } from '../moves/notices';
 import { archiveEffects } from '../moves/revise';
 import { assuranceOf } from '../proof/assurance';
-import { dependencyFaults } from '../tickets/dependencies';
+import { dependencyFaults, DROPPED_DEPENDENCY } from '../tickets/dependencies';
 import { duplicateId } from '../tickets/problems';
 
 export interface Invariant {
@@ -116,6 +117,8 @@ function sealedInvariants(catalog: Catalog, ticket: Ticket, options: Options): R
   const clock = CLOCKS[state];
   const approvals = state === 'done' ? problemsOf([bothApproved(ledger, ticket), verdictApproved(ticket)]) : [];
   const reviews = state === 'in-review' ? readSidecars(ledger, id, ticket.round) : [];
+  const dependencies = state === 'done' ? [] : dependencyFaults(catalog, ticket);
+  const lost = state === 'done' ? undefined : lostWorktree(ledger, id);
   const isUnannounced = state === 'escalated' && !options.announced.has(id);
   return {
     'sealed-baseline': {
@@ -128,7 +131,9 @@ function sealedInvariants(catalog: Catalog, ticket: Ticket, options: Options): R
       advisory: !baseline?.proofRequired,
     },
     reviews: { problems: errorsIn(reviews.flatMap((sidecar) => sidecar.problemsFor(ticket))) },
-    dependencies: { problems: state === 'done' ? [] : dependencyFaults(catalog, ticket) },
+    // Dropping was somebody's decision, and what it leaves waiting is in Needs You.
+    dependencies: { problems: dependencies, advisory: dependencies.every(({ code }) => code === DROPPED_DEPENDENCY) },
+    worktree: { problems: lost ? [at(path, lost)] : [], advisory: true },
     clock: {
       problems:
         clock && readClock(ledger, id, clock) === undefined ? [at(path, `No breaker is timing it. ${REPAIR}`)] : [],

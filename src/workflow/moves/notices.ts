@@ -15,5 +15,5 @@ export const escalation = (ticket: Ticket, from: string, subject: string, facts:
     to: 'ct2-helm',
     type: 'escalation',
     subject,
-    body: `${facts}\n\n${ticket.name} is now in escalated/ and waits for a person. "ct2 revise ${ticket.id}" returns it to draft.`,
+    body: `${facts}\n\n${ticket.name} is now in escalated/ and waits for a person. "ct2 resume ${ticket.id}" lets it go on, and "ct2 revise ${ticket.id}" returns it to draft.`,
   });

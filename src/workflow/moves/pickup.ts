@@ -9,11 +9,20 @@ import { readTicket, type Ticket, type TicketFile } from '../../ledger/tickets/t
 import type { State } from '../../ledger/vocabulary';
 import { Git } from '../../system/git';
 import { comparePickupOrder, type QueueEntry, slotTaken } from '../board/card';
+import { type KnownLandings, landingOf, surveyLandings } from '../delivery/landing';
+import { doneDependencies, waitForLandings } from '../delivery/stack';
 import { type Lesson, lessonsForWork } from '../lessons';
 import { unmetDependencies } from '../tickets/dependencies';
 import { duplicateId } from '../tickets/problems';
+import { hasExtraRound } from './resume';
 
 export type PickupSource = 'auto' | 'backlog' | 'rejected';
+
+export interface PickupRequest {
+  source?: PickupSource;
+  /** This ticket or none. */
+  query?: string;
+}
 
 export interface Pickup {
   /** Absent when nothing was eligible. */
@@ -22,18 +31,28 @@ export interface Pickup {
   passedOver: Problem[];
 }
 
-/** Why pickup passes over a ticket. */
-export function pickupProblems(catalog: Catalog, ticket: Ticket): Problem[] {
+/** Why pickup passes over a ticket, as far as the ledger and what is known of landings can tell. */
+export function pickupProblems(catalog: Catalog, ticket: Ticket, landings?: KnownLandings): Problem[] {
   if (ticket.fault) return [ticket.fault];
-  const { maxReviewRounds } = catalog.ledger.config;
+  const { ledger } = catalog;
+  const { maxReviewRounds } = ledger.config;
   const message = `It has used all ${maxReviewRounds} review rounds. Revise it, or raise max_review_rounds.`;
-  const capped = ticket.state === 'rejected' && ticket.round >= maxReviewRounds;
+  const capped = ticket.state === 'rejected' && ticket.round >= maxReviewRounds && !hasExtraRound(ledger, ticket);
+  const unlanded = severalDone(catalog, ticket).filter(({ id }) => landingOf(ledger, id, landings) !== 'landed');
   return [
     ...(capped ? [{ code: 'round_cap', line: ticket.front.lineOf('review-round'), message }] : []),
     ...unmetDependencies(catalog, ticket),
+    ...waitForLandings(ledger, ticket, unlanded),
     ...duplicateId(catalog, ticket),
   ];
 }
+
+/** A single dependency never makes a ticket wait for a landing, so it need not be read. */
+const severalDone = (catalog: Catalog, ticket: Ticket): Ticket[] =>
+  ticket.dependencies.length > 1 ? doneDependencies(catalog, ticket) : [];
+
+export const whyPassedOver = async (catalog: Catalog, ticket: Ticket): Promise<Problem[]> =>
+  pickupProblems(catalog, ticket, await surveyLandings(catalog.ledger, severalDone(catalog, ticket)));
 
 export const queueEntry = ({ name, state, priority, sealed }: Ticket): QueueEntry => ({
   name,
@@ -49,7 +68,8 @@ function candidates(catalog: Catalog, source: PickupSource, query: string | unde
       .sort((a, b) => comparePickupOrder(a.entry, b.entry))
       .map(({ ticket }) => ticket);
   }
-  return catalog.matching(query).some(({ state }) => states.includes(state)) ? [catalog.read(query, states)] : [];
+  const isWaiting = catalog.matching(query).some(({ state }) => states.includes(state));
+  return isWaiting ? [readTicket(catalog.ledger, catalog.find(query, states)) ?? []].flat() : [];
 }
 
 /** The reference can take a held lock by mistake, so the slot is looked at again after the move. */
@@ -65,39 +85,51 @@ function yieldToRival(ledger: Ledger, before: Ticket, moved: TicketFile): void {
 const slotRefusal = (holder: TicketFile) =>
   new Refusal('conflict', 'Only one ticket can be in progress.', [slotTaken(holder)]);
 
-/** Fills the one slot with the first eligible ticket, or with the one named. */
+function assertSlotFree(ledger: Ledger): void {
+  const [holder] = new Catalog(ledger).files(['in-progress']);
+  if (holder) throw slotRefusal(holder);
+}
+
+/** Undefined if the ticket has changed since it was chosen. */
+function fillSlot(ledger: Ledger, ticket: Ticket, startingCommit: string): Pickup['picked'] {
+  assertSlotFree(ledger);
+  if (ledger.read(ticket.path) !== ticket.text) return undefined;
+  const moved = moveTicket(ledger, ticket, {
+    to: 'in-progress',
+    fields: ticket.state === 'rejected' ? { 'review-round': String(ticket.round + 1) } : {},
+    effects: [
+      startClock(ticket.id, 'started'),
+      { do: 'create', path: paths.stamp(ticket.id, 'base'), text: `${startingCommit}\n` },
+    ],
+    log: `pickup ticket=${ticket.id} from=${ticket.state}`,
+  });
+  yieldToRival(ledger, ticket, moved);
+  return { ticket: moved, from: ticket.state, lessons: lessonsForWork(ledger, ticket.touchedFiles) };
+}
+
+/** Fills the one slot with the first eligible ticket, or with the one named. `vet` may refuse before it moves. */
 export async function pickup(
   ledger: Ledger,
-  { source = 'auto', query }: { source?: PickupSource; query?: string } = {},
+  request: PickupRequest = {},
+  vet?: (ticket: Ticket) => Promise<void>,
 ): Promise<Pickup> {
   // Where work has no branch of its own, this is what its review is compared with.
-  const startingCommit = (await new Git(ledger.workdir).resolve('HEAD')) ?? 'unborn';
-
-  return withLedgerLock(ledger, () => {
+  const head = new Git(ledger.workdir).resolve('HEAD');
+  const { catalog, queue } = await withLedgerLock(ledger, () => {
+    assertSlotFree(ledger);
     const catalog = new Catalog(ledger);
-    const [holder] = catalog.files(['in-progress']);
-    if (holder) throw slotRefusal(holder);
-
-    const passedOver: Problem[] = [];
-    for (const ticket of candidates(catalog, source, query)) {
-      const problems = inFile(ticket.path, pickupProblems(catalog, ticket));
-      passedOver.push(...problems);
-      if (problems.length > 0) continue;
-      const moved = moveTicket(ledger, ticket, {
-        to: 'in-progress',
-        fields: ticket.state === 'rejected' ? { 'review-round': String(ticket.round + 1) } : {},
-        effects: [
-          startClock(ticket.id, 'started'),
-          { do: 'create', path: paths.stamp(ticket.id, 'base'), text: `${startingCommit}\n` },
-        ],
-        log: `pickup ticket=${ticket.id} from=${ticket.state}`,
-      });
-      yieldToRival(ledger, ticket, moved);
-      return {
-        picked: { ticket: moved, from: ticket.state, lessons: lessonsForWork(ledger, ticket.touchedFiles) },
-        passedOver,
-      };
-    }
-    return { passedOver };
+    return { catalog, queue: candidates(catalog, request.source ?? 'auto', request.query) };
   });
+
+  const passedOver: Problem[] = [];
+  for (const ticket of queue) {
+    const problems = inFile(ticket.path, await whyPassedOver(catalog, ticket));
+    passedOver.push(...problems);
+    if (problems.length > 0) continue;
+    await vet?.(ticket);
+    const startingCommit = (await head) ?? 'unborn';
+    const picked = await withLedgerLock(ledger, () => fillSlot(ledger, ticket, startingCommit));
+    return picked ? { picked, passedOver } : pickup(ledger, request, vet);
+  }
+  return { passedOver };
 }

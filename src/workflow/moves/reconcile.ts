@@ -30,7 +30,7 @@ async function branchProblems(ledger: Ledger, ticket: Ticket): Promise<Problem[]
   if (
     ledger.config.gitStrategy !== 'branch-per-ticket' ||
     !submission ||
-    !(await branchChangedSince(ledger, submission))
+    !(await branchChangedSince(ledger, ticket, submission))
   )
     return [];
   const message = `${submission.branch} has changed since it was submitted, and nobody has reviewed that. Send the ticket back and submit it again.`;
@@ -93,6 +93,8 @@ function decide(ledger: Ledger, ticket: Ticket, actor: string, branch: Problem[]
   const effects = [...passDoneGate(ledger, ticket, actor, doubts), ...endOfReview(ticket)];
   if (to === 'escalated') effects.push(lastRoundNotice(ledger, ticket, actor, sidecars));
   if (to === 'done') effects.push({ do: 'remove', path: paths.stamp(id, 'base') });
+  if (to === 'done' && readSubmission(ledger, id, round)?.branch)
+    effects.push({ do: 'write', path: paths.stamp(id, 'unlanded'), text: `${timestamp()}\n` });
 
   const lenses = sidecars.map(
     ({ side, verdict, path }) => [LENS_KEYS[side], { status: verdict!, sidecar: path }] as const,

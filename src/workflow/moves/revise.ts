@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Ledger } from '../../ledger/ledger';
 import { baseName, paths } from '../../ledger/paths';
 import { type Problem, Refusal } from '../../ledger/problem';
+import { removeStamps } from '../../ledger/records/whereabouts';
 import { withLedgerLock } from '../../ledger/store/lock';
 import type { Effect } from '../../ledger/store/journal';
 import { moveTicket } from '../../ledger/store/move';
@@ -76,7 +77,6 @@ export async function revise(ledger: Ledger, query: string, from: Revisable): Pr
     if (!/^\d/.test(id))
       throw new Refusal('not-found', `${before.name} has no id. Rename it so that it starts with one.`);
     const { folder, effects } = archiveEffects(ledger, id);
-    const stamps = (['started', 'in-review', 'review-overdue', 'base'] as const).map((stamp) => paths.stamp(id, stamp));
     const ticket = moveTicket(ledger, before, {
       to: 'draft',
       text: applyEdits(
@@ -87,7 +87,7 @@ export async function revise(ledger: Ledger, query: string, from: Revisable): Pr
       effects: [
         ...effects,
         ...outdatedByRevising(ledger, before),
-        ...stamps.map((path): Effect => ({ do: 'remove', path })),
+        ...removeStamps(id, ['started', 'in-review', 'review-overdue', 'resumed', 'base', 'carried']),
       ],
       log: `revise ticket=${id} from=${from}`,
     });

@@ -23,6 +23,10 @@ function idProblems(catalog: Catalog, ticket: Ticket): Problem[] {
   if (!/^\d/.test(ticket.name))
     return refuse('The file name must start with the id, as in 014-retry-uploads.md. Rename it.');
   if (catalog.withId(ticket.id).some(({ state }) => state !== 'draft')) return duplicateId(catalog, ticket);
+  if (ledger.exists(paths.dropRecord(ticket.id)))
+    return refuse(
+      `The id ${ticket.id} belongs to a dropped ticket. Give this one a free id, in its name and its id field.`,
+    );
 
   // A seal by other tools that died halfway leaves the baseline of this very text.
   const baseline = readBaseline(ledger, ticket.id);

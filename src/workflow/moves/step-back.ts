@@ -1,21 +1,53 @@
 import type { Ledger } from '../../ledger/ledger';
 import { paths } from '../../ledger/paths';
 import { Refusal } from '../../ledger/problem';
+import { assertWritable } from '../../ledger/protocol';
 import { stopClock } from '../../ledger/records/clock';
-import { withLedgerLock } from '../../ledger/store/lock';
+import { removeStamps, tipRecord, worktreeRecord } from '../../ledger/records/whereabouts';
+import { settle, withLedgerLock } from '../../ledger/store/lock';
 import type { Effect } from '../../ledger/store/journal';
 import { moveTicket } from '../../ledger/store/move';
 import { asProse } from '../../ledger/text/body';
+import { listSome } from '../../ledger/text/lines';
 import { openTicket } from '../../ledger/tickets/catalog';
 import type { Ticket, TicketFile } from '../../ledger/tickets/ticket';
+import { obstacleIn } from '../checkout/obstacles';
+import { park, uncommittedFiles } from '../checkout/parking';
+import { openRepository } from '../proof/fingerprint';
 import { escalation, notice } from './notices';
 
-/** Frees the slot. The branch, the ticks and the counters stay. */
-export function putBack(ledger: Ledger, query: string): Promise<TicketFile> {
+/** Parks the uncommitted work of the ticket in progress. In a worktree of its own, it can stay where it is. */
+export async function setWorkAside(ledger: Ledger, ticket: Ticket, { keep = false } = {}): Promise<string[]> {
+  const git = await openRepository(ledger);
+  if (!git) return [];
+  const commit = ticket.branch && (await git.localBranch(ticket.branch));
+  if (commit) tipRecord.write(ledger, ticket.id, { commit });
+  if (keep || worktreeRecord.read(ledger, ticket.id) || (await uncommittedFiles(git)).length === 0) return [];
+  const obstacle = await obstacleIn(git);
+  if (obstacle) {
+    const way = `"ct2 put-back ${ticket.id} --keep" parks nothing.`;
+    throw new Refusal('git', `The work of ${ticket.id} cannot be parked. ${obstacle} ${way}`);
+  }
+  if (commit && (await git.currentBranch()) !== ticket.branch)
+    return [`Nothing was parked: the changes here are not on ${ticket.branch}.`];
+  const files = await park(ledger, git, ticket.id);
+  return files.length > 0 ? [`Parked ${listSome(files)}. They return with ${ticket.id}.`] : [];
+}
+
+/** Frees the slot, and parks the uncommitted work unless told to `keep` it. The branch, the ticks and the counters stay. */
+export async function putBack(
+  ledger: Ledger,
+  query: string,
+  options: { keep?: boolean } = {},
+): Promise<{ ticket: TicketFile; notes: string[] }> {
+  assertWritable(ledger);
+  await settle(ledger);
+  const notes = await setWorkAside(ledger, openTicket(ledger, query, ['in-progress']), options);
   return withLedgerLock(ledger, () => {
     const ticket = openTicket(ledger, query, ['in-progress']);
+    const effects = [stopClock(ticket.id, 'started'), ...removeStamps(ticket.id, ['carried'])];
     const log = `put-back ticket=${ticket.id} -> backlog`;
-    return moveTicket(ledger, ticket, { to: 'backlog', effects: [stopClock(ticket.id, 'started')], log });
+    return { ticket: moveTicket(ledger, ticket, { to: 'backlog', effects, log }), notes };
   });
 }
 

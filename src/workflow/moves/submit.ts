@@ -3,6 +3,7 @@ import { paths } from '../../ledger/paths';
 import { inFile, type Problem, Refusal } from '../../ledger/problem';
 import { assertWritable } from '../../ledger/protocol';
 import { startClock, stopClock } from '../../ledger/records/clock';
+import { removeStamps } from '../../ledger/records/whereabouts';
 import { settle, withLedgerLock } from '../../ledger/store/lock';
 import { moveTicket } from '../../ledger/store/move';
 import { formatJson } from '../../ledger/text/json';
@@ -43,20 +44,26 @@ function openForSubmit(ledger: Ledger, query: string): Ticket {
   return ticket;
 }
 
+export interface SubmitOptions extends Progress {
+  /** The caller has just run the checks, so those that are proven on this very code need not run again. */
+  trustProof?: boolean;
+}
+
 /** Runs the gate and the checks, pins the code that they ran on, and hands it to the reviewers. */
 export async function submit(
   ledger: Ledger,
   query: string,
-  progress: Progress = {},
+  progress: SubmitOptions = {},
 ): Promise<{ ticket: TicketFile; warnings: Problem[] }> {
   assertWritable(ledger);
   await settle(ledger);
   const checked = openForSubmit(ledger, query);
   const required = isProofRequired(ledger, checked);
-  if (required)
-    refuseUnless(checked, 'submitted', unsoundGround(ledger, checked, await inspectWork(ledger, checked)), 'unproven');
+  const before = required || progress.trustProof ? await inspectWork(ledger, checked) : undefined;
+  if (required) refuseUnless(checked, 'submitted', unsoundGround(ledger, checked, before), 'unproven');
 
-  if (ledger.exists(paths.baseline(checked.id))) await runChecks(ledger, checked, progress);
+  const isProven = progress.trustProof && unprovenCriteria(proofOf(ledger, checked, before?.fingerprint)).length === 0;
+  if (!isProven && ledger.exists(paths.baseline(checked.id))) await runChecks(ledger, checked, progress);
   const work = await withWorkingFiles(ledger, checked, { keep: true }, (files) => describeWork(ledger, checked, files));
   const doubts = [
     ...unprovenCriteria(proofOf(ledger, checked, work.fingerprint)),
@@ -79,6 +86,7 @@ export async function submit(
         { do: 'write', path: paths.submission(id, round), text: formatJson(submission) },
         startClock(id, 'in-review'),
         stopClock(id, 'started'),
+        ...removeStamps(id, ['carried', 'tip']),
       ],
       log: `submit ticket=${id} -> in-review`,
     });

@@ -16,6 +16,7 @@ export const MOVES = {
   pickup: { label: 'Pick up', from: ['backlog', 'rejected'], column: 'in-progress' },
   submit: { label: 'Submit', from: ['in-progress'], column: 'in-review' },
   review: { label: 'Review', from: ['in-review'], column: 'done' },
+  resume: { label: 'Resume', from: ['escalated'], column: 'in-progress' },
   'put-back': { label: 'Put back', from: ['in-progress'], column: 'backlog' },
   'send-back': { label: 'Send back', from: ['in-review'], column: 'backlog' },
   revise: { label: 'Revise', from: ['backlog', 'rejected', 'escalated'], column: 'draft' },

@@ -19,7 +19,9 @@ export function reviewsOfOtherCode(
     const [snapshot, patch] = [front.text('snapshot'), front.text('patch')];
     const sameCode =
       snapshot &&
-      [submission.commit, submission.fingerprint].some((id) => snapshot.length >= 7 && id?.startsWith(snapshot));
+      [submission.commit, submission.fingerprint, ...(submission.refreshed_from ?? [])].some(
+        (id) => snapshot.length >= 7 && id?.startsWith(snapshot),
+      );
     if (patch ? patch === submission.patch : !snapshot || sameCode) return [];
     const message =
       'This review read other code than was submitted in this round, so it does not count. Review the submitted code.';

@@ -6,6 +6,7 @@ import { sha256 } from '../../ledger/text/stamps';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { Git } from '../../system/git';
 import { withWorkingTree } from '../../system/working-tree';
+import { workdirOf } from '../checkout/workdir';
 import { differences, type Manifest, takeManifest } from './manifest';
 
 /** Pathspecs for the whole repository but its ledgers, which some teams commit. */
@@ -25,15 +26,15 @@ export interface WorkingFiles {
 }
 
 /** The repository that holds the code. One that ignores the whole project holds none of it. */
-export async function openRepository({ workdir }: Ledger): Promise<Git | undefined> {
+export async function openRepository({ workdir }: Pick<Ledger, 'workdir'>): Promise<Git | undefined> {
   const git = new Git(workdir);
   const [inside, prefix] = (await git.ask('rev-parse', '--is-inside-work-tree', '--show-prefix'))?.split('\n') ?? [];
   return inside === 'true' && !(prefix && (await git.succeeds('check-ignore', '-q', '.'))) ? git : undefined;
 }
 
 /** What no fingerprint sees, relative to the repository's root. A folder that is ignored whole ends in `/`. */
-export async function ignoredPaths(ledger: Ledger): Promise<string[]> {
-  const git = await openRepository(ledger);
+export async function ignoredPaths(place: Pick<Ledger, 'workdir'>): Promise<string[]> {
+  const git = await openRepository(place);
   return git
     ? git.paths('ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory', '--full-name', ':/')
     : [];
@@ -58,11 +59,11 @@ function fromManifest(ledger: Ledger, manifest: Manifest, keep: boolean): Workin
 export async function withWorkingFiles<T>(
   ledger: Ledger,
   ticket: Ticket,
-  { keep }: { keep: boolean },
+  { keep, workdir = workdirOf(ledger, ticket) }: { keep: boolean; workdir?: string },
   use: (files: WorkingFiles) => T | Promise<T>,
 ): Promise<T> {
-  const repository = await openRepository(ledger);
-  if (!repository) return use(fromManifest(ledger, await takeManifest(ledger.workdir, ticket.touchedFiles), keep));
+  const repository = await openRepository({ workdir });
+  if (!repository) return use(fromManifest(ledger, await takeManifest(workdir, ticket.touchedFiles), keep));
   return withWorkingTree(repository, { without: LEDGER, keep }, (fingerprint, git) =>
     use({
       fingerprint,

@@ -1,14 +1,14 @@
 import type { Ledger } from '../../ledger/ledger';
 import { Refusal } from '../../ledger/problem';
 import { assertWritable } from '../../ledger/protocol';
-import { readRegression, regressedCriteria, writeRegression } from '../../ledger/records/regression';
+import { readRegression, writeRegression } from '../../ledger/records/regression';
 import { timestamp } from '../../ledger/text/stamps';
 import { Catalog } from '../../ledger/tickets/catalog';
 import type { Binding } from '../../ledger/tickets/criteria';
-import { assertWhole, type Ticket } from '../../ledger/tickets/ticket';
+import { assertWhole } from '../../ledger/tickets/ticket';
 import type { ShellResult } from '../../system/shell';
+import { settleLandings } from '../delivery/landed';
 import { Landings } from '../delivery/landing';
-import { createTicket } from '../tickets/create';
 import { openRepository } from './fingerprint';
 import { type CheckResult, type Progress, runCommand, sealedBindings } from './run-checks';
 
@@ -61,6 +61,7 @@ async function plan(ledger: Ledger, queries: string[]) {
 /** Runs the checks of landed tickets on today's code, each distinct command once. It moves no ticket and adds no claim. */
 export async function recheck(ledger: Ledger, queries: string[], progress: RecheckProgress = {}): Promise<Recheck> {
   assertWritable(ledger);
+  await settleLandings(ledger);
   const { due, skipped } = await plan(ledger, queries);
   const total = new Set(due.flatMap(({ bindings }) => bindings.map(({ command }) => command))).size;
   const outcomes = new Map<string, ShellResult>();
@@ -91,35 +92,4 @@ export async function recheck(ledger: Ledger, queries: string[], progress: Reche
     progress.onTicket?.({ id, title, results });
   }
   return { tickets, skipped, commands: total };
-}
-
-const EXCERPT_LINES = 20;
-const EXCERPT_CHARACTERS = 2000;
-
-/** Drafts a ticket that is done when the failing checks pass again. Asked twice, it returns the same one while that is open. */
-export async function draftFollowUp(ledger: Ledger, done: Ticket): Promise<Ticket> {
-  const regression = readRegression(ledger, done.id);
-  if (!regression)
-    throw new Refusal('wrong-state', `No regression of ${done.name} is on record. Run "ct2 recheck ${done.id}".`);
-  const catalog = new Catalog(ledger);
-  const earlier = catalog.withId(regression.follow_up ?? '').find(({ state }) => state !== 'done');
-  if (earlier) return catalog.read(earlier.name);
-
-  const { failures } = regression;
-  const output = failures[0]!.output.trimEnd().slice(-EXCERPT_CHARACTERS).split('\n').slice(-EXCERPT_LINES).join('\n');
-  const ticket = await createTicket(ledger, {
-    title: `fix: Restore ${done.id}, ${done.title.replace(/^\w+:\s*/, '')}`,
-    priority: 'high',
-    requirements: [`Restore the behaviour that ticket ${done.id} delivered.`],
-    constraints: ['Mend the code rather than the checks.'],
-    context: `${regressedCriteria(regression)} of ticket ${done.id} held when it was done, and failed a recheck at ${regression.timestamp}.`,
-    excerpt: output ? { language: 'text', code: output } : undefined,
-    touchedFiles: done.touchedFiles,
-    criteria: [...new Set(failures.map(({ ac }) => ac))].map((ac) => ({
-      text: done.criteria[ac - 1]?.label ?? `AC${ac} of ticket ${done.id} holds again.`,
-      commands: failures.filter((failure) => failure.ac === ac).map(({ command }) => command),
-    })),
-  });
-  writeRegression(ledger, done.id, { ...regression, follow_up: ticket.id });
-  return ticket;
 }

@@ -7,6 +7,7 @@ import type { Binding } from '../../ledger/tickets/criteria';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { describeError } from '../../system/errors';
 import { runShell, type ShellResult } from '../../system/shell';
+import { workdirOf } from '../checkout/workdir';
 import { DRIFT, missingBaseline, tamperingFaults } from '../gates/drift';
 import { withWorkingFiles } from './fingerprint';
 
@@ -25,6 +26,7 @@ export interface Progress {
   onStart?: (binding: Binding) => void;
   onOutput?: (chunk: Buffer) => void;
   onResult?: (result: CheckResult) => void;
+  onNote?: (message: string) => void;
   onWarning?: (message: string) => void;
 }
 
@@ -32,6 +34,8 @@ export interface RunOptions extends Progress {
   /** Criterion numbers. All of them by default. */
   only?: number[];
   record?: boolean;
+  /** Another checkout than the ticket's own. */
+  workdir?: string;
   /** No work has been done yet. That is taken for granted of a ticket that was never picked up. */
   beforeWork?: boolean;
 }
@@ -59,10 +63,14 @@ export const isUnstarted = (ledger: Ledger, ticket: Ticket): boolean =>
   ticket.counter('duration-bounce-count') === 0 &&
   !ledger.exists(paths.stamp(ticket.id, 'base'));
 
-export const runCommand = (ledger: Ledger, command: string, { signal, onOutput }: Progress): Promise<ShellResult> =>
-  runShell(command, { cwd: ledger.workdir, timeoutMs: ledger.config.commandTimeoutSeconds * 1000, signal, onOutput });
+export const runCommand = (
+  ledger: Ledger,
+  command: string,
+  { signal, onOutput, workdir: cwd = ledger.workdir }: RunOptions,
+): Promise<ShellResult> =>
+  runShell(command, { cwd, timeoutMs: ledger.config.commandTimeoutSeconds * 1000, signal, onOutput });
 
-function record(ledger: Ledger, ticket: Ticket, result: CheckResult, beforeWork: boolean): void {
+export function recordRun(ledger: Ledger, ticket: Ticket, result: CheckResult, beforeWork = false): void {
   const { ac, command, ok, exitCode, stopped, output } = result;
   // The claim repeats these, so that views never open a record.
   const facts = {
@@ -85,13 +93,13 @@ function record(ledger: Ledger, ticket: Ticket, result: CheckResult, beforeWork:
 
 /** Runs bound commands in order, past any failure, and records each with the code that it ran on. */
 export async function runChecks(ledger: Ledger, ticket: Ticket, options: RunOptions = {}): Promise<CheckResult[]> {
-  const { only, record: recording = true, onWarning } = options;
+  const { only, record: recording = true, onWarning, workdir = workdirOf(ledger, ticket) } = options;
   const bindings = sealedBindings(ledger, ticket).filter(({ ac }) => !only || only.includes(ac));
   const beforeWork = options.beforeWork || isUnstarted(ledger, ticket);
 
   const lookAtCode = async (earlier?: string) => {
     if (!recording || bindings.length === 0) return undefined;
-    return withWorkingFiles(ledger, ticket, { keep: true }, async (files) => ({
+    return withWorkingFiles(ledger, ticket, { keep: true, workdir }, async (files) => ({
       fingerprint: files.fingerprint,
       isEmpty: files.isEmpty,
       changedFiles: earlier && earlier !== files.fingerprint ? ((await files.changedSince(earlier)) ?? []) : undefined,
@@ -104,7 +112,7 @@ export async function runChecks(ledger: Ledger, ticket: Ticket, options: RunOpti
     onWarning?.('No file matches touched-files. Outside git, proof covers only those, so it will not go stale.');
   for (const binding of bindings) {
     options.onStart?.(binding);
-    const outcome = await runCommand(ledger, binding.command, options);
+    const outcome = await runCommand(ledger, binding.command, { ...options, workdir });
     const before = code?.fingerprint;
     code = await lookAtCode(before);
     const fingerprint = before === code?.fingerprint ? before : undefined;
@@ -118,7 +126,7 @@ export async function runChecks(ledger: Ledger, ticket: Ticket, options: RunOpti
       changedFiles: code?.changedFiles,
     };
     try {
-      if (recording) record(ledger, ticket, result, beforeWork);
+      if (recording) recordRun(ledger, ticket, result, beforeWork);
     } catch (error) {
       onWarning?.(`The result of AC${ac} was not recorded. ${describeError(error)}`);
     }

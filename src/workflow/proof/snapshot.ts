@@ -3,17 +3,11 @@ import { readStartingCommit, type Submission } from '../../ledger/records/submis
 import { sha256, timestamp } from '../../ledger/text/stamps';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { Git } from '../../system/git';
+import { privateCommit } from '../../system/trees';
 import { forkPoint } from '../delivery/branches';
 import { ALL_CODE } from './fingerprint';
+import { pin } from './pins';
 import { type Checkout, emptyTree, type Work } from './work';
-
-/** A snapshot is ours and never pushed, so it needs no identity from the user. */
-const SNAPSHOT_AUTHOR = Object.fromEntries(
-  ['AUTHOR', 'COMMITTER'].flatMap((role) => [
-    [`GIT_${role}_NAME`, 'CT2'],
-    [`GIT_${role}_EMAIL`, 'ct2@localhost'],
-  ]),
-);
 
 /**
  * Names a change whatever it is based on. Unlike `git patch-id`, it minds blank space, which can be meaning.
@@ -43,7 +37,8 @@ async function baseOf(
   { head, branch }: Checkout,
 ): Promise<string | undefined> {
   if (!head) return undefined;
-  const fork = branch !== undefined && branch === ticket.branch ? await forkPoint(ledger, git, head) : undefined;
+  const fork =
+    branch !== undefined && branch === ticket.branch ? await forkPoint(ledger, git, ticket, head) : undefined;
   const start = readStartingCommit(ledger, ticket.id);
   if (fork && fork !== head) return fork;
   if (start === 'unborn') return undefined;
@@ -57,19 +52,12 @@ export async function pinSnapshot(
   { fingerprint, checkout }: Work,
 ): Promise<Submission> {
   if (!checkout) return { timestamp: timestamp(), fingerprint };
-  const git = new Git(ledger.workdir, SNAPSHOT_AUTHOR);
+  const git = new Git(ledger.workdir);
   const { head, uncommitted } = checkout;
   const message = `Snapshot of ticket ${ticket.id}, round ${ticket.round}`;
   const commit =
-    head && uncommitted.length === 0
-      ? head
-      : await git.run('commit-tree', '--no-gpg-sign', '-m', message, ...(head ? ['-p', head] : []), fingerprint);
-  // The hash is in the name, since a revised ticket starts again at round 0.
-  await git.run(
-    'update-ref',
-    `refs/ct2/${ticket.id.replace(/\W/g, '_')}/r${ticket.round}-${commit.slice(0, 12)}`,
-    commit,
-  );
+    head && uncommitted.length === 0 ? head : await privateCommit(git, fingerprint, head ? [head] : [], message);
+  await pin(git, ticket.id, `r${ticket.round}`, commit);
 
   const base = await baseOf(ledger, ticket, git, checkout);
   const branch = checkout.branch === ticket.branch ? ticket.branch : undefined;
@@ -77,9 +65,13 @@ export async function pinSnapshot(
 }
 
 /** Whether the ticket's branch now holds another change than the one submitted. A rebase alone is no change. */
-export async function branchChangedSince(ledger: Ledger, { branch, head, patch }: Submission): Promise<boolean> {
+export async function branchChangedSince(
+  ledger: Ledger,
+  ticket: Ticket,
+  { branch, head, patch }: Submission,
+): Promise<boolean> {
   const git = new Git(ledger.workdir);
   const tip = branch && (await git.localBranch(branch));
   if (!tip || tip === head) return false;
-  return (await patchOf(git, await forkPoint(ledger, git, tip), tip)) !== patch;
+  return (await patchOf(git, await forkPoint(ledger, git, ticket, tip), tip)) !== patch;
 }

@@ -1,4 +1,5 @@
 import type { Ledger } from '../../ledger/ledger';
+import { paths } from '../../ledger/paths';
 import type { Problem } from '../../ledger/problem';
 import { listSome } from '../../ledger/text/lines';
 import type { Ticket } from '../../ledger/tickets/ticket';
@@ -58,6 +59,10 @@ export const inspectWork = (ledger: Ledger, ticket: Ticket): Promise<Work> =>
 export function checkoutProblems(ledger: Ledger, ticket: Ticket, { checkout }: Work): Problem[] {
   if (!checkout || ledger.config.gitStrategy !== 'branch-per-ticket') return [];
   const line = ticket.front.lineOf('branch');
+  if (ticket.branch && !checkout.hasOwnBranch && checkout.head && ledger.exists(paths.stamp(ticket.id, 'branch'))) {
+    const message = `${ticket.branch} has been deleted. "git switch -c ${ticket.branch}" makes it again from what is checked out.`;
+    return [{ code: 'branch_deleted', line, message }];
+  }
   if (checkout.hasOwnBranch && checkout.branch !== ticket.branch) {
     const message = `The work belongs on ${ticket.branch}, and ${checkout.branch ?? 'no branch'} is checked out. Switch to it.`;
     return [{ code: 'on_ticket_branch', line, message }];

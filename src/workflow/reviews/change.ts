@@ -64,7 +64,7 @@ async function rangeOf(ledger: Ledger, git: Git, ticket: Ticket): Promise<Pick<C
     return { range: { base: base ?? (await emptyTree(git)), commit }, caveat };
   }
   const commit = ticket.branch && (await git.localBranch(ticket.branch));
-  const base = commit && (await forkPoint(ledger, git, commit));
+  const base = commit && (await forkPoint(ledger, git, ticket, commit));
   return commit && base
     ? { range: { base, commit }, caveat: `No snapshot was pinned, so this is ${ticket.branch} as it is now.` }
     : {};

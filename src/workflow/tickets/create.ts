@@ -2,6 +2,7 @@ import { type Ledger, MAX_FILE_BYTES } from '../../ledger/ledger';
 import { idOf, paths } from '../../ledger/paths';
 import { Refusal } from '../../ledger/problem';
 import { pagesIn } from '../../ledger/records/canvas-files';
+import { droppedIds } from '../../ledger/records/dropped';
 import defaultTemplate from '../../ledger/setup/templates/ticket.md';
 import { createFile } from '../../ledger/store/disk';
 import { withLedgerLock } from '../../ledger/store/lock';
@@ -28,6 +29,8 @@ export interface NewTicket {
   criteria?: { text: string; commands?: string[] }[];
   touchedFiles?: string[];
   dependsOn?: string[];
+  /** More frontmatter, as it is to be written. */
+  fields?: FieldMap;
 }
 
 const MAX_SLUG_BYTES = 60;
@@ -61,7 +64,7 @@ export function hasRecords(ledger: Ledger, id: string): boolean {
 export function nextId(ledger: Ledger, after = '0'): string {
   const catalog = new Catalog(ledger);
   let highest = after;
-  for (const name of STATES.flatMap((state) => catalog.names(state))) {
+  for (const name of [...STATES.flatMap((state) => catalog.names(state)), ...droppedIds(ledger)]) {
     if (parseInt(name, 10) >= Number(highest) && /^\d/.test(name)) highest = idOf(name);
   }
   const planned = ['open', 'answered'].flatMap((stage) => pagesIn(ledger, stage)).map(({ ticket }) => idOf(ticket));
@@ -102,7 +105,7 @@ function bindingsOf({ criteria = [] }: NewTicket, firstNumber: number): string[]
 }
 
 export function fieldsOf(draft: NewTicket): FieldMap {
-  const fields: FieldMap = { title: quoteScalar(oneLine(draft.title)) };
+  const fields: FieldMap = { title: quoteScalar(oneLine(draft.title)), ...draft.fields };
   if (draft.priority) fields.priority = draft.priority;
   if (draft.size) fields['estimated-scope'] = draft.size;
   if (draft.touchedFiles?.length) fields['touched-files'] = draft.touchedFiles.map(oneLine);

@@ -1,4 +1,5 @@
 import type { Problem } from '../../ledger/problem';
+import { findDropped } from '../../ledger/records/dropped';
 import type { Catalog } from '../../ledger/tickets/catalog';
 import { readTicket, type Ticket, type TicketFile } from '../../ledger/tickets/ticket';
 
@@ -16,11 +17,20 @@ export const dependenciesOf = (catalog: Catalog, ticket: Ticket): Dependency[] =
     files: catalog.matching(value.replace(/^#/, '')),
   }));
 
-const unknown = ({ query, line }: Dependency): Problem => ({
-  code: 'depends_on',
-  line,
-  message: `It depends on ${query}, and there is no such ticket. Correct the id or remove it.`,
-});
+export const DROPPED_DEPENDENCY = 'depends_on_dropped';
+
+function unknown({ ledger }: Catalog, { query, line }: Dependency): Problem {
+  const dropped = findDropped(ledger, query);
+  if (!dropped)
+    return {
+      code: 'depends_on',
+      line,
+      message: `It depends on ${query}, and there is no such ticket. Correct the id or remove it.`,
+    };
+  const { id, reason } = dropped;
+  const message = `It depends on ${id}, which was dropped (${reason}). Remove it from depends-on, or run "ct2 drop ${id} --undo".`;
+  return { code: DROPPED_DEPENDENCY, line, message };
+}
 
 /** The ids on a way from `file` back to `origin`, if there is one. */
 function wayBack(catalog: Catalog, file: TicketFile, origin: string, seen: Set<string>): string[] | undefined {
@@ -39,7 +49,7 @@ function wayBack(catalog: Catalog, file: TicketFile, origin: string, seen: Set<s
 export function dependencyFaults(catalog: Catalog, ticket: Ticket): Problem[] {
   return dependenciesOf(catalog, ticket).flatMap((dependency) => {
     const [file] = dependency.files;
-    if (!file) return unknown(dependency);
+    if (!file) return unknown(catalog, dependency);
     const cycle = wayBack(catalog, file, ticket.id, new Set());
     if (!cycle) return [];
     const message = `These tickets would wait for each other: ${[ticket.id, ...cycle].join(' → ')}. Remove one dependency.`;
@@ -49,7 +59,7 @@ export function dependencyFaults(catalog: Catalog, ticket: Ticket): Problem[] {
 
 export function unmetDependencies(catalog: Catalog, ticket: Ticket): Problem[] {
   return dependenciesOf(catalog, ticket).flatMap((dependency) => {
-    if (dependency.files.length === 0) return unknown(dependency);
+    if (dependency.files.length === 0) return unknown(catalog, dependency);
     const open = dependency.files.find(({ state }) => state !== 'done');
     return open
       ? { code: 'depends_on', line: dependency.line, message: `Waits for ${open.id} (${open.state}) to be done.` }

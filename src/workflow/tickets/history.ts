@@ -36,6 +36,14 @@ const ENDINGS: Record<string, string> = {
   escalated: 'Escalated',
   backlog: 'Returned to the backlog',
 };
+const AFTERMATH: Record<string, string> = {
+  revise: 'Returned to draft',
+  resume: 'Resumed by a person',
+  refresh: 'Refreshed from its base',
+  land: 'Landed',
+  drop: 'Dropped',
+  undrop: 'Brought back',
+};
 const CAUSES: Record<string, string> = {
   'send-back': 'sent back by a person',
   'put-back': 'put back by a person',
@@ -47,7 +55,7 @@ function describeMove(verb: string, state: string, round: number): Pick<Placed, 
   if (verb === 'seal') return { summary: 'Sealed', step: 'start' };
   if (verb === 'pickup') return { summary: round > 0 ? `Picked up for round ${round}` : 'Picked up', step: 'pickup' };
   if (verb === 'submit') return { summary: `Submitted for round ${round}`, step: 'submit' };
-  if (verb === 'revise') return { summary: 'Returned to draft', step: 'aftermath' };
+  if (AFTERMATH[verb]) return { summary: AFTERMATH[verb], step: 'aftermath' };
   return {
     summary: ENDINGS[state] ?? verb,
     detail: CAUSES[verb],

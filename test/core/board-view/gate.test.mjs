@@ -13,9 +13,9 @@ test('blockers close the way ahead, but not the way back', () => {
   expect(gateFor(stuck, 'backlog', stuck)).toEqual({ accepts: true, move: 'Put back' });
 });
 
-test('an occupied slot names its holder', () => {
+test('an occupied slot offers to park its holder', () => {
   const gate = gateFor(card('001', 'backlog'), 'in-progress', card('002', 'in-progress'));
-  expect(gate).toMatchObject({ accepts: false, reason: expect.stringContaining('002-ticket') });
+  expect(gate).toEqual({ accepts: true, move: 'Park 002 and pick up' });
 });
 
 test('a column that no move leads to says why', () => {
@@ -32,7 +32,7 @@ test.each([
   ['rejected', 'in-progress', 'draft'],
   ['in-progress', 'in-review', 'backlog'],
   ['in-review', 'done', 'backlog'],
-  ['escalated', 'draft', 'draft'],
+  ['escalated', 'in-progress', 'draft'],
   ['done', undefined, undefined],
 ])('from %s, the keys lead ahead to %s and back to %s', (state, ahead, behind) => {
   expect([columnAhead(card('001', state)), columnBehind(card('001', state))]).toEqual([ahead, behind]);

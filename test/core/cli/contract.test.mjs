@@ -8,6 +8,15 @@ import { reviewText } from '../../support/ticket-text.mjs';
 const CALLS = {
   init: ['draft', '--repair'],
   new: ['draft', 'A title'],
+  quick: ['draft', 'A fix', '--check=true'],
+  'self-review': ['in-review', '001'],
+  worktree: ['in-progress', '001'],
+  unpark: ['draft'],
+  refresh: ['in-review', '001'],
+  land: ['done', '001'],
+  resume: ['in-review', '001'],
+  drop: ['draft', '001', '--reason=No'],
+  restore: ['draft'],
   status: ['draft'],
   show: ['draft', '001'],
   seal: ['draft', '001'],
@@ -51,7 +60,15 @@ const SETUP = {
     p.write('broken', '');
     p.ct2('recheck');
   },
+  resume(p) {
+    p.set('max_review_rounds', 1);
+    p.ct2('send-back', '001', '--reason=Stuck');
+  },
+  restore: (p) => p.ct2('new', 'Kept'),
 };
+const NEED_GIT = ['quick', 'worktree', 'refresh', 'restore'];
+/** They ask a person, so a program can only be refused. */
+const INTERACTIVE = ['self-review'];
 
 test('every command has a row here', () => {
   expect(Object.keys(CALLS).sort()).toEqual(Object.keys(COMMANDS).sort());
@@ -65,11 +82,16 @@ describe.each(Object.entries(CALLS))('ct2 %s', (name, [stage, ...args]) => {
   });
 
   test('prints one JSON object from a subfolder, and another when it fails', async () => {
-    const p = await projectAt(stage, { checks: [[1, 'echo noise; test ! -e broken']] });
+    const p = await projectAt(stage, {
+      git: NEED_GIT.includes(name) ? 'branch-per-ticket' : undefined,
+      checks: [[1, 'echo noise; test ! -e broken']],
+    });
     p.write('review.md', reviewText('cc', 'approved'));
     SETUP[name]?.(p);
     const { code, json } = (name === 'init' ? p : p.from('src/deep')).ct2(name, ...args, '--json');
-    expect([code, json.constructor, json.error]).toEqual([0, Object, undefined]);
+    expect([code, json.constructor, json.error?.code]).toEqual(
+      INTERACTIVE.includes(name) ? [2, Object, 'gate'] : [0, Object, undefined],
+    );
 
     const failure = new Project().ct2(name, ...(name === 'init' ? ['nowhere'] : args), '--json');
     expect(failure.json.error).toMatchObject({ code: expect.stringMatching(/^(no-ledger|not-found)$/), problems: [] });

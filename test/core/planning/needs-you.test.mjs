@@ -27,7 +27,7 @@ function regress(scratch) {
 }
 
 test.for([
-  ['escalated: revise', 'in-review', escalate, ['revise', '001']],
+  ['escalated: resume', 'in-review', escalate, ['revise', '001']],
   ['stuck-review: reconcile', 'in-review', (p) => p.reviews('approved', 'rejected'), ['reconcile', '--discover']],
   [
     'stuck-review: send-back',

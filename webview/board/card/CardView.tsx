@@ -1,7 +1,7 @@
 import { draggable } from '@atlaskit/pragmatic-drag-and-drop/adapter/element-adapter';
 import { memo, type MouseEvent, useEffect, useEffectEvent, useId, useRef } from 'react';
 import type { CardContext } from '../../../src/extension/board/protocol';
-import type { Card } from '../../../src/workflow/board/card';
+import { type Card, offersOf } from '../../../src/workflow/board/card';
 import { openCard, select, startDrag } from '../actions';
 import { isReadOnly, moveUnderWay } from '../model/state';
 import { describeCard } from '../model/wording';
@@ -53,7 +53,7 @@ export const CardView = memo(function CardView({ card, position, outOf, selected
       aria-posinset={position}
       aria-setsize={outOf}
       aria-current={selected || undefined}
-      aria-busy={busy && true}
+      aria-busy={busy ? true : undefined}
       data-ticket={card.id}
       data-state={card.state}
       data-broken={card.broken || undefined}
@@ -84,4 +84,5 @@ const menuContext = (card: Card, project: string): CardContext => ({
   ct2Project: project,
   ct2Path: card.path,
   ct2State: card.state,
+  ct2Offers: [...offersOf(card), card.landing && card.landing !== 'landed' ? 'unlanded' : ''].join(' '),
 });

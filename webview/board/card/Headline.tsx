@@ -1,6 +1,5 @@
 import type { Priority } from '../../../src/ledger/vocabulary';
 import type { Card } from '../../../src/workflow/board/card';
-import { type Move, MOVES } from '../../../src/workflow/moves/table';
 import type { Tone } from '../../ui/Icon';
 import { capitalize } from '../model/wording';
 import { Fact } from './Fact';
@@ -15,7 +14,7 @@ const PRIORITY_LOOKS: Record<Priority, { icon: string; tone?: Tone }> = {
 interface Props {
   id: string;
   card: Card;
-  busy: Move | undefined;
+  busy: string | undefined;
 }
 
 /** The line above a card's title. */
@@ -25,7 +24,7 @@ export function Headline({ id, card, busy }: Props) {
       <span className="card-id truncate">{card.id}</span>
       {busy ? (
         <Fact icon="loading" detail="This move is under way">
-          {MOVES[busy].label}…
+          {busy}…
         </Fact>
       ) : card.broken ? (
         <Fact icon="error" tone="error" detail="This file cannot be read as a ticket">

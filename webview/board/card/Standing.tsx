@@ -1,9 +1,11 @@
 import { SIDES } from '../../../src/ledger/vocabulary';
-import type { Card, Clock, LensStatus, Mark } from '../../../src/workflow/board/card';
+import { type Card, type Clock, type LensStatus, type Mark, OFFERS, offersOf } from '../../../src/workflow/board/card';
 import type { Tone } from '../../ui/Icon';
 import { useNow } from '../../ui/useNow';
-import { followUp } from '../actions';
+import { takeOffer } from '../actions';
+import { isReadOnly } from '../model/state';
 import { describeClock } from '../model/wording';
+import { useBoard } from '../store';
 import { Fact } from './Fact';
 
 const LENS_LOOKS: Record<LensStatus, { icon: string; tone?: Tone; word: string; detail: string }> = {
@@ -24,6 +26,7 @@ const MARK_ICONS: Record<Mark['tone'], string> = {
 /** Where a ticket stands: its round, time, reviews and marks. */
 export function Standing({ card, tabIndex }: { card: Card; tabIndex: number }) {
   const { state, round, clock, lenses, marks } = card;
+  const readOnly = useBoard(isReadOnly);
   return (
     <div className="facts">
       {state === 'rejected' && (
@@ -54,11 +57,11 @@ export function Standing({ card, tabIndex }: { card: Card; tabIndex: number }) {
           {label}
         </Fact>
       ))}
-      {marks.some((mark) => mark.followUp) && (
-        <button className="link" tabIndex={tabIndex} onClick={() => followUp(card)}>
-          Draft follow-up
+      {(readOnly ? [] : offersOf(card)).map((offer) => (
+        <button key={offer} className="link" tabIndex={tabIndex} onClick={() => takeOffer(card, offer)}>
+          {OFFERS[offer]}
         </button>
-      )}
+      ))}
     </div>
   );
 }

@@ -17,10 +17,10 @@ export function gateFor(card: Card, column: Column, slotHolder: Card | undefined
   const move = moveTo(card.state, column);
   if (!move) return { accepts: false, reason: whyNoMove(card.state, column), more: 0 };
   const { label } = MOVES[move];
-  const [blocker, ...others] = blockersFor(card, move, slotHolder);
+  const [blocker, ...others] = blockersFor(card, move);
   return blocker
     ? { accepts: false, move: label, reason: blocker.message, more: others.length }
-    : { accepts: true, move: label };
+    : { accepts: true, move: move === 'pickup' && slotHolder ? `Park ${slotHolder.id} and pick up` : label };
 }
 
 /** The column that a card's next move is asked for on. */
@@ -34,6 +34,7 @@ export function columnBehind(card: Card): Column | undefined {
   const own = columnOf(card.state);
   const earlier: readonly Column[] = own ? COLUMNS.slice(0, COLUMNS.indexOf(own)) : COLUMNS;
   return movesFrom(card.state)
+    .slice(1)
     .map((move) => MOVES[move].column)
     .find((column) => earlier.includes(column));
 }

@@ -1,6 +1,5 @@
 import type { BoardHeader, ToBoard } from '../../../src/extension/board/protocol';
 import type { Card } from '../../../src/workflow/board/card';
-import { MOVES } from '../../../src/workflow/moves/table';
 import { findCard, NO_CARDS, patchLanes } from './lanes';
 import { nearestTo } from './navigation';
 import { EVERYTHING } from './query';
@@ -86,7 +85,7 @@ function busy(state: BoardState, moves: BoardState['busy']): BoardState {
   const [id, move] = started;
   // A new attempt, even one made from the menu, outdates the last one's refusal.
   const refusal = state.refusal?.card?.id === id ? undefined : state.refusal;
-  return announce({ ...next, refusal }, `${MOVES[move].label} ${id}: working.`);
+  return announce({ ...next, refusal }, `${move} ${id}: working.`);
 }
 
 function created(state: BoardState, error: string | undefined): BoardState {

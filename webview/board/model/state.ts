@@ -1,7 +1,6 @@
 import type { BoardHeader } from '../../../src/extension/board/protocol';
 import type { Problem } from '../../../src/ledger/problem';
 import type { Card } from '../../../src/workflow/board/card';
-import type { Move } from '../../../src/workflow/moves/table';
 import { laneOf, type Lanes, mapLanes, NO_CARDS } from './lanes';
 import type { Preferences } from './preferences';
 import { filterCards, type Query } from './query';
@@ -20,7 +19,7 @@ export interface BoardState {
   lanes: Lanes;
   /** `lanes`, less what the query hides. */
   shown: Lanes;
-  busy: Record<string, Move>;
+  busy: Record<string, string>;
   selected?: Card;
   /** A request to bring the selected card into view. Its list takes it up once. */
   spotlight?: { focus: boolean };
@@ -45,7 +44,7 @@ export const initialState = (preferences: Preferences): BoardState => ({
 
 export const isReadOnly = (state: BoardState): boolean => state.header?.readOnly !== undefined;
 
-export const moveUnderWay = (state: BoardState, card: Card): Move | undefined =>
+export const moveUnderWay = (state: BoardState, card: Card): string | undefined =>
   Object.hasOwn(state.busy, card.id) ? state.busy[card.id] : undefined;
 
 export const slotHolder = (state: BoardState): Card | undefined => state.lanes['in-progress'][0];

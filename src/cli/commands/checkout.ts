@@ -1,0 +1,67 @@
+import path from 'node:path';
+import type { Ledger } from '../../ledger/ledger';
+import { openTicket } from '../../ledger/tickets/catalog';
+import { restoreParked } from '../../workflow/checkout/parking';
+import { configuredSetUp, runSetUp, suggestedSetUp } from '../../workflow/checkout/set-up';
+import { closeWorktree, type OpenedWorktree, openWorktree } from '../../workflow/checkout/worktree';
+import { type CommandSpec, ledgerIn, PROJECT_DIR, PROJECT_DIR_OPTION, TICKET } from '../command';
+import { reportDelivery } from '../move-report';
+import { checkProgress } from '../progress';
+
+/** Runs the set-up that was asked for, or configured for new worktrees. A mere suggestion is only shown. */
+export async function setUpWorktree(
+  ledger: Ledger,
+  id: string,
+  { path, created }: OpenedWorktree,
+  options: { json?: boolean; setup?: string | boolean },
+): Promise<{ lines: string[]; suggested_setup?: string }> {
+  const suggested = suggestedSetUp(ledger);
+  const { setup = created && configuredSetUp(ledger) } = options;
+  const command = setup === true ? suggested : setup;
+  if (command) await runSetUp(command, path, checkProgress(options));
+  const hint = created && suggested && !command ? [`"ct2 worktree ${id} --setup" runs "${suggested}" there.`] : [];
+  return { lines: [`The worktree of ${id} is ${path}`, ...hint], suggested_setup: suggested };
+}
+
+export const worktree: CommandSpec = {
+  summary: 'Give a ticket a worktree of its own, where its checks then run. Landing removes it',
+  examples: ['ct2 worktree 014 --setup'],
+  define: (command) =>
+    command
+      .argument(...TICKET)
+      .argument(...PROJECT_DIR)
+      .option('--setup [command]', 'set it up, by default with the command that the lock file suggests')
+      .option('--setup-file <file>', 'the same, from a file')
+      .option('--remove', 'remove it, unless it holds uncommitted work')
+      .action(async (query, folder, options) => {
+        const ledger = ledgerIn(folder);
+        const ticket = openTicket(ledger, query);
+        if (options.remove) {
+          const notes = await closeWorktree(ledger, ticket);
+          return reportDelivery(options, {
+            notes: notes.length > 0 ? notes : [`${ticket.id} has no worktree.`],
+            warnings: [],
+          });
+        }
+        const opened = await openWorktree(ledger, ticket);
+        const setup = options.setupFile ? (ledger.read(path.resolve(options.setupFile)) ?? '') : options.setup;
+        const { lines, ...more } = await setUpWorktree(ledger, ticket.id, opened, { ...options, setup });
+        reportDelivery(options, { ...opened, ...more, notes: [...opened.notes, ...lines] });
+      }),
+};
+
+export const unpark: CommandSpec = {
+  summary: 'Restore parked changes that belong to no ticket, or those of the ticket in progress',
+  examples: ['ct2 unpark', 'ct2 unpark 014 --markers'],
+  define: (command) =>
+    command
+      .argument('[ticket]', TICKET[1])
+      .option('--markers', 'where they conflict with the code, write conflict markers')
+      .option(...PROJECT_DIR_OPTION)
+      .action(async (query, options) =>
+        reportDelivery(options, {
+          notes: await restoreParked(ledgerIn(options.projectDir), query, options),
+          warnings: [],
+        }),
+      ),
+};

@@ -1,0 +1,40 @@
+import { Refusal } from '../../ledger/problem';
+import { listDropped } from '../../ledger/records/dropped';
+import { oneLine } from '../../system/terminal-text';
+import { drop as dropTicket, undrop } from '../../workflow/moves/drop';
+import { type CommandSpec, ledgerIn, PROJECT_DIR_OPTION, reasonOf, TICKET } from '../command';
+import { reportMove } from '../move-report';
+import { note, report, warn } from '../output';
+
+export const drop: CommandSpec = {
+  summary: 'Retire an open ticket: its records are archived, its branch is kept and its id stays taken',
+  examples: ['ct2 drop 014 --reason "The vendor fixed it."', 'ct2 drop 014 --undo'],
+  define: (command) =>
+    command
+      .argument('[ticket]', TICKET[1])
+      .option('--reason <text>', 'why it is not wanted')
+      .option('--reason-file <file>', 'the same, from a file')
+      .option('--undo', 'bring a dropped ticket back')
+      .option('--list', 'list the dropped tickets')
+      .option(...PROJECT_DIR_OPTION)
+      .action(async (query, options) => {
+        const ledger = ledgerIn(options.projectDir);
+        if (options.list) {
+          const dropped = listDropped(ledger);
+          const lines = dropped.map(({ name, from, reason }) => oneLine(`${name} · from ${from} · ${reason}`));
+          return report(options, { dropped }, lines.length > 0 ? lines : 'No ticket has been dropped.');
+        }
+        if (query === undefined) throw new Refusal('usage', 'Name a ticket, or give --list.');
+        if (options.undo) {
+          const { ticket, notes, warnings } = await undrop(ledger, query);
+          notes.forEach(note);
+          warnings.forEach(warn);
+          return reportMove(options, ledger, ticket);
+        }
+        const { id, name, from, dependants, notes } = await dropTicket(ledger, query, reasonOf(ledger, options));
+        if (dependants.length > 0)
+          warn(`These tickets depend on ${id}, and now wait for you: ${dependants.join(', ')}.`);
+        const line = `${name} is dropped. "ct2 drop ${id} --undo" brings it back.`;
+        report(options, { ticket: name, from, to: 'dropped', dependants, notes }, [...notes, line]);
+      }),
+};

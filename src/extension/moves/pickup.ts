@@ -1,0 +1,45 @@
+import type { Ledger } from '../../ledger/ledger';
+import { worktreeRecord } from '../../ledger/records/whereabouts';
+import { listSome } from '../../ledger/text/lines';
+import { Catalog } from '../../ledger/tickets/catalog';
+import type { Ticket } from '../../ledger/tickets/ticket';
+import { Git } from '../../system/git';
+import { unrelatedChanges } from '../../workflow/delivery/start';
+import { refuseUnless } from '../../workflow/gates/check';
+import { previewNextMove } from '../../workflow/moves/preview';
+import { announceLessons } from '../lessons';
+import { runTask } from '../tasks/run';
+import { confirm } from '../ui/failures';
+import type { Mover } from './moves';
+
+/** Each of these returns the flags that the answer calls for, or undefined when the user backs out. */
+async function askForRoom(holder: { id: string }, { id }: Ticket): Promise<string[] | undefined> {
+  const detail = `${holder.id} goes back to the backlog. Its uncommitted work is parked, and returns when you pick it up again.`;
+  return (await confirm(`Park ${holder.id} and pick up ${id}?`, detail, 'Park and Switch')) ? ['--switch'] : undefined;
+}
+
+async function askAboutChanges(ledger: Ledger, ticket: Ticket): Promise<string[] | undefined> {
+  const isHere = ledger.config.gitStrategy !== 'none' && !worktreeRecord.read(ledger, ticket.id);
+  const git = isHere ? await Git.open(ledger.workdir) : undefined;
+  const files = git && (await git.resolve('HEAD')) ? await unrelatedChanges(ledger, git, ticket) : [];
+  if (files.length === 0) return [];
+  const [park, carry] = ['Park Them', 'Carry Them'];
+  const detail = `${listSome(files)}\n\nParked changes wait in Needs You. Carried ones become part of the ticket.`;
+  const choice = await confirm(`There are uncommitted changes that are not part of ${ticket.id}.`, detail, park, carry);
+  return choice === undefined ? undefined : [choice === park ? '--park' : '--carry'];
+}
+
+export async function pickup({ project, ledger, ticket }: Mover, { worktree = false } = {}): Promise<boolean> {
+  // Unsaved code would pass for a clean tree, and have the branch switched beneath it.
+  await project.saveCode();
+  refuseUnless(ticket, 'picked up', await previewNextMove(ledger, ticket));
+  const [holder] = new Catalog(ledger).files(['in-progress']);
+  const room = holder ? await askForRoom(holder, ticket) : [];
+  const areHolders = holder && !worktreeRecord.read(ledger, holder.id);
+  const changes = room && (worktree ? ['--worktree'] : areHolders ? [] : await askAboutChanges(ledger, ticket));
+  if (!room || !changes) return false;
+
+  const picked = await runTask(project, ['pickup', '--ticket', ticket.id, '--start', ...room, ...changes]);
+  if (picked) announceLessons(project, ticket);
+  return picked;
+}

@@ -1,0 +1,55 @@
+import * as vscode from 'vscode';
+import type { Ledger } from '../../ledger/ledger';
+import { gitPlaceOf } from '../../system/git-folder';
+import type { LiveBoard } from '../../workflow/board/live-board';
+import { surveyLandings } from '../../workflow/delivery/landing';
+import { log } from '../log';
+import { Owner } from '../ui/disposables';
+import { Debounced } from '../ui/debounced';
+
+const SETTLE_MS = 150;
+
+/** Keeps the board told of what has landed. It asks git only after a ticket is done or a branch has moved. */
+export class LandingTracker extends Owner {
+  private readonly changed = this.own(new vscode.EventEmitter<void>());
+  readonly onDidChange = this.changed.event;
+  private readonly survey = this.own(new Debounced(SETTLE_MS, () => this.look()));
+  /** Done tickets that needed no word from git. They are not looked at again until their records change. */
+  private readonly settled = new Set<string>();
+
+  constructor(
+    private readonly board: LiveBoard,
+    private readonly place: Ledger,
+  ) {
+    super();
+    const again = () => this.survey.request();
+    board.on('status', again).on('files', ({ ids, everything }) => {
+      if (everything) this.settled.clear();
+      for (const id of ids) this.settled.delete(id);
+      if (everything || [...ids].some((id) => board.catalog.withId(id).some(({ state }) => state === 'done'))) again();
+    });
+    this.own(vscode.workspace.onDidGrantWorkspaceTrust(again));
+
+    const folder = gitPlaceOf(place.project)?.commonFolder;
+    const patterns = folder && [
+      new vscode.RelativePattern(vscode.Uri.joinPath(vscode.Uri.file(folder), 'refs'), '{heads,remotes}/**'),
+      new vscode.RelativePattern(folder, '{packed-refs,FETCH_HEAD}'),
+    ];
+    for (const pattern of patterns || []) {
+      const watcher = this.own(vscode.workspace.createFileSystemWatcher(pattern));
+      this.own(watcher.onDidChange(again), watcher.onDidCreate(again), watcher.onDidDelete(again));
+    }
+  }
+
+  private async look(): Promise<void> {
+    const { board } = this;
+    if (!vscode.workspace.isTrusted || board.loading) return;
+    const open = board.cards.filter(({ state, id }) => state === 'done' && !this.settled.has(id));
+    const landings = await surveyLandings(board.catalog.ledger, open);
+    if (landings.size > 0) log.debug(`Asked git about ${landings.size} landings in ${this.place.project}.`);
+    for (const { id } of open) if (!landings.has(id)) this.settled.add(id);
+    if (JSON.stringify([...landings]) === JSON.stringify([...board.landings])) return;
+    board.setLandings(landings);
+    this.changed.fire();
+  }
+}

@@ -1,0 +1,118 @@
+/**
+ * Keeps the copy of a ledger up to date. Files are hard links, so they cost no space and follow edits in place.
+ * A folder is looked into only when its time has changed, and a large one not even then if the change was ours.
+ */
+import fs from 'node:fs';
+import nodePath from 'node:path';
+import { isMissing } from '../../system/errors';
+import type { Ledger } from '../ledger';
+import { LEDGER, paths } from '../paths';
+import { createFile } from '../store/disk';
+import { takeWrites } from '../store/writes';
+import { parseObject } from '../text/json';
+import { compactTimestamp, randomHex } from '../text/stamps';
+import { ledgerIdOf, shelfOf } from './place';
+
+const LEFT_OUT = /^\.ct2\/(\.tmp|worktrees|\.meta\/.*\.lock)(\/|$)/;
+const INDEX = 'folders.json';
+const LARGE_FOLDER = 200;
+
+/** By folder: its time, and how many entries it had, when the copy last matched it. */
+type Index = Record<string, [modifiedAt: number, entries: number] | undefined>;
+
+const statOf = (file: string) => fs.lstatSync(file, { throwIfNoEntry: false });
+
+function replaceWith(target: string, make: (staged: string) => void): void {
+  const staged = `${target}.${process.pid}.part`;
+  fs.mkdirSync(nodePath.dirname(target), { recursive: true });
+  try {
+    make(staged);
+    fs.renameSync(staged, target);
+  } finally {
+    fs.rmSync(staged, { force: true });
+  }
+}
+
+export function linkOrCopy(source: string, target: string): void {
+  try {
+    fs.linkSync(source, target);
+  } catch (error) {
+    if (isMissing(error)) throw error;
+    fs.cpSync(source, target, { preserveTimestamps: true, verbatimSymlinks: true, errorOnExist: true, force: false });
+  }
+}
+
+class Mirror {
+  constructor(
+    private readonly ledger: Ledger,
+    private readonly copy: string,
+    readonly index: Index,
+  ) {}
+
+  /** A folder that has gone whole stays in the copy, since that is what the copy is for. */
+  *entry(path: string): Generator<void> {
+    if (LEFT_OUT.test(path)) return;
+    const [source, target] = [this.ledger.absolute(path), nodePath.join(this.copy, path)];
+    const [from, to] = [statOf(source), statOf(target)];
+    if (from?.isDirectory()) return this.index[path] ? undefined : yield* this.folder(path);
+    if (to?.isDirectory() || (from && to && from.size === to.size && isSameVersion(from, to))) return;
+    try {
+      if (from) replaceWith(target, (staged) => linkOrCopy(source, staged));
+      // A ledger that is being deleted has lost its id, or soon will.
+      else if (to && this.ledger.exists(paths.ledgerId)) fs.rmSync(target, { force: true });
+    } catch (error) {
+      // Another process has moved it, and will mirror that.
+      if (!isMissing(error)) throw error;
+    }
+    yield;
+  }
+
+  *folder(path: string): Generator<void> {
+    const modifiedAt = this.ledger.modifiedAt(path);
+    if (modifiedAt === undefined) return;
+    const target = nodePath.join(this.copy, path);
+    fs.mkdirSync(target, { recursive: true });
+    const names = fs.readdirSync(this.ledger.absolute(path));
+    const mirrored = fs.readdirSync(target).filter((name) => !name.endsWith('.part'));
+    for (const name of new Set([...names, ...mirrored])) yield* this.entry(`${path}/${name}`);
+    this.index[path] = [modifiedAt, names.length];
+  }
+}
+
+const isSameVersion = (a: fs.Stats, b: fs.Stats): boolean =>
+  (a.ino === b.ino && a.dev === b.dev) || (b.nlink === 1 && a.nlink === 1 && Math.abs(a.mtimeMs - b.mtimeMs) < 1);
+
+export interface BackupOptions {
+  /** Files that a watcher saw change. */
+  changed?: Iterable<string>;
+  /** Compare every file, whatever the folders' times say. */
+  thorough?: boolean;
+}
+
+/** Yields after each file, so that a caller can spread the work out. A ledger that was only ever read gets no copy. */
+export function* backUp(ledger: Ledger, { changed = [], thorough }: BackupOptions = {}): Generator<void> {
+  const writes = takeWrites(ledger);
+  const touched = new Set([...writes.paths, ...changed].filter((path) => !LEFT_OUT.test(path)));
+  const shelf = ledger.exists(paths.protocolVersion) ? shelfOf(ledger) : undefined;
+  if (shelf && touched.size > 0 && !ledger.exists(paths.ledgerId))
+    createFile(ledger, paths.ledgerId, `${compactTimestamp()}-${String(Date.now()).slice(-3)}${randomHex()}\n`);
+  const id = shelf && ledgerIdOf(ledger);
+  if (!id) return;
+
+  const copy = nodePath.join(shelf, id);
+  const indexFile = nodePath.join(copy, INDEX);
+  const before = !thorough && fs.existsSync(indexFile) ? fs.readFileSync(indexFile, 'utf8') : '';
+  const mirror = new Mirror(ledger, copy, (parseObject(before) ?? {}) as Index);
+  const { index } = mirror;
+  for (const path of [LEDGER, ...touched]) yield* mirror.entry(path);
+  for (const [folder, [then, entries] = [0, 0]] of Object.entries(index)) {
+    const now = ledger.modifiedAt(folder);
+    if (now === then || now === undefined || !folder.startsWith(LEDGER) || folder.includes('..')) continue;
+    if (entries > LARGE_FOLDER && writes.folderTimes.get(folder) === then) index[folder] = [now, entries];
+    else yield* mirror.folder(folder);
+  }
+  const after = JSON.stringify(index);
+  if (after !== before) replaceWith(indexFile, (staged) => fs.writeFileSync(staged, after));
+}
+
+export const backUpNow = (ledger: Ledger, options?: BackupOptions): void => void [...backUp(ledger, options)];

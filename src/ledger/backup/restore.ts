@@ -1,0 +1,64 @@
+import fs from 'node:fs';
+import nodePath from 'node:path';
+import { Ledger } from '../ledger';
+import { LEDGER, paths } from '../paths';
+import { Refusal } from '../problem';
+import { ticketFileAt } from '../live/ledger-index';
+import { createFolders } from '../setup/layout';
+import { writablePath } from '../store/disk';
+import { Catalog } from '../tickets/catalog';
+import { STATES } from '../vocabulary';
+import { linkOrCopy } from './mirror';
+import { copiesOf, type Copy, ledgerIdOf } from './place';
+
+export interface Restored {
+  from: string;
+  files: number;
+  tickets: number;
+}
+
+const hasTickets = (ledger: Ledger): boolean => STATES.some((state) => new Catalog(ledger).names(state).length > 0);
+
+/** The copy to restore from: a ledger's own if it has tickets, else the newest that has any. */
+export function copyToRestore(ledger: Ledger): Copy | undefined {
+  const copies = copiesOf(ledger);
+  const own = copies.find(({ id }) => id === ledgerIdOf(ledger));
+  if (own && hasTickets(ledger)) return own;
+  return [own ?? [], copies].flat().find(({ folder }) => hasTickets(new Ledger(folder))) ?? copies[0];
+}
+
+function filesIn(copy: Ledger, folder: string): string[] {
+  return fs.readdirSync(copy.absolute(folder), { withFileTypes: true }).flatMap((entry) => {
+    const path = `${folder}/${entry.name}`;
+    return entry.isDirectory() ? filesIn(copy, path) : entry.name.endsWith('.part') ? [] : path;
+  });
+}
+
+/** Brings back what is missing. It replaces only the starter files of a newer ledger that has no ticket. */
+export function restoreLedger(ledger: Ledger): Restored {
+  const found = copyToRestore(ledger);
+  if (!found)
+    throw new Refusal(
+      'not-found',
+      `The git folder holds no copy of a ledger for ${ledger.project}. "ct2 init" starts one.`,
+    );
+  const isOther = ledger.exists(paths.ledgerId) && ledgerIdOf(ledger) !== found.id;
+  if (isOther && hasTickets(ledger))
+    throw new Refusal(
+      'conflict',
+      `This is another ledger than the one in ${found.folder}. Move ${LEDGER}/ away, then restore.`,
+    );
+
+  const copy = new Ledger(found.folder);
+  const present = new Set(new Catalog(ledger).files().map(({ name }) => name));
+  const isWanted = (path: string) => (isOther || !ledger.exists(path)) && !present.has(ticketFileAt(path)?.name ?? '');
+  // The id comes first and the marker last, so that a restore that is cut short can be run again.
+  const rank = (path: string) => Number(path === paths.protocolVersion) - Number(path === paths.ledgerId);
+  const files = filesIn(copy, LEDGER)
+    .filter(isWanted)
+    .sort((a, b) => rank(a) - rank(b));
+  if (isOther) for (const path of files.toReversed()) fs.rmSync(writablePath(ledger, path), { force: true });
+  for (const path of files) linkOrCopy(nodePath.join(found.folder, path), writablePath(ledger, path));
+  createFolders(ledger);
+  return { from: found.folder, files: files.length, tickets: files.filter(ticketFileAt).length };
+}

@@ -1,0 +1,32 @@
+/** Where a repository is, from the files that git keeps, for callers that must start no process. */
+import fs from 'node:fs';
+import path from 'node:path';
+
+export interface GitPlace {
+  root: string;
+  /** This worktree's own. */
+  gitFolder: string;
+  /** The one that all worktrees share. */
+  commonFolder: string;
+}
+
+/** A folder and those above it, as far as the root of its repository. */
+export function* ancestorsInRepository(start: string): Generator<string> {
+  for (let folder = start; ; folder = path.dirname(folder)) {
+    yield folder;
+    if (fs.existsSync(path.join(folder, '.git')) || path.dirname(folder) === folder) return;
+  }
+}
+
+export function gitPlaceOf(folder: string): GitPlace | undefined {
+  const root = [...ancestorsInRepository(folder)].at(-1)!;
+  const pointedTo = (from: string, file: string) =>
+    path.resolve(from, fs.readFileSync(path.join(from, file), 'utf8').replace('gitdir:', '').trim());
+  try {
+    const gitFolder = fs.statSync(path.join(root, '.git')).isFile() ? pointedTo(root, '.git') : path.join(root, '.git');
+    const isLinked = fs.existsSync(path.join(gitFolder, 'commondir'));
+    return { root, gitFolder, commonFolder: isLinked ? pointedTo(gitFolder, 'commondir') : gitFolder };
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,27 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Git } from './git';
+
+export interface Worktree {
+  root: string;
+  branch: string | undefined;
+}
+
+/** The main worktree first. Those whose folders have gone are among them. */
+export async function listWorktrees(git: Git): Promise<Worktree[]> {
+  return (await git.run('worktree', 'list', '--porcelain')).split('\n\n').flatMap((entry) => {
+    const root = /^worktree (.+)$/m.exec(entry)?.[1];
+    return root ? { root: path.resolve(root), branch: /^branch refs\/heads\/(.+)$/m.exec(entry)?.[1] } : [];
+  });
+}
+
+/** The folder in which a branch is checked out, if there is one. */
+export async function checkoutOf(git: Git, branch: string): Promise<string | undefined> {
+  return (await listWorktrees(git)).find((each) => each.branch === branch && fs.existsSync(each.root))?.root;
+}
+
+export const rootOf = async (git: Git): Promise<string> => path.resolve(await git.run('rev-parse', '--show-toplevel'));
+
+/** The place in another worktree that matches the folder that `git` runs in. */
+export const twinIn = async (git: Git, root: string): Promise<string> =>
+  path.resolve(root, await git.run('rev-parse', '--show-prefix'));

@@ -1,0 +1,54 @@
+/** Work that is easily forgotten: done and not landed, parked outside a ticket, or waiting for a ticket that was dropped. */
+import { listDropped } from '../../ledger/records/dropped';
+import { LOOSE, parkedRecord, stampedWith } from '../../ledger/records/whereabouts';
+import { listSome } from '../../ledger/text/lines';
+import type { Catalog } from '../../ledger/tickets/catalog';
+import { readTicket, type Ticket } from '../../ledger/tickets/ticket';
+import { compareIds } from '../../ledger/vocabulary';
+import { type KnownLandings, landingOf } from '../delivery/landing';
+import { dependencyFaults, DROPPED_DEPENDENCY } from '../tickets/dependencies';
+import { menderOf } from '../tickets/follow-up';
+import type { Need } from './needs-you';
+
+const about = ({ id, title, path }: Ticket) => ({ title: `${id} ${title}`, path, ticket: id });
+
+const ticketsWith = (catalog: Catalog, ids: string[]): Ticket[] =>
+  [...new Set(ids)]
+    .sort(compareIds)
+    .flatMap((id) => catalog.withId(id).flatMap((file) => readTicket(catalog.ledger, file) ?? []));
+
+function unlanded(catalog: Catalog, known: KnownLandings | undefined): Need[] {
+  const ids = [...stampedWith(catalog.ledger, 'unlanded'), ...(known?.keys() ?? [])];
+  return ticketsWith(catalog, ids).flatMap((ticket): Need[] => {
+    const landing = landingOf(catalog.ledger, ticket.id, known);
+    if (ticket.state !== 'done' || landing === 'landed') return [];
+    if (landing === 'not-landed')
+      return [{ ...about(ticket), kind: 'unlanded', detail: 'Done, and not landed', remedy: 'land' }];
+    const mender = menderOf(catalog, ticket.id);
+    const detail = `Done, and conflicts with the base branch${mender ? `. ${mender.id} is to land it` : ''}`;
+    return [{ ...about(ticket), kind: 'unlanded', detail, remedy: mender ? 'open' : 'follow-up' }];
+  });
+}
+
+const stranded = (catalog: Catalog): Need[] =>
+  ticketsWith(
+    catalog,
+    listDropped(catalog.ledger).flatMap(({ dependants }) => dependants),
+  ).flatMap((ticket): Need[] => {
+    const fault = dependencyFaults(catalog, ticket).find(({ code }) => code === DROPPED_DEPENDENCY);
+    return fault && ticket.state !== 'done'
+      ? [{ ...about(ticket), kind: 'dropped-dependency', detail: fault.message, remedy: 'undrop' }]
+      : [];
+  });
+
+function parked({ ledger }: Catalog): Need[] {
+  const files = parkedRecord.read(ledger, LOOSE)?.files;
+  const path = parkedRecord.pathOf(LOOSE);
+  return files ? [{ kind: 'parked', title: 'Parked changes', detail: listSome(files), remedy: 'unpark', path }] : [];
+}
+
+export const looseEnds = (catalog: Catalog, known?: KnownLandings): Need[] => [
+  ...stranded(catalog),
+  ...unlanded(catalog, known),
+  ...parked(catalog),
+];

@@ -1,0 +1,124 @@
+/**
+ * Sets uncommitted work aside, and brings it back. The work is pinned and recorded before a file is touched, and a
+ * second parking joins the first, so being killed at any point loses nothing.
+ */
+import type { Ledger } from '../../ledger/ledger';
+import { LEDGER, paths } from '../../ledger/paths';
+import { Refusal } from '../../ledger/problem';
+import { assertWritable } from '../../ledger/protocol';
+import { LOOSE, parkedRecord } from '../../ledger/records/whereabouts';
+import { replaceFile } from '../../ledger/store/disk';
+import { listSome, plural } from '../../ledger/text/lines';
+import { openTicket } from '../../ledger/tickets/catalog';
+import { Git } from '../../system/git';
+import { mergeTrees, privateCommit, treeWithout } from '../../system/trees';
+import { withWorkingTree } from '../../system/working-tree';
+import { ALL_CODE, changedFiles } from '../proof/fingerprint';
+import { pin, pinnedAs } from '../proof/pins';
+import { assertNoObstacle } from './obstacles';
+import { workdirOf } from './workdir';
+
+const MAX_NAMED_FILES = 200;
+
+const withKeptTree = <T>(git: Git, use: (tree: string, git: Git) => Promise<T>): Promise<T> =>
+  withWorkingTree(git, { without: LEDGER, keep: true }, use);
+
+/** Git stops before it writes anything if a file is no longer as it was in `from`. */
+const turnFiles = (git: Git, from: string, to: string): Promise<void> =>
+  git.runWhole('read-tree', '--no-recurse-submodules', '-m', '-u', from, to);
+
+export async function uncommittedFiles(git: Git, { untracked = true } = {}): Promise<string[]> {
+  const mode = `--untracked-files=${untracked ? 'normal' : 'no'}`;
+  const entries = await git.paths('status', '--porcelain', '-z', mode, '--no-renames', '--', ...ALL_CODE);
+  return entries.map((entry) => entry.slice(3));
+}
+
+/** Returns the files that it parked. Ignored files stay, as does everything in a repository with no commit. */
+export async function park(ledger: Ledger, repository: Git, owner: string): Promise<string[]> {
+  const head = await repository.resolve('HEAD');
+  if (!head) return [];
+  return withKeptTree(repository, async (tree, git) => {
+    const staged = await repository.run('write-tree');
+    const files = [...new Set([...(await changedFiles(git, head, tree)), ...(await changedFiles(git, head, staged))])];
+    if (files.length === 0) return [];
+    const index = await privateCommit(git, staged, [head], 'Staged');
+    const commit = await privateCommit(git, tree, [head, index], `Parked work of ${owner}`);
+    await pin(git, owner, 'parked', commit);
+    const earlier = parkedRecord.read(ledger, owner);
+    parkedRecord.write(ledger, owner, {
+      commits: [...new Set([...(earlier?.commits ?? []), commit])],
+      files: [...new Set([...(earlier?.files ?? []), ...files])].slice(0, MAX_NAMED_FILES),
+    });
+
+    await turnFiles(git, tree, await treeWithout(repository, head, LEDGER));
+    await repository.runWhole('reset', '--quiet', head, '--', ...ALL_CODE);
+    return files;
+  });
+}
+
+/** What was staged is staged again, where that fits the index as it is now. */
+async function restage(git: Git, commit: string): Promise<void> {
+  const ours = await git.run('write-tree');
+  const { tree, conflicts } = await mergeTrees(git, { base: `${commit}^`, ours, theirs: `${commit}^2` });
+  if (tree !== ours && conflicts.length === 0) await git.runWhole('read-tree', '--reset', tree);
+}
+
+/** Restores all that is parked or, on a conflict, nothing. With `markers`, conflicts are written into the files. */
+export async function unpark(
+  ledger: Ledger,
+  repository: Git,
+  owner: string,
+  { markers = false } = {},
+): Promise<string[]> {
+  const parked = parkedRecord.read(ledger, owner);
+  if (!parked) return [];
+  const conflicts: string[] = [];
+  await withKeptTree(repository, async (current, git) => {
+    let tree = current;
+    for (const commit of parked.commits) {
+      const base = await treeWithout(repository, `${commit}^`, LEDGER);
+      const merged = await mergeTrees(repository, { base, ours: tree, theirs: commit });
+      conflicts.push(...merged.conflicts);
+      tree = merged.tree;
+    }
+    if (conflicts.length > 0 && !markers) {
+      const way = `"${['ct2 unpark', owner !== LOOSE && owner, '--markers'].filter(Boolean).join(' ')}"`;
+      throw new Refusal(
+        'diverged',
+        `The parked work conflicts with the code here in ${listSome(conflicts)}, so it stays parked. ${way} restores it with conflict markers.`,
+      );
+    }
+    await turnFiles(git, current, tree);
+  });
+  for (const commit of parked.commits) await restage(repository, commit);
+  if (owner !== LOOSE) claimChanges(ledger, owner);
+  parkedRecord.remove(ledger, owner);
+  // After a conflict the pins stay, since a file cannot hold both sides of every kind of conflict.
+  for (const commit of conflicts.length > 0 ? [] : parked.commits)
+    await repository.attempt('update-ref', '-d', pinnedAs(owner, 'parked', commit));
+  const restored = `Restored ${plural(parked.files.length, 'parked file')}: ${listSome(parked.files)}.`;
+  return [restored, ...(conflicts.length > 0 ? [`Resolve the conflicts in ${listSome(conflicts)}.`] : [])];
+}
+
+/** Notes that the uncommitted changes are the ticket's own, where no branch of its own shows that. */
+export const claimChanges = (ledger: Ledger, id: string): void => replaceFile(ledger, paths.stamp(id, 'carried'), '');
+
+/** The files in which the uncommitted changes would conflict if they were taken to another commit. */
+export const conflictsIfCarried = (repository: Git, target: string): Promise<string[]> =>
+  withKeptTree(repository, async (theirs) => {
+    const [base, ours] = [await treeWithout(repository, 'HEAD', LEDGER), await treeWithout(repository, target, LEDGER)];
+    return (await mergeTrees(repository, { base, ours, theirs })).conflicts;
+  });
+
+/** Restores the parked work of the ticket in progress or, with no ticket, the changes that belong to none. */
+export async function restoreParked(ledger: Ledger, query: string | undefined, options: { markers?: boolean }) {
+  assertWritable(ledger);
+  const ticket = query === undefined ? undefined : openTicket(ledger, query, ['in-progress']);
+  const owner = ticket?.id ?? LOOSE;
+  if (!parkedRecord.read(ledger, owner)) return [`Nothing is parked ${ticket ? `for ${owner}` : 'outside a ticket'}.`];
+  const git = new Git(ticket ? workdirOf(ledger, ticket) : ledger.workdir);
+  await assertNoObstacle(git);
+  if (ticket?.branch && (await git.currentBranch()) !== ticket.branch)
+    throw new Refusal('git', `The work belongs on ${ticket.branch}. "ct2 git-start ${owner}" restores it there.`);
+  return unpark(ledger, git, owner, options);
+}

@@ -1,0 +1,26 @@
+import { Refusal } from '../../ledger/problem';
+import { describeError } from '../../system/errors';
+import { Git } from '../../system/git';
+import { checkoutOf } from '../../system/worktrees';
+import { assertNoObstacle } from '../checkout/obstacles';
+
+/** The checkout that has a branch, which must be able to follow it. */
+export async function settledCheckoutOf(git: Git, branch: string): Promise<Git | undefined> {
+  const root = await checkoutOf(git, branch);
+  if (root) await assertNoObstacle(new Git(root));
+  return root === undefined ? undefined : new Git(root);
+}
+
+/** Moves a branch forward to a commit that is already made. Git refuses if it has moved, or if that would cost uncommitted work. */
+export async function advanceBranch(git: Git, branch: string, from: string | undefined, to: string): Promise<void> {
+  const checkout = await settledCheckoutOf(git, branch);
+  if ((await git.localBranch(branch)) !== from)
+    throw new Refusal('conflict', `${branch} moved while the checks ran, so it was left alone. Try again.`);
+  try {
+    if (checkout)
+      await checkout.runWhole('merge', '--quiet', '--ff-only', '--no-autostash', '--no-overwrite-ignore', to);
+    else await git.run('update-ref', `refs/heads/${branch}`, to, from ?? '');
+  } catch (error) {
+    throw new Refusal('git', `${branch} was left as it is, with your uncommitted work. ${describeError(error)}`);
+  }
+}

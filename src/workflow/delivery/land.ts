@@ -1,0 +1,193 @@
+/** Merges a done ticket's reviewed commit. The merge is made and checked apart, and the base then moves to it in one step. */
+import type { Ledger } from '../../ledger/ledger';
+import { Refusal } from '../../ledger/problem';
+import { assertWritable } from '../../ledger/protocol';
+import { listSome } from '../../ledger/text/lines';
+import { Catalog, openTicket } from '../../ledger/tickets/catalog';
+import type { Ticket } from '../../ledger/tickets/ticket';
+import { describeError } from '../../system/errors';
+import { gh } from '../../system/gh';
+import { Git } from '../../system/git';
+import { userCommit } from '../../system/trees';
+import { assertNoObstacle } from '../checkout/obstacles';
+import { uncommittedFiles } from '../checkout/parking';
+import { withScratchCheckout } from '../checkout/scratch';
+import { openRepository } from '../proof/fingerprint';
+import { type CheckResult, type Progress, runChecks, sealedBindings } from '../proof/run-checks';
+import { advanceBranch, settledCheckoutOf } from './advance';
+import { baseBranch, type Delivery, fetchOrigin, LAST_LANDING, newestBase } from './branches';
+import { markLanded } from './landed';
+import { Landings, type ReviewedChange } from './landing';
+import { pullRequestOf, pushCommit } from './push';
+import { stackBelow } from './stack';
+
+export interface LandOptions extends Progress {
+  /** Merge here even though there is a pull request. */
+  local?: boolean;
+  /** Push the base after merging here. */
+  push?: boolean;
+}
+
+export interface Landed extends Delivery {
+  ticket: string;
+  /** False only while GitHub holds the pull request in a merge queue. */
+  landed: boolean;
+  via?: 'local' | 'pull-request';
+  commit?: string;
+}
+
+interface Job {
+  ledger: Ledger;
+  git: Git;
+  ticket: Ticket;
+  change: ReviewedChange;
+  base: string;
+  /** The tip of the base that is merged into. */
+  onto: string;
+  result: Landed;
+}
+
+export const failedChecks = (results: CheckResult[]): string =>
+  listSome(results.filter(({ ok }) => !ok).map(({ ac, command }) => `AC${ac} (${command})`));
+
+/** The unlanded tickets under this one. They land first, unless this one exists to mend what keeps them from it. */
+async function carriedAlong({ ledger, git, ticket }: Job): Promise<Ticket[]> {
+  const catalog = new Catalog(ledger);
+  const below = stackBelow(ledger, ticket.id).map((id) => catalog.open(id, ['done']));
+  const unlanded = await new Landings(ledger, git).unlanded(below);
+  const first = unlanded.at(-1);
+  if (!first || unlanded[0]!.id === ticket.front.text('mends')) return unlanded;
+  throw new Refusal(
+    'wrong-state',
+    `${ticket.id} is built on ${first.id}, which has not landed. Run "ct2 land ${first.id}" first.`,
+  );
+}
+
+async function mergeApart({ ledger, git, ticket, change, base, onto }: Job): Promise<string> {
+  if (await git.isAncestor(onto, change.commit)) return change.commit;
+  const { tree, conflicts } = await new Landings(ledger, git).merge(git, onto, ticket, change);
+  if (conflicts.length === 0)
+    return userCommit(git, tree, [onto, change.commit], `Merge branch '${change.branch}'\n\n${ticket.title}`);
+  const way = `"ct2 follow-up ${ticket.id}" drafts a ticket to resolve that.`;
+  throw new Refusal(
+    'diverged',
+    `${ticket.id} conflicts with ${base} in ${listSome(conflicts)}. Nothing was changed. ${way}`,
+  );
+}
+
+async function checkMerged({ ledger, ticket, base }: Job, merged: string, tickets: Ticket[], progress: Progress) {
+  const bound = tickets.filter((each) => sealedBindings(ledger, each).length > 0);
+  if (bound.length === 0) return;
+  await withScratchCheckout(ledger, merged, progress, async (workdir) => {
+    for (const each of bound) {
+      const failed = failedChecks(await runChecks(ledger, each, { ...progress, workdir, record: false }));
+      const way = `"ct2 follow-up ${ticket.id}" drafts a ticket to mend that.`;
+      if (failed)
+        throw new Refusal('diverged', `Merged with ${base}, ${each.id} fails ${failed}. Nothing was changed. ${way}`);
+    }
+  });
+}
+
+async function landHere({ git, base, result }: Job, local: string | undefined, merged: string): Promise<void> {
+  await advanceBranch(git, base, local, merged);
+  await git.run('update-ref', LAST_LANDING, merged);
+  Object.assign(result, { via: 'local', commit: merged });
+}
+
+async function landPullRequest({ ledger, git, ticket, change, base, onto, result }: Job, pr: string): Promise<void> {
+  const refuse = (why: string) =>
+    new Refusal('git', `${pr} was not merged: ${why}\n"ct2 land ${ticket.id} --local" merges it here instead.`);
+  await fetchOrigin(git);
+  if ((await git.originBranch(base)) !== onto)
+    throw new Refusal('conflict', `origin/${base} moved while the checks ran, so nothing was merged. Try again.`);
+  // A refresh leaves the pull request behind the reviewed commit.
+  const failure = (await git.originBranch(change.branch)) === change.commit ? undefined : await pushCommit(git, change);
+  if (failure) throw refuse(failure);
+
+  const steps = [
+    ...(stackBelow(ledger, ticket.id).length > 0 ? [['edit', pr, '--base', base]] : []),
+    ['merge', pr, `--${ledger.config.mergeMethod}`, '--match-head-commit', change.commit],
+  ];
+  for (const step of steps) {
+    const { ok, failure } = await gh(ledger.project, 'pr', ...step);
+    if (!ok) throw refuse(failure);
+  }
+  result.warnings.push(...(await fetchOrigin(git)));
+  const [local, origin] = [await git.localBranch(base), await git.originBranch(base)];
+  const landed = origin !== undefined && origin !== onto && (await new Landings(ledger, git).isIn(origin, ticket));
+  Object.assign(result, { via: 'pull-request', pr, landed, commit: landed ? origin : undefined });
+  if (landed && local && (await git.isAncestor(local, origin)))
+    await advanceBranch(git, base, local, origin).catch((error) => result.warnings.push(describeError(error)));
+}
+
+/** Whoever is still on the ticket's branch, with nothing uncommitted, goes on from the base. */
+async function leaveBranch({ git, change, base }: Job): Promise<void> {
+  const isIdle = (await git.resolve('HEAD')) === change.commit && (await uncommittedFiles(git)).length === 0;
+  if (isIdle && (await git.currentBranch()) === change.branch)
+    await git.attempt('switch', '--quiet', '--no-overwrite-ignore', '--end-of-options', base);
+}
+
+async function baseToLandOn(ledger: Ledger, git: Git, base: string, pr: string | undefined, push = false) {
+  const [local, origin] = [await git.localBranch(base), await git.originBranch(base)];
+  const onto = pr ? origin : await newestBase(ledger, git);
+  if (!onto)
+    throw new Refusal('git', `There is no branch ${pr ? 'origin/' : ''}${base} to land on. Set git_default_base.`);
+  if (push && origin && !(await git.isAncestor(origin, onto)))
+    throw new Refusal(
+      'git',
+      `${base} and origin/${base} have diverged, so a push would fail. Run "git pull" on ${base} first.`,
+    );
+  return { local, onto };
+}
+
+export async function land(ledger: Ledger, query: string, options: LandOptions = {}): Promise<Landed> {
+  assertWritable(ledger);
+  const ticket = openTicket(ledger, query, ['done']);
+  const result: Landed = { ticket: ticket.name, landed: true, notes: [], warnings: [] };
+  const tell = ({ notes, warnings }: Delivery) => [result.notes.push(...notes), result.warnings.push(...warnings)];
+  const here = await openRepository(ledger);
+  const change = await new Landings(ledger, here).reviewedChange(ticket);
+  if (!here || !change) return { ...result, notes: [`${ticket.id} has no branch, so there is nothing to merge.`] };
+  await assertNoObstacle(here);
+
+  // The folder that asks may be the ticket's worktree, which is about to go.
+  const git = new Git(ledger.project);
+  const base = await baseBranch(ledger, git);
+  const pr = options.local || options.push ? undefined : pullRequestOf(ticket);
+  if ((pr || options.push) && !(await git.hasOrigin()))
+    throw new Refusal(
+      'git',
+      `The repository has no remote named origin. Add one, or run "ct2 land ${ticket.id} --local".`,
+    );
+  result.warnings.push(...(await fetchOrigin(git)));
+  const { local, onto } = await baseToLandOn(ledger, git, base, pr, options.push);
+  const job: Job = { ledger, git, ticket, change, base, onto, result };
+
+  let carried: Ticket[] = [];
+  result.commit = await new Landings(ledger, git).tipWith(ticket);
+  if (result.commit) result.notes.push(`${ticket.id} has landed on ${base} already.`);
+  else {
+    carried = await carriedAlong(job);
+    if (!pr) await settledCheckoutOf(git, base);
+    const merged = await mergeApart(job);
+    await checkMerged(job, merged, [...carried, ticket], options);
+    await (pr ? landPullRequest(job, pr) : landHere(job, local, merged));
+    result.notes.push(
+      result.landed ? `${ticket.id} has landed on ${base}.` : `GitHub will merge ${pr} when its turn comes.`,
+    );
+    const tip = await git.localBranch(change.branch);
+    if (tip && tip !== change.commit)
+      result.warnings.push(`${change.branch} has moved since its review. Only the reviewed commit was merged.`);
+  }
+  if (!result.commit) return result;
+
+  await leaveBranch(job);
+  for (const { id } of [...carried, ticket]) tell(await markLanded(ledger, id, result.commit));
+  const origin = await git.originBranch(base);
+  if (origin && (await git.isAncestor(result.commit, origin))) return result;
+  const failure = options.push ? await pushCommit(git, { branch: base, commit: result.commit }) : undefined;
+  if (failure) result.warnings.push(`${base} was not pushed: ${failure}`);
+  else if (options.push) result.notes.push(`Pushed ${base}.`);
+  else if (origin) result.notes.push(`origin does not have it yet: "git push origin ${base}" sends it.`);
+  return result;
+}

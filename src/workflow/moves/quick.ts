@@ -1,0 +1,148 @@
+/** A ticket made of the changes that are already in the working files, taken through every gate as far as review. */
+import type { Ledger } from '../../ledger/ledger';
+import { LEDGER } from '../../ledger/paths';
+import { Refusal } from '../../ledger/problem';
+import { assertWritable } from '../../ledger/protocol';
+import { worktreeRecord } from '../../ledger/records/whereabouts';
+import { listSome, plural } from '../../ledger/text/lines';
+import { Catalog, openTicket } from '../../ledger/tickets/catalog';
+import { unbindable } from '../../ledger/tickets/criteria';
+import type { Ticket } from '../../ledger/tickets/ticket';
+import { describeError } from '../../system/errors';
+import type { Git } from '../../system/git';
+import { oneLine } from '../../system/terminal-text';
+import { withWorkingTree } from '../../system/working-tree';
+import { commitAll } from '../checkout/commit';
+import { assertNoObstacle } from '../checkout/obstacles';
+import { baseBranch, newestBase } from '../delivery/branches';
+import { assertCarriable, startBranch } from '../delivery/start';
+import { isVaguePath } from '../gates/seal-gate';
+import { weaknessOf } from '../gates/wording';
+import { openRepository } from '../proof/fingerprint';
+import { type CheckResult, type Progress, recordRun, runCommand } from '../proof/run-checks';
+import { setTicks } from '../proof/tick';
+import { filesChanged } from '../reviews/change';
+import { createTicket, type NewTicket, titleFault } from '../tickets/create';
+import { pickup } from './pickup';
+import { seal } from './seal';
+import { submit } from './submit';
+
+export interface QuickFix {
+  title: string;
+  checks: string[];
+}
+
+export interface Diff {
+  git: Git;
+  fingerprint: string;
+  /** Relative to the project. */
+  files: string[];
+}
+
+function assertSlotFree(ledger: Ledger): void {
+  const [holder] = new Catalog(ledger).files(['in-progress']);
+  if (!holder) return;
+  const way = worktreeRecord.read(ledger, holder.id)
+    ? `"ct2 put-back ${holder.id}" frees the slot, and leaves its work in its worktree.`
+    : `These changes may be its work. "ct2 put-back ${holder.id}" parks them all; then make the fix.`;
+  throw new Refusal('conflict', `${holder.name} is in progress. ${way}`);
+}
+
+/** What a quick fix would hold. It refuses where there can be none, and changes nothing. */
+export async function currentDiff(ledger: Ledger): Promise<Diff> {
+  const git = await openRepository(ledger);
+  if (!git || !(await git.resolve('HEAD')))
+    throw new Refusal(
+      'git',
+      'A quick fix is made of a diff, which needs a git repository with a commit. Use "ct2 new".',
+    );
+  await assertNoObstacle(git);
+  assertSlotFree(ledger);
+  return withWorkingTree(git, { without: LEDGER, keep: true }, async (fingerprint) => {
+    const changes = await filesChanged(git, 'HEAD', fingerprint);
+    if (changes.length === 0) throw new Refusal('not-found', 'There are no uncommitted changes. Make the fix first.');
+    return { git, fingerprint, files: changes.flatMap(({ from, path }) => (from ? [from, path] : path)) };
+  });
+}
+
+const draftOf = ({ title, checks }: QuickFix, files: string[]): NewTicket => ({
+  title,
+  size: 'small',
+  requirements: ['Make the change that the title names.'],
+  constraints: ['Keep to the touched files.'],
+  context: `A quick fix to ${plural(files.length, 'file')}, made before its ticket was written.`,
+  // A title may well be short, or speak of a TODO, which a criterion may not.
+  criteria: [
+    { text: weaknessOf(oneLine(title)) ? 'The check passes with the change in place.' : title, commands: checks },
+  ],
+  touchedFiles: files.map((file) => (isVaguePath(file) ? `./${file}` : file)),
+  fields: { 'plan-exempt': 'quick fix', quick: 'true' },
+});
+
+/** The checks run before anything is made, so a failure or a mistyped command leaves nothing to clear up. */
+async function checkFirst(ledger: Ledger, checks: string[], diff: Diff, progress: Progress): Promise<CheckResult[]> {
+  const results: CheckResult[] = [];
+  for (const command of checks) {
+    progress.onStart?.({ ac: 1, command, line: 1 });
+    const outcome = await runCommand(ledger, command, progress);
+    const result = { ...outcome, ac: 1, command, ok: outcome.exitCode === 0, fingerprint: diff.fingerprint };
+    progress.onResult?.(result);
+    if (!result.ok)
+      throw new Refusal(
+        'unproven',
+        `The check fails: ${command}. No ticket was made, and your changes are as they were.`,
+      );
+    results.push(result);
+  }
+  const { fingerprint } = await currentDiff(ledger);
+  if (fingerprint === diff.fingerprint) return results;
+  const files = listSome((await filesChanged(diff.git, diff.fingerprint, fingerprint)).map(({ path }) => path));
+  throw new Refusal(
+    'unproven',
+    `${files} changed while the check ran, so it proves nothing. If the check writes them, have git ignore them.`,
+  );
+}
+
+/** The fix starts from the base, so that it takes no other branch's commits along. */
+async function startingCommit(ledger: Ledger, git: Git): Promise<string | undefined> {
+  const base = await baseBranch(ledger, git);
+  if (ledger.config.gitStrategy === 'none' || (await git.currentBranch()) === base) return git.resolve('HEAD');
+  const tip = await newestBase(ledger, git);
+  if (tip) await assertCarriable(git, tip, base);
+  return tip;
+}
+
+export async function quick(ledger: Ledger, fix: QuickFix, progress: Progress = {}): Promise<Ticket> {
+  assertWritable(ledger);
+  const checks = fix.checks.map((check) => check.trim());
+  const noCheck = checks.length === 0 ? 'Give a --check: the command that shows that the fix works.' : undefined;
+  const fault = titleFault(fix.title) ?? noCheck ?? checks.map(unbindable).find(Boolean);
+  if (fault) throw new Refusal('usage', fault);
+  const diff = await currentDiff(ledger);
+  const from = await startingCommit(ledger, diff.git);
+  const results = await checkFirst(ledger, checks, diff, progress);
+
+  const { name, title } = await createTicket(ledger, draftOf({ ...fix, checks }, diff.files));
+  try {
+    await seal(ledger, name);
+    await pickup(ledger, { query: name });
+    const ticket = openTicket(ledger, name, ['in-progress']);
+    for (const result of results) recordRun(ledger, ticket, result);
+    const { warnings } = await startBranch(ledger, name, { changes: 'carry', from });
+    warnings.forEach((warning) => progress.onWarning?.(warning));
+    // Criteria from the project's template are for the confirmation to vouch for.
+    await setTicks(
+      ledger,
+      name,
+      ticket.criteria.map(({ number }) => number),
+      true,
+    );
+    if (ledger.config.gitStrategy !== 'none') await commitAll(diff.git, title);
+    await submit(ledger, name, { ...progress, trustProof: true });
+    return openTicket(ledger, name);
+  } catch (error) {
+    const where = `${name} stays in ${new Catalog(ledger).find(name).state}, with your changes.`;
+    const { code = 'git', problems = [] } = error instanceof Refusal ? error : {};
+    throw new Refusal(code, `${describeError(error)} ${where}`, problems);
+  }
+}

@@ -1,0 +1,86 @@
+/** A pickup with what it means for the working files: making room, parked work, unrelated changes and worktrees. */
+import type { Ledger } from '../../ledger/ledger';
+import { inFile, Refusal } from '../../ledger/problem';
+import { parkedRecord, worktreeRecord } from '../../ledger/records/whereabouts';
+import { Catalog } from '../../ledger/tickets/catalog';
+import type { Ticket } from '../../ledger/tickets/ticket';
+import { describeError } from '../../system/errors';
+import { Git } from '../../system/git';
+import { obstacleIn } from '../checkout/obstacles';
+import { type OpenedWorktree, openWorktree, repositoryForWorktree } from '../checkout/worktree';
+import type { Delivery } from '../delivery/branches';
+import { mixedIn, startBranch, type StartOptions, startProblems, unrelatedChanges } from '../delivery/start';
+import { refuseUnless } from '../gates/check';
+import { pickup, type Pickup, type PickupRequest, whyPassedOver } from './pickup';
+import { putBack } from './step-back';
+
+export interface TakeUpRequest extends PickupRequest, StartOptions {
+  /** Put back the ticket in progress first, with its work parked. */
+  makeRoom?: boolean;
+  worktree?: boolean;
+  /** Check out its branch too. Each of the other options implies that, as does parked work. */
+  start?: boolean;
+}
+
+export interface TakenUp extends Pickup, Delivery {
+  worktree?: OpenedWorktree;
+}
+
+async function assertStartable(ledger: Ledger, ticket: Ticket, request: TakeUpRequest): Promise<void> {
+  if (request.worktree) return void (await repositoryForWorktree(ledger, ticket));
+  const problems = inFile(ticket.path, await startProblems(ledger, ticket, request));
+  if (problems.length > 0) throw new Refusal('git', `${ticket.name} cannot be picked up yet.`, problems);
+}
+
+/** The ticket in progress stays where it is unless the other can follow it. */
+async function makeRoom(ledger: Ledger, request: TakeUpRequest): Promise<string[]> {
+  if (request.query === undefined) throw new Refusal('usage', 'Name the ticket to switch to, with --ticket.');
+  const catalog = new Catalog(ledger);
+  const next = catalog.open(request.query, ['backlog', 'rejected']);
+  const [holder] = catalog.files(['in-progress']);
+  if (!holder) return [];
+  refuseUnless(next, 'picked up', await whyPassedOver(catalog, next));
+  // Changes here are about to be parked, unless the ticket in progress works elsewhere.
+  await assertStartable(
+    ledger,
+    next,
+    worktreeRecord.read(ledger, holder.id) ? request : { ...request, changes: 'park' },
+  );
+  const { notes } = await putBack(ledger, holder.name);
+  return [`${holder.name} is now in backlog.`, ...notes];
+}
+
+/** A plain pickup leaves git to `git-start`, and says what that will run into. */
+async function foresee(ledger: Ledger, ticket: Ticket): Promise<string[]> {
+  if (ledger.config.gitStrategy === 'none' || worktreeRecord.read(ledger, ticket.id)) return [];
+  const git = await Git.open(ledger.workdir);
+  const [obstacle, files] = git ? await Promise.all([obstacleIn(git), unrelatedChanges(ledger, git, ticket)]) : [];
+  return obstacle ? [obstacle] : files?.length ? [`"ct2 git-start ${ticket.id}" comes next. ${mixedIn(files)}`] : [];
+}
+
+export async function takeUp(ledger: Ledger, request: TakeUpRequest = {}): Promise<TakenUp> {
+  const notes = request.makeRoom ? await makeRoom(ledger, request) : [];
+  const startsBranch = ({ id }: { id: string }) =>
+    Boolean(request.start || request.makeRoom || request.worktree || request.changes || parkedRecord.read(ledger, id));
+  const result = await pickup(ledger, request, async (ticket) => {
+    if (startsBranch(ticket)) await assertStartable(ledger, ticket, request);
+  });
+  if (!result.picked) return { ...result, notes, warnings: [] };
+
+  const ticket = new Catalog(ledger).open(result.picked.ticket.name, ['in-progress']);
+  if (!startsBranch(ticket)) return { ...result, notes, warnings: await foresee(ledger, ticket) };
+  try {
+    const worktree = request.worktree ? await openWorktree(ledger, ticket) : undefined;
+    const delivery = worktree ?? (await startBranch(ledger, ticket.name, request));
+    return {
+      ...result,
+      worktree,
+      branch: delivery.branch,
+      notes: [...notes, ...delivery.notes],
+      warnings: delivery.warnings,
+    };
+  } catch (error) {
+    // The ticket has moved, and git follows when it can.
+    return { ...result, notes, warnings: [describeError(error)] };
+  }
+}

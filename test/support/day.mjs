@@ -1,0 +1,72 @@
+/** What the tests of a working day share: tickets with real commits, a colleague, and a person at a terminal. */
+import { spawnSync } from 'node:child_process';
+import { expect } from 'vitest';
+import { Catalog } from '../../src/ledger/tickets/catalog';
+import { CT2, project } from './scratch-project.mjs';
+
+export const lines = (...changes) =>
+  Array.from({ length: 20 }, (_, index) => `${Object.assign({}, ...changes)[index + 1] ?? `line ${index + 1}`}\n`).join(
+    '',
+  );
+
+/** A repository whose `src/app.js` is long enough for two tickets to change it apart. */
+export async function repository({ remote = false, git = 'branch-per-ticket' } = {}) {
+  const p = await project({ git, remote });
+  p.commit({ 'src/app.js': lines(), '.gitignore': 'node_modules/\n' });
+  if (remote) p.git('push', 'origin', 'main');
+  return p;
+}
+
+/** Runs a command that has to succeed. */
+export function ok(p, ...args) {
+  const result = p.ct2(...args);
+  expect([result.code, result.code === 0 ? '' : result.stderr], args.join(' ')).toEqual([0, '']);
+  return result;
+}
+
+/** Runs a command that has to refuse, naming the cause, with the ledger, the branches and the working files as they were. */
+export function refused(p, cause, ...args) {
+  const state = () => [
+    p.contents('src'),
+    p.git('status', '--porcelain', '--branch'),
+    p.git('branch', '-v'),
+    [...new Catalog(p.ledger).tickets()].map(({ path, text }) => path + text),
+  ];
+  const before = state();
+  const result = p.ct2(...args);
+  expect(result.stderr).toMatch(cause);
+  expect([result.code > 0, ...state()]).toEqual([true, ...before]);
+}
+
+export const branchOf = (p) => p.git('branch', '--show-current');
+export const landingOf = (p, id) => ok(p, 'show', id, '--json').json.landing;
+export const dependsOn = (...ids) => ['depends-on:', ...ids.map((id) => `  - "${id}"`)];
+
+/** Commits on main without disturbing the checkout: from another clone where there is a remote. */
+export function moveMain(p, files) {
+  const hasRemote = p.exists('../origin.git');
+  const isHere = !hasRemote && branchOf(p) === 'main';
+  if (hasRemote) p.git('clone', '../origin.git', '../colleague');
+  else if (!isHere) p.git('worktree', 'add', '../colleague', 'main');
+  const colleague = isHere ? p : p.from('../colleague');
+  const commit = colleague.commit(files);
+  if (hasRemote) colleague.git('push');
+  if (!isHere) p.remove('../colleague');
+  p.git('worktree', 'prune');
+  return commit;
+}
+
+/** Runs ct2 on a real pseudo-terminal, and types the answer. */
+export function atTerminal(p, answer, ...args) {
+  const line = [process.execPath, CT2, ...args].map((word) => `'${word}'`).join(' ');
+  const scriptArgs =
+    process.platform === 'darwin' ? ['-q', '/dev/null', 'sh', '-c', line] : ['-qec', line, '/dev/null'];
+  const env = { HOME: process.env.HOME, PATH: process.env.PATH, ...p.env };
+  const { status, stdout } = spawnSync('script', scriptArgs, {
+    cwd: p.dir,
+    env,
+    input: `${answer}\n`,
+    encoding: 'utf8',
+  });
+  return { code: status, output: stdout };
+}
