@@ -56,7 +56,8 @@ export const pickup: CommandSpec = {
         };
         report(options, data, [
           `${ticket.name} moved from ${from} to ${ticket.state}.`,
-          ...notes,
+          ...notes.filter((note) => note !== branch),
+          ...(branch && !worktree ? [`You are on ${branch}.`] : []),
           ...(digest ? ['', digest] : []),
         ]);
       }),

@@ -37,7 +37,7 @@ async function putBack({ project, ticket }: Mover): Promise<void> {
   await runTask(project, ['put-back', ticket.id]);
 }
 
-async function resume({ project, ledger, ticket }: Mover): Promise<void> {
+async function resume({ ledger, ticket }: Mover): Promise<void> {
   const detail = `${RESUMPTIONS[resumesTo(new Catalog(ledger), ticket)]} Its branch and ticks are kept.`;
   if (await confirm(`Resume ticket ${ticket.id}?`, detail, 'Resume')) await resumeTicket(ledger, ticket.name);
 }

@@ -54,8 +54,9 @@ class Mirror {
     if (LEFT_OUT.test(path)) return;
     const [source, target] = [this.ledger.absolute(path), nodePath.join(this.copy, path)];
     const [from, to] = [statOf(source), statOf(target)];
-    if (from?.isDirectory()) return this.index[path] ? undefined : yield* this.folder(path);
-    if (to?.isDirectory() || (from && to && from.size === to.size && isSameVersion(from, to))) return;
+    if (from?.isDirectory() && !this.index[path]) yield* this.folder(path);
+    if (from?.isDirectory() || to?.isDirectory() || (from && to && from.size === to.size && isSameVersion(from, to)))
+      return;
     try {
       if (from) replaceWith(target, (staged) => linkOrCopy(source, staged));
       // A ledger that is being deleted has lost its id, or soon will.

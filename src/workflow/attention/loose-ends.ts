@@ -22,10 +22,9 @@ function unlanded(catalog: Catalog, known: KnownLandings | undefined): Need[] {
   return ticketsWith(catalog, ids).flatMap((ticket): Need[] => {
     const landing = landingOf(catalog.ledger, ticket.id, known);
     if (ticket.state !== 'done' || landing === 'landed') return [];
-    if (landing === 'not-landed')
-      return [{ ...about(ticket), kind: 'unlanded', detail: 'Done, and not landed', remedy: 'land' }];
+    if (landing === 'not-landed') return [{ ...about(ticket), kind: 'unlanded', detail: 'Not landed', remedy: 'land' }];
     const mender = menderOf(catalog, ticket.id);
-    const detail = `Done, and conflicts with the base branch${mender ? `. ${mender.id} is to land it` : ''}`;
+    const detail = `Not landed: it conflicts with the base branch${mender ? `. ${mender.id} is to land it` : ''}`;
     return [{ ...about(ticket), kind: 'unlanded', detail, remedy: mender ? 'open' : 'follow-up' }];
   });
 }

@@ -31,7 +31,7 @@ export async function setWorkAside(ledger: Ledger, ticket: Ticket, { keep = fals
   if (commit && (await git.currentBranch()) !== ticket.branch)
     return [`Nothing was parked: the changes here are not on ${ticket.branch}.`];
   const files = await park(ledger, git, ticket.id);
-  return files.length > 0 ? [`Parked ${listSome(files)}. They return with ${ticket.id}.`] : [];
+  return files.length > 0 ? [`Parked until ${ticket.id} is picked up again: ${listSome(files)}.`] : [];
 }
 
 /** Frees the slot, and parks the uncommitted work unless told to `keep` it. The branch, the ticks and the counters stay. */
