@@ -4,8 +4,8 @@ import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
-const CORE = ['system', 'ledger', 'workflow'];
-const DOORS = ['cli', 'extension'];
+const CORE = ['system', 'ledger', 'workflow', 'agents', 'supervisor'];
+const DOORS = ['cli', 'mcp', 'extension'];
 
 /** Modules with no Node import, which the webviews may bundle. Anything else gives them types only. */
 const PURE = [

@@ -13,6 +13,9 @@ export type Side = (typeof SIDES)[number];
 export const VERDICTS = ['approved', 'rejected'] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
+export const ROLES = ['helm', 'helm-auto-cx', 'forge', 'lens-cc', 'lens-cx'] as const;
+export type Role = (typeof ROLES)[number];
+
 export const MAILBOXES = ['ct2-helm', 'ct2-forge', 'ct2-lens-cc', 'ct2-lens-cx', 'ct2-helm-auto-cx'] as const;
 
 export function isOneOf<T extends string>(words: readonly T[], value: unknown): value is T {

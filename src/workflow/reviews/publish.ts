@@ -10,6 +10,7 @@ import { decode, listSome } from '../../ledger/text/lines';
 import { openTicket } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { reviewsOfOtherCode } from '../proof/assurance';
+import { assertRole } from '../roles';
 import { unpinnedChanges } from './change';
 
 /** A published review is for good, so it is held to more than the reconciler asks of one that is already there. */
@@ -27,6 +28,7 @@ function validate(ledger: Ledger, source: string, name: string) {
   const target = parseSidecarName(baseName(name));
   if (!target) throw new Refusal('gate', `A review is named like 014-cc-r0.md or 014-cx-r0.md, not "${name}".`);
   const { id, side, round } = target;
+  assertRole([`lens-${side}`], `publish the ${side} review`);
   const ticket = openTicket(ledger, id, ['in-review']);
   const path = paths.sidecar(ticket.id, side, ticket.round);
   if (ticket.id !== id || ticket.round !== round) {

@@ -5,10 +5,10 @@ import { otherSide, readSidecar, readSidecars, type Sidecar } from '../../ledger
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { type Side, SIDES } from '../../ledger/vocabulary';
 import type { LensStatus } from '../board/card';
+import { roleInCharge } from '../roles';
 
 /** The side that this process reviews as, if it is a lens. */
-export const lensInCharge = (): Side | undefined =>
-  SIDES.find((side) => process.env.CT2_ROLE?.replace(/^ct2-/, '') === `lens-${side}`);
+export const lensInCharge = (): Side | undefined => SIDES.find((side) => roleInCharge() === `lens-${side}`);
 
 /** Whoever is reviewing as one side, by role or by an unfinished review, sees the other's only after publishing. */
 export function isWithheld(ledger: Ledger, ticket: Ticket, { side, round }: Sidecar): boolean {
