@@ -12,6 +12,7 @@ const EXIT_CODES: Record<RefusalCode, number> = {
   'wrong-state': 1,
   unreadable: 1,
   git: 1,
+  agent: 1,
   diverged: 1,
   'set-up': 1,
   usage: 2,

@@ -17,7 +17,8 @@ export type Stamp =
   | 'parked'
   | 'carried'
   | 'unlanded'
-  | 'landed';
+  | 'landed'
+  | 'forge';
 
 export const paths = {
   protocolVersion: `${LEDGER}/.protocol-version`,
@@ -43,7 +44,18 @@ export const paths = {
   claims: `${LEDGER}/evidence/claims.jsonl`,
   submissions: `${LEDGER}/evidence/submissions`,
   reviewDrafts: `${LEDGER}/runtime/review-drafts`,
+  goals: `${LEDGER}/goals`,
+  roleScopes: `${LEDGER}/codex/scopes`,
+  roleLedgers: `${LEDGER}/codex/ledgers`,
+  costs: `${LEDGER}/telemetry/cost.jsonl`,
+  fanouts: `${LEDGER}/runtime/fanout`,
+  activities: `${LEDGER}/runtime/agents`,
+  quarantine: `${LEDGER}/runtime/quarantine`,
+  transcripts: `${LEDGER}/logs/transcripts`,
+  witness: `${LEDGER}/logs/witness.log`,
+  activeRole: `${LEDGER}/.meta/ct2-active-role`,
 
+  lensRules: (side: Side) => `${LEDGER}/config/ct2-lens-${side}-role.md`,
   state: (state: State) => `${LEDGER}/${state}`,
   baseline: (id: string) => `${paths.reviews}/${id}-sealed.md`,
   sidecar: (id: string, side: Side, round: number) => `${paths.reviews}/${id}-${side}-r${round}.md`,

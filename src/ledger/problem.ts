@@ -40,7 +40,8 @@ export type RefusalCode =
   | 'git'
   /** The work and the code that it should join no longer fit together. */
   | 'diverged'
-  | 'set-up';
+  | 'set-up'
+  | 'agent';
 
 /** An expected "no". Its message names the cause and the fix; each door decides how to show it. */
 export class Refusal extends Error {

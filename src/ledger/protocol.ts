@@ -42,6 +42,11 @@ export function protocolStatus(source: Ledger): ProtocolStatus {
 }
 
 export function assertWritable(ledger: Ledger): void {
+  if (process.env.CT2_STEP && process.env.CT2_PROJECT === ledger.project)
+    throw new Refusal(
+      'gate',
+      'An agent does not write the ledger during a step. Give your answer, and CT2 records it.',
+    );
   const { advice } = protocolStatus(ledger);
   if (advice) throw new Refusal('protocol', advice);
   const faults = errorsIn(ledger.config.problems);

@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
 import { errnoOf } from './errors';
 
 export function isRunning(pid: number): boolean {
@@ -10,6 +11,31 @@ export function isRunning(pid: number): boolean {
   }
 }
 
+export interface ProcessIdentity {
+  pid: number;
+  /** Absent where the system does not say. */
+  started?: string;
+}
+
+function startOf(pid: number): string | undefined {
+  if (process.platform !== 'linux')
+    return spawnSync('ps', ['-o', 'lstart=', '-p', String(pid)], { encoding: 'utf8' }).stdout?.trim() || undefined;
+  try {
+    const fields = fs
+      .readFileSync(`/proc/${pid}/stat`, 'utf8')
+      .replace(/^.*\) /s, '')
+      .split(' ');
+    return fields[0] === 'Z' ? 'ended' : fields[19];
+  } catch {
+    return undefined;
+  }
+}
+
+export const identify = (pid: number): ProcessIdentity => ({ pid, started: startOf(pid) });
+
+/** Ids are used again, so a process is signalled only if it is the one that was recorded. */
+export const isSameProcess = ({ pid, started }: ProcessIdentity): boolean => isRunning(pid) && startOf(pid) === started;
+
 /** The editor's own Node needs ELECTRON_RUN_AS_NODE, but it would break any Electron app that a child starts. */
 export const childEnvironment = (extra: NodeJS.ProcessEnv = {}): NodeJS.ProcessEnv => ({
   ...process.env,
@@ -18,13 +44,16 @@ export const childEnvironment = (extra: NodeJS.ProcessEnv = {}): NodeJS.ProcessE
   ...extra,
 });
 
-function kill(pid: number): void {
+function send(pid: number, signal: NodeJS.Signals): void {
   try {
-    process.kill(pid, 'SIGKILL');
+    process.kill(pid, signal);
   } catch {
     // It has ended already.
   }
 }
+
+const kill = (pid: number): void => send(pid, 'SIGKILL');
+export const terminate = (pid: number): void => send(pid, 'SIGTERM');
 
 function descendantsOf(root: number): number[] {
   const table = spawnSync('ps', ['-A', '-o', 'pid=', '-o', 'ppid='], { encoding: 'utf8' }).stdout ?? '';

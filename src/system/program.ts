@@ -1,4 +1,5 @@
-import { spawn } from 'node:child_process';
+import spawn from 'cross-spawn';
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { errnoOf } from './errors';
 import { childEnvironment } from './processes';
 
@@ -23,7 +24,12 @@ export interface ProgramResult {
 /** Runs a program with an argument list and no shell. Failure is a result, not an exception. */
 export function runProgram(program: string, args: string[], options: ProgramOptions): Promise<ProgramResult> {
   const { cwd, env, timeoutMs, input, uninterruptible } = options;
-  const child = spawn(program, args, { cwd, env: childEnvironment(env), detached: uninterruptible, windowsHide: true });
+  const child = spawn(program, args, {
+    cwd,
+    env: childEnvironment(env),
+    detached: uninterruptible,
+    windowsHide: true,
+  }) as ChildProcessWithoutNullStreams;
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr'] as const)
     child[name].setEncoding('utf8').on('data', (text: string) => (output[name] += text));

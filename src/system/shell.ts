@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcess, spawn, type SpawnOptions } from 'node:child_process';
 import { constants } from 'node:os';
 import { childEnvironment, killGroup, killTree } from './processes';
 import { plainText } from './terminal-text';
@@ -7,7 +7,12 @@ export interface ShellOptions {
   cwd: string;
   timeoutMs: number;
   signal?: AbortSignal;
-  onOutput?: (chunk: Buffer) => void;
+  onOutput?: (chunk: Buffer, stream: 'stdout' | 'stderr') => void;
+  input?: string;
+  env?: NodeJS.ProcessEnv;
+  onStart?: (pid: number) => void;
+  /** Asked after each output. The process is ended once it says so. */
+  isOver?: () => boolean;
 }
 
 export interface ShellResult {
@@ -48,22 +53,27 @@ class Tail {
   }
 }
 
-/**
- * Runs a command line with no stdin and no terminal, so that a prompt fails instead of waiting.
- * Nothing it started outlives it. Rejects with the signal's reason when cancelled.
- */
-export async function runShell(command: string, options: ShellOptions): Promise<ShellResult> {
-  const { cwd, timeoutMs, signal, onOutput } = options;
+/** Runs a command line with no stdin and no terminal, so that a prompt fails instead of waiting. */
+export const runShell = (command: string, options: ShellOptions): Promise<ShellResult> =>
+  supervise((how) => spawn(command, { ...how, shell: true }), options);
+
+/** Sees a process to its end or its time limit. Nothing it started outlives it. Rejects with the signal's reason when cancelled. */
+export async function supervise(
+  start: (how: SpawnOptions) => ChildProcess,
+  options: ShellOptions,
+): Promise<ShellResult> {
+  const { cwd, timeoutMs, signal, onOutput, input } = options;
   signal?.throwIfAborted();
   const started = performance.now();
-  const child = spawn(command, {
+  const child = start({
     cwd,
-    env: childEnvironment(),
-    shell: true,
-    stdio: ['ignore', 'pipe', 'pipe'],
+    env: childEnvironment(options.env),
+    stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
     detached: process.platform !== 'win32',
     windowsHide: true,
   });
+  child.stdin?.on('error', () => 'It need not read its input.').end(input);
+  if (child.pid !== undefined) options.onStart?.(child.pid);
 
   const tail = new Tail();
   let stopped: ShellResult['stopped'];
@@ -76,17 +86,18 @@ export async function runShell(command: string, options: ShellOptions): Promise<
   const timer = setTimeout(stop, Math.min(timeoutMs, LONGEST_TIMER_MS), 'timed-out');
   signal?.addEventListener('abort', end);
 
-  for (const stream of [child.stdout, child.stderr]) {
-    stream.on('data', (chunk: Buffer) => {
+  for (const stream of ['stdout', 'stderr'] as const) {
+    child[stream]?.on('data', (chunk: Buffer) => {
       tail.add(chunk);
-      onOutput?.(chunk);
+      onOutput?.(chunk, stream);
       if (tail.total > FLOOD_BYTES) stop('flooded');
+      if (options.isOver?.()) end();
     });
   }
   child.once('exit', () => {
     clearTimeout(timer);
     killGroup(child.pid!);
-    setTimeout(() => [child.stdout, child.stderr].forEach((stream) => stream.destroy()), DRAIN_MS).unref();
+    setTimeout(() => [child.stdout, child.stderr].forEach((stream) => stream?.destroy()), DRAIN_MS).unref();
   });
 
   try {

@@ -7,6 +7,7 @@ import {
   composeMessage,
   type Letter,
   listMailboxes,
+  type Message,
   messageFolder,
   type MessageState,
 } from '../ledger/records/message';
@@ -73,4 +74,13 @@ export function moveMessage(
       lock.release();
     }
   });
+}
+
+/** Claims and acknowledges messages that are about to be acted on. */
+export async function takeMessages(ledger: Ledger, messages: Message[]): Promise<Message[]> {
+  for (const { to, name, state } of messages) {
+    if (state === 'unread') await moveMessage(ledger, 'claim', to, name);
+    if (state !== 'done') await moveMessage(ledger, 'ack', to, name);
+  }
+  return messages;
 }

@@ -1,9 +1,8 @@
 import type { Ledger } from '../../ledger/ledger';
 import { Refusal } from '../../ledger/problem';
 import { assertWritable } from '../../ledger/protocol';
-import { readTicket } from '../../ledger/tickets/ticket';
-import { finalize, isPublished } from '../../workflow/delivery/finalize';
-import { readyToReconcile, reconcile as reconcileTicket } from '../../workflow/moves/reconcile';
+import { readyToReconcile } from '../../workflow/moves/reconcile';
+import { conclude } from '../../workflow/reviews/conclude';
 import { publishReview } from '../../workflow/reviews/publish';
 import { type CommandSpec, ledgerIn, PROJECT_DIR_OPTION } from '../command';
 import { reportFailure } from '../failure';
@@ -31,24 +30,15 @@ const RECONCILE_EXITS = { ambiguous: 2, unreadable: 2, unproven: 3, 'not-found':
 const WORST_FIRST = [2, 1, 3];
 
 async function settle(ledger: Ledger, id: string, round: number, options: { actor?: string; publish: boolean }) {
-  const result = await reconcileTicket(
-    ledger,
-    id,
-    round,
-    options.actor || process.env.CT2_RECONCILER_ACTOR || undefined,
-  );
+  const actor = options.actor || process.env.CT2_RECONCILER_ACTOR || undefined;
+  const { result, ...delivery } = await conclude(ledger, id, round, { ...options, actor });
   if (result.outcome === 'idle')
     return { data: { ticket: null, to: null, reason: result.reason }, line: result.reason };
 
   const { ticket: moved, warnings } = result;
   warnOf(ledger.project, warnings);
-  const outcome = moved.state === 'done' ? 'approved' : moved.state === 'escalated' ? 'escalated' : 'rejected';
-  const ticket = readTicket(ledger, moved);
-  if (options.publish && ticket && isPublished(ledger, ticket, outcome)) {
-    const delivery = await finalize(ledger, ticket, outcome);
-    delivery.notes.forEach(note);
-    delivery.warnings.forEach(warn);
-  }
+  delivery.notes.forEach(note);
+  delivery.warnings.forEach(warn);
   return { data: moveJson(moved, warnings), line: `${moved.name} is now in ${moved.state}.` };
 }
 

@@ -33,6 +33,7 @@ const ICONS: Record<Need['kind'], vscode.ThemeIcon> = {
   unlanded: icon('git-merge'),
   parked: icon('archive'),
   'dropped-dependency': icon('debug-disconnect', 'list.warningForeground'),
+  report: icon('report'),
   approaching: icon('watch'),
 };
 

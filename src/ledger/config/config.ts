@@ -1,6 +1,7 @@
-import { isMap, isScalar, LineCounter, parseDocument } from 'yaml';
+import { isMap, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
 import { paths } from '../paths';
 import type { Problem } from '../problem';
+import { type AgentEntry, readAgentEntry } from './agent-settings';
 import { type Setting, SETTINGS } from './settings';
 
 type Settings = { [Name in keyof typeof SETTINGS]: (typeof SETTINGS)[Name]['fallback'] };
@@ -8,12 +9,15 @@ type Settings = { [Name in keyof typeof SETTINGS]: (typeof SETTINGS)[Name]['fall
 export interface Config extends Settings {
   /** A bad value never stops a command: it is reported, and the default stands in. An unreadable file is an error. */
   problems: Problem[];
+  agents: Partial<Record<string, AgentEntry>>;
 }
 
 interface Entry {
   /** Undefined for a list or a map. */
   value: string | undefined;
   line: number;
+  /** Only under `agents`, whose values are maps. */
+  nested?: unknown;
 }
 
 /** Blocks whose keys are all known, so that any other is a typing mistake. */
@@ -26,7 +30,7 @@ const KNOWN_KEYS = new Set([
 const foldKey = (key: string): string => key.toLowerCase().replace(/[\s_-]/g, '');
 /** Other tools' keys are welcome, but one that differs from ours only in case, dashes or indent was meant as ours. */
 const LOOKALIKES = new Map(
-  [...KNOWN_KEYS].flatMap((key) => [key, key.split('.')[0]!]).map((key) => [foldKey(key), key]),
+  [...KNOWN_KEYS, 'agents'].flatMap((key) => [key, key.split('.')[0]!]).map((key) => [foldKey(key), key]),
 );
 const meantBy = (key: string): string | undefined =>
   LOOKALIKES.get(foldKey(key)) ?? LOOKALIKES.get(foldKey(key.replace(/^[^.]*\./, '')));
@@ -38,6 +42,27 @@ const warn = (line: number, message: string): Problem => ({
   line,
   warning: true,
 });
+
+/** An alias comes back as a value that no setting takes. */
+const plainValue = (node: unknown): unknown =>
+  isMap(node)
+    ? Object.fromEntries(node.items.map(({ key, value }) => [String(key), plainValue(value)]))
+    : isSeq(node)
+      ? node.items.map(plainValue)
+      : isScalar(node) && node.value;
+
+function readAgents(entries: Map<string, Entry>, problems: Problem[]): Config['agents'] {
+  const agents: Config['agents'] = {};
+  // In a file that is not valid YAML, what was meant for a role cannot be known.
+  const [broken] = entries.has('agents') ? problems.filter(({ message }) => message.includes('not valid YAML')) : [];
+  for (const [key, { value, nested, line }] of entries) {
+    const role = /^agents\.(?:ct2-)?(.*)/.exec(key)?.[1];
+    if (role === undefined) continue;
+    const entry = (agents[role] = readAgentEntry(role, nested ?? value ?? [], line));
+    if (entry.fault) problems.push(warn(line, entry.fault));
+  }
+  return broken ? { ...agents, default: { fault: broken.message, line: broken.line } } : agents;
+}
 
 /** Flattens the first two levels to dotted keys. Of repeated keys the last counts. */
 function readEntries(text: string, problems: Problem[]): Map<string, Entry> {
@@ -58,13 +83,14 @@ function readEntries(text: string, problems: Problem[]): Map<string, Entry> {
       if (!isScalar(key)) continue;
       const name = prefix + String(key.value);
       const entry = { value: isScalar(value) ? String(value.value).trim() : undefined, line: lineAt(key.range?.[0]) };
+      const nested = name.startsWith('agents.') && isMap(value) ? plainValue(value) : undefined;
       const earlier = entries.get(name);
       if (earlier && KNOWN_KEYS.has(name)) {
         problems.push(
           warn(entry.line, `${name} is also set on line ${earlier.line}. This one counts; remove the other.`),
         );
       }
-      entries.set(name, entry);
+      entries.set(name, { ...entry, nested });
       if (prefix === '') collect(value, `${name}.`);
     }
   };
@@ -94,6 +120,7 @@ export function parseConfig(text: string): Config {
   const settings = Object.fromEntries(values) as Settings;
 
   for (const [key, { line, value }] of entries) {
+    if (key.startsWith('agents.')) continue;
     if (CLOSED_BLOCKS.test(key) ? !KNOWN_KEYS.has(key) : (meantBy(key) ?? key) !== key) {
       problems.push(warn(line, `${key} is not a setting, so it has no effect. Check its spelling and indent.`));
     } else if (value && CLOSED_BLOCKS.test(`${key}.`) && !key.includes('.')) {
@@ -102,5 +129,5 @@ export function parseConfig(text: string): Config {
   }
   // A ledger from before that block existed keeps its old branch names.
   if (!entries.has('trace_hygiene')) settings.tracePreset = 'legacy-branded';
-  return { ...settings, problems: problems.sort((a, b) => a.line - b.line) };
+  return { ...settings, agents: readAgents(entries, problems), problems: problems.sort((a, b) => a.line - b.line) };
 }

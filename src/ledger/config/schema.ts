@@ -1,3 +1,5 @@
+import * as z from 'zod/mini';
+import { AGENT_ROLES, AgentSettings } from './agent-settings';
 import { SETTINGS } from './settings';
 
 interface Schema {
@@ -14,5 +16,10 @@ export function configSchema(): object {
       name === undefined ? root : ((root.properties[block] ??= { type: 'object', properties: {} }) as Schema);
     parent.properties[name ?? block] = { ...kind.schema, default: fallback, description };
   }
+  const agent = z.toJSONSchema(AgentSettings, { target: 'draft-7', io: 'output' });
+  root.properties.agents = {
+    type: 'object',
+    properties: Object.fromEntries(AGENT_ROLES.map((role) => [role, { ...agent, $schema: undefined }])),
+  };
   return { $schema: 'http://json-schema.org/draft-07/schema#', title: 'CT2 harness.yaml', ...root };
 }

@@ -11,10 +11,10 @@ export function readClock(ledger: Ledger, id: string, clock: ClockName): number 
   return parseTimestamp(ledger.readIfAble(path)?.trim()) ?? ledger.modifiedAt(path);
 }
 
-export const startClock = (id: string, clock: ClockName): Effect => ({
+export const startClock = (id: string, clock: ClockName, since = Date.now()): Effect => ({
   do: 'write',
   path: paths.stamp(id, clock),
-  text: `${timestamp()}\n`,
+  text: `${timestamp(since)}\n`,
 });
 
 export const stopClock = (id: string, clock: ClockName): Effect => ({ do: 'remove', path: paths.stamp(id, clock) });

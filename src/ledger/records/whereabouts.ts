@@ -7,7 +7,7 @@ import type { Effect } from '../store/journal';
 import { formatJson, parseObject } from '../text/json';
 import { Hash } from './submission';
 
-function stamp<Shape>(name: Stamp, schema: z.ZodMiniType<Shape>) {
+export function stamp<Shape>(name: Stamp, schema: z.ZodMiniType<Shape>) {
   const pathOf = (id: string) => paths.stamp(id, name);
   return {
     pathOf,

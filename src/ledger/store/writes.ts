@@ -1,5 +1,7 @@
+import fs from 'node:fs';
 import type { Ledger } from '../ledger';
 import { folderOf, paths } from '../paths';
+import { STATES } from '../vocabulary';
 
 /** What this process has written in a ledger since its copy was last brought up to date. */
 export interface Writes {
@@ -11,7 +13,27 @@ export interface Writes {
 const byProject = new Map<string, Writes>();
 const none = (): Writes => ({ paths: new Set(), folderTimes: new Map() });
 
+/** What no agent may write: verdicts, and what they rest on. */
+export const GUARDED_FOLDERS = [
+  paths.reviews,
+  paths.submissions,
+  ...STATES.filter((state) => state !== 'draft').map(paths.state),
+];
+
+/** While an agent is at work, its supervisor has to be able to tell our writes from the agent's. */
+function bearWitness(ledger: Ledger, path: string): void {
+  if (
+    !GUARDED_FOLDERS.includes(folderOf(path)) ||
+    !ledger.exists(paths.activities) ||
+    ledger.list(paths.activities).length === 0
+  )
+    return;
+  fs.mkdirSync(ledger.absolute(folderOf(paths.witness)), { recursive: true });
+  fs.appendFileSync(ledger.absolute(paths.witness), `${path}\n`);
+}
+
 export function noteWrite(ledger: Ledger, path: string): void {
+  bearWitness(ledger, path);
   if (folderOf(path) === paths.staging) return;
   const writes = byProject.get(ledger.project) ?? none();
   byProject.set(ledger.project, writes);

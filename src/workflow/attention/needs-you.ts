@@ -18,6 +18,7 @@ import { awaitsConfirmation } from '../reviews/self-review';
 import { formatMinutes, minutesSince } from '../time';
 import { unansweredBlocks } from './blocked';
 import { looseEnds } from './loose-ends';
+import { openReports } from './reports';
 
 /** What settles a row. */
 export type Remedy =
@@ -49,6 +50,7 @@ export interface Need {
     | 'overdue'
     | 'failed-gate'
     | 'regression'
+    | 'report'
     | 'quick-fix'
     | 'unlanded'
     | 'parked'
@@ -206,6 +208,7 @@ export function needsYou(catalog: Catalog, now = Date.now(), landings?: KnownLan
     ...ticketNeeds.filter(isWaiting),
     ...regressions(catalog),
     ...looseEnds(catalog, landings),
+    ...openReports(ledger).map((message) => messageNeed(message, 'report', 'dismiss')),
     ...letThrough.map((message) => messageNeed(message, 'failed-gate', 'dismiss')),
     ...ticketNeeds.filter((need) => !isWaiting(need)),
   ];

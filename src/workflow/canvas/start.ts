@@ -29,15 +29,20 @@ export function startCanvas(ledger: Ledger, sentence: string): Opened {
   );
 }
 
+export const nextRound = (ledger: Ledger, stem: string): number =>
+  Math.max(
+    0,
+    ...listDecisions(ledger, DECISION_STATUSES)
+      .map(subjectOf)
+      .flatMap((subject) => (subject?.ticket === stem ? subject.round + 1 : [])),
+  );
+
 /** The next planning round of a draft, starting from what it says now. */
 export function replanDraft(ledger: Ledger, query: string): Opened {
   return withCanvases(ledger, () => {
     const ticket = openTicket(ledger, query, ['draft']);
     const { stem, title, body, criteria, bindings } = ticket;
     const bullets = (section: string) => bulletsOf(body.section(section)).map(({ wholeText }) => wholeText);
-    const rounds = listDecisions(ledger, DECISION_STATUSES)
-      .map(subjectOf)
-      .flatMap((subject) => (subject?.ticket === stem ? subject.round + 1 : []));
     const checkOf = (ac: number) =>
       bindings
         .filter((each) => each.ac === ac)
@@ -50,7 +55,7 @@ export function replanDraft(ledger: Ledger, query: string): Opened {
       touched_files: ticket.touchedFiles,
     };
     return openCanvas(ledger, stem, {
-      round: Math.max(0, ...rounds),
+      round: nextRound(ledger, stem),
       from_draft: true,
       title,
       priority: ticket.priority,

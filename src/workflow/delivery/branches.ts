@@ -75,14 +75,19 @@ export const deletedBranch = (branch: string, tip: string): string =>
 
 export const legacyBranch = ({ stem }: Ticket): string => `feat/${stem}`;
 
+/** `fix: Lock out guessers` has the type `fix`, and a title with none is a `feat`. */
+export const typeAndSubjectOf = (title: string) => ({
+  type: TYPE_PREFIX.exec(title)?.[1]!.toLowerCase() ?? 'feat',
+  subject: title.replace(TYPE_PREFIX, '').trim(),
+});
+
 export function derivedBranch(config: Config, ticket: Ticket): string {
   if (config.tracePreset === 'legacy-branded') return legacyBranch(ticket);
+  const { type, subject } = typeAndSubjectOf(ticket.title);
   const slugOf = (text: string, others: RegExp) => text.toLowerCase().replace(others, '-').replace(/^-|-$/g, '');
-  const slug =
-    slugOf(ticket.title.replace(TYPE_PREFIX, ''), /[^a-z0-9]+/g) ||
-    slugOf(ticket.stem.replace(/^\d+/, ''), /[^\p{L}\p{N}]+/gu);
+  const slug = slugOf(subject, /[^a-z0-9]+/g) || slugOf(ticket.stem.replace(/^\d+/, ''), /[^\p{L}\p{N}]+/gu);
   const parts: Record<string, string> = {
-    type: TYPE_PREFIX.exec(ticket.title)?.[1]!.toLowerCase() ?? 'feat',
+    type,
     'title-slug': [...slug].slice(0, MAX_SLUG_LENGTH).join('').replace(/-$/, '') || 'work',
     'ticket-id': ticket.id,
     'ticket-stem': ticket.stem,

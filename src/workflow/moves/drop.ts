@@ -18,6 +18,7 @@ import { describeError } from '../../system/errors';
 import type { Delivery } from '../delivery/branches';
 import { startBranch } from '../delivery/start';
 import { refuseUnless } from '../gates/check';
+import { stopAgents } from '../stop-agents';
 import { dependenciesOf } from '../tickets/dependencies';
 import { duplicateId } from '../tickets/problems';
 import { archiveEffects } from './revise';
@@ -41,7 +42,7 @@ export async function drop(ledger: Ledger, query: string, reason: string): Promi
   if (reason.trim() === '') throw new Refusal('usage', 'Give a --reason, so that whoever finds the ticket knows why.');
   assertWritable(ledger);
   const seen = openToDrop(new Catalog(ledger), query);
-  const notes = seen.state === 'in-progress' ? await setWorkAside(ledger, seen) : [];
+  const notes = seen.state === 'in-progress' ? await setWorkAside(ledger, seen) : await stopAgents(ledger, seen.id);
 
   return withLedgerLock(ledger, () => {
     const catalog = new Catalog(ledger);

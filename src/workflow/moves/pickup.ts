@@ -61,7 +61,8 @@ export const queueEntry = ({ name, state, priority, sealed }: Ticket): QueueEntr
   sealed,
 });
 
-function candidates(catalog: Catalog, source: PickupSource, query: string | undefined): Ticket[] {
+/** In pickup order. */
+export function candidates(catalog: Catalog, source: PickupSource, query?: string): Ticket[] {
   const states: State[] = source === 'auto' ? ['rejected', 'backlog'] : [source];
   if (query === undefined) {
     return Array.from(catalog.tickets(states), (ticket) => ({ ticket, entry: queueEntry(ticket) }))

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Ledger } from '../../ledger/ledger';
 import { baseName, paths } from '../../ledger/paths';
 import { type Problem, Refusal } from '../../ledger/problem';
+import { assertWritable } from '../../ledger/protocol';
 import { removeStamps } from '../../ledger/records/whereabouts';
 import { withLedgerLock } from '../../ledger/store/lock';
 import type { Effect } from '../../ledger/store/journal';
@@ -14,6 +15,7 @@ import { editToTick } from '../../ledger/tickets/criteria';
 import type { Ticket, TicketFile } from '../../ledger/tickets/ticket';
 import { outdatedByRevising } from '../canvas/expiry';
 import { refuseUnless } from '../gates/check';
+import { stopAgents } from '../stop-agents';
 import { duplicateId } from '../tickets/problems';
 import { MOVES } from './table';
 
@@ -69,6 +71,9 @@ export interface Revision {
 
 /** Returns a ticket to draft, unticked, with its records archived and its canvases expired. The branch and pull request are left alone. */
 export async function revise(ledger: Ledger, query: string, from: Revisable): Promise<Revision> {
+  assertWritable(ledger);
+  // A breaker moves a ticket from under its agent.
+  for (const { id, state } of new Catalog(ledger).matching(query)) if (state === from) await stopAgents(ledger, id);
   const revision = await withLedgerLock(ledger, (): Revision => {
     const catalog = new Catalog(ledger);
     const before = catalog.open(query, [from]);

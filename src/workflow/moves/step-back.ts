@@ -14,10 +14,12 @@ import type { Ticket, TicketFile } from '../../ledger/tickets/ticket';
 import { obstacleIn } from '../checkout/obstacles';
 import { park, uncommittedFiles } from '../checkout/parking';
 import { openRepository } from '../proof/fingerprint';
+import { stopAgents } from '../stop-agents';
 import { escalation, notice } from './notices';
 
 /** Parks the uncommitted work of the ticket in progress. In a worktree of its own, it can stay where it is. */
 export async function setWorkAside(ledger: Ledger, ticket: Ticket, { keep = false } = {}): Promise<string[]> {
+  await stopAgents(ledger, ticket.id);
   const git = await openRepository(ledger);
   if (!git) return [];
   const commit = ticket.branch && (await git.localBranch(ticket.branch));
@@ -61,9 +63,11 @@ export const endOfReview = ({ id, round }: Ticket): Effect[] => [
 ];
 
 /** Ends a review that cannot end by itself. It spends the round, as a rejection does. */
-export function sendBack(ledger: Ledger, query: string, reason: string): Promise<TicketFile> {
+export async function sendBack(ledger: Ledger, query: string, reason: string): Promise<TicketFile> {
   if (reason.trim() === '')
     throw new Refusal('usage', 'Give a --reason, so that whoever picks the ticket up knows what to do.');
+  assertWritable(ledger);
+  await stopAgents(ledger, openTicket(ledger, query, ['in-review']).id);
   return withLedgerLock(ledger, () => {
     const ticket = openTicket(ledger, query, ['in-review']);
     const to = afterRejection(ledger, ticket);

@@ -58,7 +58,7 @@ function fromManifest(ledger: Ledger, manifest: Manifest, keep: boolean): Workin
 /** With `keep`, the code is stored so that it can be compared with later. Without it, nothing is written. */
 export async function withWorkingFiles<T>(
   ledger: Ledger,
-  ticket: Ticket,
+  ticket: Pick<Ticket, 'id' | 'touchedFiles'>,
   { keep, workdir = workdirOf(ledger, ticket) }: { keep: boolean; workdir?: string },
   use: (files: WorkingFiles) => T | Promise<T>,
 ): Promise<T> {

@@ -15,6 +15,7 @@ import { timestamp } from '../../ledger/text/stamps';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import type { Side, Verdict } from '../../ledger/vocabulary';
 import { Git } from '../../system/git';
+import { maskSecrets } from '../../system/secrets';
 import { oneLine } from '../../system/terminal-text';
 
 const HINTS = {
@@ -28,16 +29,14 @@ export function readDraft(ledger: Ledger, ticket: Ticket, side: Side): Sidecar |
   return text === undefined ? undefined : new Sidecar(path, side, ticket.round, text);
 }
 
-/** Returns this side's unfinished review, which is started from a template if there is none. */
-export async function startDraft(ledger: Ledger, ticket: Ticket, side: Side): Promise<Sidecar> {
-  assertWritable(ledger);
+/** A review with nothing judged yet, which names its author and the code that was submitted. */
+export function blankReview(
+  ledger: Ledger,
+  ticket: Ticket,
+  side: Side,
+  { author, vendor }: { author: string; vendor?: string },
+): Sidecar {
   const { id, round } = ticket;
-  if (ticket.state !== 'in-review')
-    throw new Refusal('wrong-state', `${ticket.name} is in ${ticket.state}, not in review.`);
-  if (ledger.exists(paths.sidecar(id, side, round)))
-    throw new Refusal('conflict', `The ${side} review of round ${round} is already in.`);
-
-  const author = (await new Git(ledger.workdir).ask('config', 'user.name')) || os.userInfo().username;
   const submission = readSubmission(ledger, id, round);
   const fields = {
     ticket: ticket.stem,
@@ -46,6 +45,7 @@ export async function startDraft(ledger: Ledger, ticket: Ticket, side: Side): Pr
     verdict: 'pending',
     timestamp: timestamp(),
     author: writeScalar(oneLine(author)),
+    vendor: vendor && writeScalar(maskSecrets(oneLine(vendor))),
     snapshot: submission?.commit ?? submission?.fingerprint,
     patch: submission?.patch,
   };
@@ -57,7 +57,21 @@ export async function startDraft(ledger: Ledger, ticket: Ticket, side: Side): Pr
     `## ${REVIEW_SECTIONS.findings}\n${HINTS.findings}`,
     `## ${REVIEW_SECTIONS.recommendation}`,
   ];
-  createFile(ledger, paths.reviewDraft(id, side, round), renderDocument(fields, body.join('\n\n')));
+  return new Sidecar(paths.reviewDraft(id, side, round), side, round, renderDocument(fields, body.join('\n\n')));
+}
+
+/** Returns this side's unfinished review, which is started from a template if there is none. */
+export async function startDraft(ledger: Ledger, ticket: Ticket, side: Side): Promise<Sidecar> {
+  assertWritable(ledger);
+  const { id, round } = ticket;
+  if (ticket.state !== 'in-review')
+    throw new Refusal('wrong-state', `${ticket.name} is in ${ticket.state}, not in review.`);
+  if (ledger.exists(paths.sidecar(id, side, round)))
+    throw new Refusal('conflict', `The ${side} review of round ${round} is already in.`);
+
+  const author = (await new Git(ledger.workdir).ask('config', 'user.name')) || os.userInfo().username;
+  const { path, text } = blankReview(ledger, ticket, side, { author });
+  createFile(ledger, path, text);
   return readDraft(ledger, ticket, side)!;
 }
 

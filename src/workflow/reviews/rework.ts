@@ -29,11 +29,11 @@ const stringsIn = (value: unknown): string[] =>
 
 const resolutionsIn = (plan: string) => new Body(splitLines(plan)).section(RESOLUTIONS);
 
-/** The last round's blocking findings, each title once, and whether this round's plan answers it. */
-export function blockersOfLastRound(ledger: Ledger, { id, round }: Ticket): Blocker[] {
+/** The last round's blocking findings, each title once, and whether this round's plan, or the one given, answers it. */
+export function blockersOfLastRound(ledger: Ledger, { id, round }: Ticket, plan?: string): Blocker[] {
   if (round === 0) return [];
   const json = parseObject(ledger.readIfAble(paths.plan(id, round, 'json')));
-  const markdown = meaningfulText(resolutionsIn(ledger.readIfAble(paths.plan(id, round)) ?? ''));
+  const markdown = meaningfulText(resolutionsIn(plan ?? ledger.readIfAble(paths.plan(id, round)) ?? ''));
   const answers = fold([fromProse(markdown), ...stringsIn(json?.rework_resolutions)].join('\n'));
   const raised = readSidecars(ledger, id, round - 1).flatMap(({ blockers, path }) =>
     blockers.map((finding) => ({ ...finding, sidecar: path })),

@@ -103,7 +103,7 @@ function evidence(ledger: Ledger, ticket: Ticket): Placed[] {
       return {
         ...placed,
         kind: 'run',
-        summary: `AC${ac} ${stopWords(stopped) ?? (ok ? 'passed' : 'failed')}${when}`,
+        summary: `${ac ? `AC${ac}` : 'The tests'} ${stopWords(stopped) ?? (ok ? 'passed' : 'failed')}${when}`,
         detail,
       };
     });

@@ -14,18 +14,21 @@ export const PLANNED_STATES: readonly State[] = ['in-progress', 'in-review', 'do
 export const planPath = (ledger: Ledger, { id, round }: Ticket): string | undefined =>
   [paths.plan(id, round), paths.plan(id, round, 'json')].find((path) => ledger.exists(path));
 
+/** Ids only, since the lenses read the plan and must not see the lessons. */
+export const lessonsConsulted = (ledger: Ledger, { touchedFiles }: Ticket): string =>
+  `Lessons consulted: ${
+    lessonsForWork(ledger, touchedFiles)
+      .map(({ id }) => id)
+      .join(', ') || 'none'
+  }`;
+
 /** Blockers are left out on purpose: naming one is what resolves it. */
 function planTemplate(ledger: Ledger, ticket: Ticket): string {
   const list = (items: string[]) => items.map((item) => `- ${item}\n`).join('');
   const rework = blockersOfLastRound(ledger, ticket).length > 0;
   return [
     `# Plan for ${ticket.id}, round ${ticket.round}\n`,
-    // Ids only, since the lenses read the plan and must not see the lessons.
-    `Lessons consulted: ${
-      lessonsForWork(ledger, ticket.touchedFiles)
-        .map(({ id }) => id)
-        .join(', ') || 'none'
-    }\n`,
+    `${lessonsConsulted(ledger, ticket)}\n`,
     `## Files\n${list(ticket.touchedFiles)}`,
     `## How each criterion will be met\n${list(ticket.criteria.map(({ number, label }) => `AC${number}: ${label}`))}`,
     ...(rework

@@ -1,0 +1,52 @@
+import type { AgentSettings } from '../ledger/config/agent-settings';
+import type { Usage } from '../ledger/records/telemetry';
+
+/** One call, in terms that no agent's flags leak into. */
+export interface Call {
+  settings: AgentSettings;
+  /** Whether it may edit its folder. */
+  writes: boolean;
+  /** Shell commands that it may run, where it is asked about each. */
+  commands: string[];
+  /** An absolute folder that it must not read. */
+  hidden?: string;
+  /** The JSON Schema of its answer. */
+  schema: JsonSchema;
+  maxUsd?: number;
+  /** For files that the agent is to be given. It goes with the call. */
+  scratch: string;
+}
+
+export interface JsonSchema {
+  properties?: Record<string, JsonSchema>;
+  items?: JsonSchema;
+  required?: string[];
+  [keyword: string]: unknown;
+}
+
+export type Trouble = 'signed-out' | 'rate-limited' | 'over-budget' | 'failed';
+
+/** What an agent's output has said so far. */
+export interface Reading {
+  answer?: Record<string, unknown>;
+  usage: Usage;
+  trouble?: { kind: Trouble; detail: string; retryAfterMs?: number };
+  /** It will only go on retrying, so it should be ended now. */
+  isHopeless?: boolean;
+}
+
+export interface Adapter {
+  /** The arguments after the program. The prompt always goes by stdin. */
+  launch(call: Call): { args: string[]; env?: NodeJS.ProcessEnv };
+  /** Takes each line of stdout, and returns what is worth a line of the transcript. */
+  read(line: string, reading: Reading): string[];
+  /** For an agent whose output means something only as a whole. */
+  finish?(stdout: string, reading: Reading): void;
+}
+
+export function troubleIn(text: string, status?: unknown): Trouble {
+  if (status === 429 || /rate.?limit|usage limit|too many requests|\b429\b/i.test(text)) return 'rate-limited';
+  const isSignedOut =
+    status === 401 || /not (logged|signed) in|unauthori[sz]ed|authenticat|invalid api key|\b401\b/i.test(text);
+  return isSignedOut ? 'signed-out' : 'failed';
+}

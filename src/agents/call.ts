@@ -1,0 +1,78 @@
+import spawn from 'cross-spawn';
+import fs from 'node:fs/promises';
+import os from 'node:os';
+import path from 'node:path';
+import { StringDecoder } from 'node:string_decoder';
+import { maskSecrets } from '../system/secrets';
+import { type ShellResult, supervise } from '../system/shell';
+import { type Call, type Reading, troubleIn } from './adapter';
+import type { Agent } from './choose';
+import type { Transcript } from './transcript';
+
+export interface CallOptions extends Omit<Call, 'settings' | 'scratch'> {
+  prompt: string;
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  timeoutMs: number;
+  signal?: AbortSignal;
+  transcript: Transcript;
+  onStart: (pid: number) => void;
+}
+
+export type Called = Reading & Pick<ShellResult, 'exitCode' | 'stopped' | 'durationMs'>;
+
+const KEPT_CHARACTERS = 4 * 1024 * 1024;
+const SHOWN_CHARACTERS = 600;
+
+function byLine(onLine: (line: string) => void) {
+  const decoder = new StringDecoder();
+  let rest = '';
+  return (chunk?: Buffer) => {
+    const lines = (rest + (chunk ? decoder.write(chunk) : decoder.end())).split('\n');
+    rest = chunk && lines.at(-1)!.length < KEPT_CHARACTERS ? lines.pop()! : '';
+    lines.filter((line) => line !== '').forEach(onLine);
+  };
+}
+
+/** Runs an agent once, with the prompt on stdin. Nothing that it started outlives the call. */
+export async function callAgent({ argv, adapter, settings }: Agent, options: CallOptions): Promise<Called> {
+  const { prompt, cwd, transcript, timeoutMs, signal } = options;
+  const scratch = await fs.mkdtemp(path.join(os.tmpdir(), 'ct2-agent-'));
+  try {
+    const launch = adapter.launch({ ...options, settings, scratch });
+    const [program, ...args] = [...argv, ...launch.args];
+    transcript.write(`$ ${[program, ...args].join(' ')}\n\n=== Prompt ===\n${prompt}\n\n=== Output ===`);
+    const reading: Reading = { usage: {} };
+    let stdout = '';
+    const streams = {
+      stdout: byLine((line) => {
+        if (adapter.finish)
+          stdout = `${stdout.length > 2 * KEPT_CHARACTERS ? stdout.slice(-KEPT_CHARACTERS) : stdout}${line}\n`;
+        for (const text of adapter.read(line, reading)) transcript.write(text);
+      }),
+      stderr: byLine((line) => transcript.write(line)),
+    };
+    const result = await supervise((how) => spawn(program, args, how), {
+      cwd,
+      timeoutMs,
+      signal,
+      input: prompt,
+      env: { ...launch.env, ...options.env },
+      onStart: options.onStart,
+      onOutput: (chunk, stream) => streams[stream](chunk),
+      isOver: () => reading.isHopeless === true,
+    });
+    Object.values(streams).forEach((flush) => flush());
+    adapter.finish?.(stdout, reading);
+
+    const { exitCode, stopped, durationMs, output } = result;
+    const detail = output.trim().slice(-SHOWN_CHARACTERS);
+    if (exitCode !== 0 && !stopped)
+      reading.trouble ??= { kind: troubleIn(detail), detail: `It exited with ${exitCode}. ${detail}`.trim() };
+    if (reading.trouble) reading.trouble.detail = maskSecrets(reading.trouble.detail);
+    transcript.write(`\n=== ${stopped ?? `Exit ${exitCode}`} after ${durationMs} ms ===`);
+    return { ...reading, exitCode, stopped, durationMs };
+  } finally {
+    await fs.rm(scratch, { recursive: true, force: true });
+  }
+}

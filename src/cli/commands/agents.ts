@@ -1,0 +1,47 @@
+import path from 'node:path';
+import { diagnose, type Diagnosis } from '../../agents/doctor';
+import { findLedger } from '../../ledger/locate';
+import { assertWritable } from '../../ledger/protocol';
+import { Catalog } from '../../ledger/tickets/catalog';
+import { stopAgents } from '../../workflow/stop-agents';
+import { type CommandSpec, failIf, ledgerIn, PROJECT_DIR, PROJECT_DIR_OPTION, TICKET } from '../command';
+import { report } from '../output';
+
+const linesOf = ({ name, usable, detail, fix }: Diagnosis): string[] => [
+  `${usable ? 'ok  ' : 'no  '}${name.padEnd(9)}${detail}`,
+  ...(fix ? [`    → ${fix}`] : []),
+];
+
+export const doctor: CommandSpec = {
+  summary: 'Say which of git, gh and the agents are usable, and how to mend the rest',
+  examples: ['ct2 doctor'],
+  define: (command) =>
+    command
+      .argument(...PROJECT_DIR)
+      .option('--strict', 'exit 1 unless every role has a usable agent')
+      .action(async (folder, options) => {
+        const ledger = findLedger(folder ?? '.', { upward: folder === undefined });
+        const { tools, roles } = await diagnose(ledger?.project ?? path.resolve(folder ?? '.'), ledger);
+        const ready = roles.length > 0 && roles.every(({ usable }) => usable);
+        const ofRoles = ledger
+          ? roles.flatMap(linesOf)
+          : ['There is no ledger here, so no role was looked at. "ct2 init" makes one.'];
+        report(options, { ready, tools, roles }, [...tools.flatMap(linesOf), '', ...ofRoles]);
+        failIf(Boolean(options.strict) && !ready);
+      }),
+};
+
+export const stop: CommandSpec = {
+  summary: 'Stop the agents that are at work, with all that they started. Their work is kept',
+  examples: ['ct2 stop 014'],
+  define: (command) =>
+    command
+      .argument('[ticket]', `${TICKET[1]}; by default, all`)
+      .option(...PROJECT_DIR_OPTION)
+      .action(async (query, options) => {
+        const ledger = ledgerIn(options.projectDir);
+        assertWritable(ledger);
+        const stopped = await stopAgents(ledger, query && new Catalog(ledger).find(query).id);
+        report(options, { stopped }, stopped.length > 0 ? stopped : 'No agent is at work.');
+      }),
+};

@@ -1,0 +1,64 @@
+import path from 'node:path';
+import { openTicket } from '../../ledger/tickets/catalog';
+import type { Ticket } from '../../ledger/tickets/ticket';
+import { type HelmAudit, helm as plan } from '../../supervisor/helm/helm';
+import { type CommandSpec, ledgerIn, PROJECT_DIR_OPTION } from '../command';
+import { editorReport } from '../editor-report';
+import { note, print, report } from '../output';
+import { askYesOrNo, isInteractive } from '../prompt';
+import { minutesCap, personAt, sessionFor, STOPPED, usdCap } from '../session';
+
+function auditLines({ tickets, requirements, open }: HelmAudit): string[] {
+  const drafts = tickets.filter(({ state }) => state === 'draft').map(({ id }) => `ct2 seal ${id}`);
+  return [
+    ...tickets.map(({ path, title }) => `${path}: ${title}`),
+    ...requirements.flatMap(({ requirement, criteria }, at) => [
+      `${at + 1}. ${requirement}`,
+      ...criteria.map(
+        ({ ticket, ac, text, checked_by }) => `   ${ticket} AC${ac} ${text} (${checked_by.join(', ') || 'no check'})`,
+      ),
+    ]),
+    ...open.map((item) => `Open: ${item}`),
+    ...(drafts.length > 0 ? [`Left in draft. Once you have read them: ${drafts.join(' && ')}`] : []),
+  ];
+}
+
+export const helm: CommandSpec = {
+  summary: 'Have an agent turn an intent into tickets. It asks what it must, and shows the drafts before sealing',
+  examples: ['ct2 helm "Let shops export their orders as CSV"'],
+  exits: { agent: STOPPED },
+  define: (command) =>
+    command
+      .argument('[intent...]', 'what should change')
+      .option('--intent-file <file>', 'the same, from a file')
+      .option('--ticket <ticket>', 'plan this draft, on a canvas')
+      .option('--canvas', 'put the plan on a Helm Canvas')
+      .option('--seal', 'seal the drafts without asking')
+      .option('--wait', 'wait for answers from Needs You, rather than ask here')
+      .option('--goal <slug>', 'add the tickets to this goal')
+      .addOption(minutesCap())
+      .addOption(usdCap())
+      .option(...PROJECT_DIR_OPTION)
+      .action(async (words, options) => {
+        const ledger = ledgerIn(options.projectDir);
+        const review = async (drafts: Ticket[]) => {
+          for (const draft of drafts) (options.json ? note : print)(`\n${draft.path}\n${draft.text}`);
+          return (
+            options.seal ??
+            (isInteractive(options) && askYesOrNo('Seal these? Their checks will then be run as commands.'))
+          );
+        };
+        const audit = await plan(sessionFor(ledger, options), {
+          intent: options.intentFile ? (ledger.read(path.resolve(options.intentFile)) ?? '') : words.join(' '),
+          draft: options.ticket === undefined ? undefined : openTicket(ledger, options.ticket, ['draft']),
+          canvas: options.canvas,
+          person: personAt(options),
+          review,
+        });
+        editorReport.notes = [
+          `Helm planned ${audit.tickets.map(({ id }) => id).join(', ') || 'no ticket'}.`,
+          ...audit.open,
+        ];
+        report(options, audit, auditLines(audit));
+      }),
+};

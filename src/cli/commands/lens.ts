@@ -1,0 +1,79 @@
+import { Option } from '@commander-js/extra-typings';
+import os from 'node:os';
+import { answerSchema } from '../../agents/answer';
+import { agentFor } from '../../agents/choose';
+import { type Vendor, VENDORS } from '../../ledger/config/agent-settings';
+import type { Ledger } from '../../ledger/ledger';
+import { LEDGER, paths } from '../../ledger/paths';
+import type { Side } from '../../ledger/vocabulary';
+import { lensBrief } from '../../supervisor/lens/dossier';
+import { runLens } from '../../supervisor/lens/loop';
+import { describeReviewed } from '../../supervisor/lens/review';
+import { Review } from '../../supervisor/lens/verdict';
+import { totalsOf } from '../../workflow/cost';
+import { type CommandSpec, ledgerIn, PROJECT_DIR } from '../command';
+import { editorReport } from '../editor-report';
+import { note, printJson, report } from '../output';
+import { minutesCap, sessionFor, STOPPED, tokensCap, usdCap } from '../session';
+
+function dryRun(ledger: Ledger, side: Side, use: Vendor | undefined) {
+  const { name, argv, adapter, settings } = agentFor(ledger, `lens-${side}`, use);
+  const call = {
+    settings,
+    writes: false,
+    commands: [],
+    hidden: ledger.absolute(LEDGER),
+    schema: answerSchema(Review),
+    scratch: os.tmpdir(),
+  };
+  const command = [...argv, ...adapter.launch(call).args];
+  return {
+    agent: name,
+    role: `ct2-lens-${side}`,
+    adapter: ledger.absolute(paths.lensRules(side)),
+    project_dir: ledger.project,
+    command,
+    stdin: true,
+  };
+}
+
+export const lens = (side: Side): CommandSpec => ({
+  summary: `Have an agent review, as the ${side} side, each submitted ticket that lacks that review`,
+  examples: [`ct2 lens-${side} --ticket 014`],
+  define: (command) =>
+    command
+      .argument(...PROJECT_DIR)
+      .addOption(new Option('--ticket <ticket>', 'only this ticket').conflicts('watch'))
+      .addOption(new Option('--agent <agent>', 'in place of the one that is configured').choices(VENDORS))
+      .option('--watch', 'then wait for more')
+      .addOption(new Option('--once', 'stop when none is left, as it does by default').hideHelp())
+      .option('--dry-run', 'print how the agent would be started')
+      .option('--print-objective', 'print the brief that each review starts with')
+      .addOption(minutesCap())
+      .addOption(tokensCap())
+      .addOption(usdCap())
+      .action(async (folder, options) => {
+        const ledger = ledgerIn(folder);
+        if (options.printObjective)
+          return report(options, { objective: lensBrief(ledger, side) }, lensBrief(ledger, side));
+        if (options.dryRun || process.env.CT2_LENS_DRY_RUN === '1')
+          return printJson(dryRun(ledger, side, options.agent));
+        const session = sessionFor(ledger, options, { patient: options.watch });
+        const reviews = await runLens(session, side, options);
+        const stopped = reviews.filter(({ blocked }) => blocked);
+        stopped.map(describeReviewed).forEach(note);
+        editorReport.notes = reviews.map(describeReviewed);
+        const lines =
+          reviews.length > 0
+            ? reviews.filter(({ blocked }) => !blocked).map(describeReviewed)
+            : `No ticket waits for the ${side} review.`;
+        const results = reviews.map(({ ticket, verdict = null, blocked, state }) => ({
+          ticket,
+          verdict,
+          blocked,
+          state,
+        }));
+        report(options, { results, usage: totalsOf(session.usages) }, lines);
+        if (stopped.length > 0) process.exitCode = STOPPED;
+      }),
+});

@@ -1,0 +1,113 @@
+/** Forge and both lenses, over a set of tickets, until each is done, escalated or blocked. */
+import { agentFor } from '../agents/choose';
+import type { Ledger } from '../ledger/ledger';
+import { recordFanout } from '../ledger/records/telemetry';
+import { Catalog } from '../ledger/tickets/catalog';
+import type { Ticket } from '../ledger/tickets/ticket';
+import { SIDES } from '../ledger/vocabulary';
+import { land } from '../workflow/delivery/land';
+import { landingOf } from '../workflow/delivery/landing';
+import { checkDurations } from '../workflow/moves/breakers';
+import { conclude } from '../workflow/reviews/conclude';
+import { setAside } from './forge/loop';
+import { forgeQueue } from './forge/queue';
+import { type ForgeOptions, forgeTicket } from './forge/ticket';
+import { asHalt, Halt } from './halt';
+import { describeReviewed, lacksReview, lensAgent, reviewTicket } from './lens/review';
+import type { Session } from './session';
+
+export interface DriveOptions extends ForgeOptions {
+  /** Land each ticket on the local base as soon as it is done. */
+  land?: boolean;
+  /** Asked before each move, so that the set can change and the run can be paused. Undefined ends it. */
+  wanted: () => ((id: string) => boolean) | undefined;
+}
+
+export interface Driven {
+  /** Why each unfinished ticket is so, by id. */
+  blocked: Map<string, string>;
+  /** What ended the run while there was still work, if anything did. */
+  halt?: Halt;
+}
+
+/** Whatever is missing is said before a ticket moves. */
+export function assertAgentsReady(ledger: Ledger): void {
+  for (const role of ['forge', 'lens-cc', 'lens-cx'] as const) agentFor(ledger, role);
+}
+
+/** Both sides at once. It halts unless the ticket leaves review. */
+export async function reviewByBoth(session: Session, ticket: Ticket): Promise<void> {
+  const { ledger } = session;
+  const sides = SIDES.filter((side) => lacksReview(ledger, ticket, side));
+  const agents = sides.map((side) => lensAgent(session, side));
+  const started = Date.now();
+  const timed = async (at: number) => ({
+    ...(await reviewTicket(session, ticket, sides[at]!, agents[at]!)),
+    ms: Date.now() - started,
+  });
+  // If one is cancelled, the other still has to clear up.
+  const reviews = (await Promise.allSettled(sides.map((_, at) => timed(at)))).map((each) => {
+    if (each.status === 'rejected') throw each.reason;
+    return each.value;
+  });
+  if (sides.length > 1) {
+    const times = { wall_ms: Date.now() - started, agent_ms_total: reviews.reduce((sum, { ms }) => sum + ms, 0) };
+    recordFanout(ledger, ticket.id, { fanout_width: sides.length, agent_count: sides.length, ...times });
+  }
+  for (const reviewed of reviews) session.say(describeReviewed(reviewed));
+  const stopped = reviews.find(({ blocked }) => blocked);
+  if (stopped)
+    throw new Halt('blocked_by_policy', stopped.blocked!, { isGeneral: reviews.some(({ isGeneral }) => isGeneral) });
+  if (ledger.exists(ticket.path)) session.relay(await conclude(ledger, ticket.id, ticket.round, {}));
+  if (ledger.exists(ticket.path)) throw new Halt('user_input_pending', 'A person has begun to review it.');
+}
+
+export async function drive(session: Session, options: DriveOptions): Promise<Driven> {
+  const { ledger } = session;
+  const blocked = new Map<string, string>();
+
+  async function build(ticket: Ticket): Promise<void> {
+    const outcome = await forgeTicket(session, ticket, options);
+    const { state, evidence, isGeneral } = outcome;
+    if (state === 'review_pending') return;
+    if (!isGeneral) await setAside(session, outcome);
+    throw new Halt(state, evidence, { isGeneral });
+  }
+
+  /** Each move either advances a ticket, whose rounds are capped, or blocks it. */
+  async function nextMove(
+    isWanted: (id: string) => boolean,
+  ): Promise<[id: string, act: () => Promise<unknown>] | undefined> {
+    const catalog = new Catalog(ledger);
+    const unlanded =
+      options.land && catalog.files(['done']).find(({ id }) => isWanted(id) && landingOf(ledger, id) !== 'landed');
+    if (unlanded)
+      return [
+        unlanded.id,
+        async () => session.relay(await land(ledger, unlanded.name, { ...session.progress, local: true })),
+      ];
+    const submitted = [...catalog.tickets(['in-review'])].find(({ id }) => isWanted(id));
+    if (submitted) return [submitted.id, () => reviewByBoth(session, submitted)];
+    await checkDurations(ledger);
+    const { next, waiting } = await forgeQueue(ledger, isWanted);
+    if (next) return [next.id, () => build(next)];
+    for (const [id, why] of waiting) blocked.set(id, why);
+    return undefined;
+  }
+
+  for (let isWanted = options.wanted(); isWanted; isWanted = options.wanted()) {
+    const wanted = isWanted;
+    const move = await nextMove((id) => wanted(id) && !blocked.has(id));
+    if (!move) return { blocked };
+    const [id, act] = move;
+    try {
+      await act();
+    } catch (error) {
+      const halt = asHalt(error);
+      blocked.set(id, halt.message);
+      if (halt.options.isGeneral) return { blocked, halt };
+      session.say(`${id} is blocked. ${halt.message}`);
+    }
+  }
+  return { blocked, halt: new Halt('user_input_pending', 'The goal is no longer open.') };
+}

@@ -1,0 +1,37 @@
+import type { Ledger } from '../../ledger/ledger';
+import { idOf } from '../../ledger/paths';
+import { readMessages } from '../../ledger/records/message';
+import { Catalog } from '../../ledger/tickets/catalog';
+import type { Ticket } from '../../ledger/tickets/ticket';
+import { unansweredBlocks } from '../../workflow/attention/blocked';
+import { candidates, whyPassedOver } from '../../workflow/moves/pickup';
+
+export interface Queue {
+  next?: Ticket;
+  /** Why each ticket that came before it, or any at all, has to wait. By id. */
+  waiting: Map<string, string>;
+}
+
+/** The ticket in progress, else one that helm has asked for, else the first in pickup order that nothing holds. */
+export async function forgeQueue(ledger: Ledger, isWanted: (id: string) => boolean): Promise<Queue> {
+  const catalog = new Catalog(ledger);
+  const asked = new Map(unansweredBlocks(ledger).map(({ ticket = '', subject }) => [idOf(ticket), subject]));
+  const urgent = readMessages(ledger, ['ct2-forge'], ['unread', 'claimed']).flatMap(({ type, ticket }) =>
+    type === 'priority-override' && ticket ? idOf(ticket) : [],
+  );
+  const rank = ({ id }: Ticket) => (urgent.includes(id) ? 0 : 1);
+  const [holder] = catalog.tickets(['in-progress']);
+  if (holder && isWanted(holder.id)) return { next: holder, waiting: new Map() };
+
+  const waiting = new Map<string, string>();
+  for (const ticket of candidates(catalog, 'auto')
+    .filter(({ id }) => isWanted(id))
+    .sort((a, b) => rank(a) - rank(b))) {
+    const question = asked.has(ticket.id) ? `It waits for an answer: ${asked.get(ticket.id)}` : undefined;
+    const slot = holder && `${holder.name} is in progress.`;
+    const why = question ?? (await whyPassedOver(catalog, ticket))[0]?.message ?? slot;
+    if (!why) return { next: ticket, waiting };
+    waiting.set(ticket.id, why);
+  }
+  return { waiting };
+}

@@ -1,0 +1,109 @@
+/** What a lens is shown. It holds nothing that the other lens wrote, in any round, and no lesson. */
+import brief from '../../../spec/steps/review.md';
+import type { Ledger } from '../../ledger/ledger';
+import { paths } from '../../ledger/paths';
+import { otherSide, readSidecar } from '../../ledger/records/sidecar';
+import { splitLines } from '../../ledger/text/lines';
+import type { Ticket } from '../../ledger/tickets/ticket';
+import type { Side } from '../../ledger/vocabulary';
+import { Git } from '../../system/git';
+import { listLessons } from '../../workflow/lessons';
+import { proofOf } from '../../workflow/proof/criteria-proof';
+import { ALL_CODE } from '../../workflow/proof/fingerprint';
+import type { CheckResult } from '../../workflow/proof/run-checks';
+import { describeOutcome } from '../../workflow/proof/wording';
+import type { Change } from '../../workflow/reviews/change';
+import { planPath } from '../../workflow/tickets/plan';
+import { endOf, prompt, quoted, ticketText } from '../prompt';
+
+const MAX_DIFF_CHARACTERS = 300_000;
+
+export const lensBrief = (ledger: Ledger, side: Side): string =>
+  [brief.trim(), ledger.readIfAble(paths.lensRules(side))?.trim()].filter(Boolean).join('\n\n');
+
+function findingsOf(ledger: Ledger, { id, round }: Ticket, side: Side) {
+  return Array.from(
+    { length: Math.min(round, 100) },
+    (_, earlier) => readSidecar(ledger, id, side, earlier)?.findings ?? [],
+  );
+}
+
+/** Forge's plan and notes quote both reviews and its lessons, so those lines are left out. */
+function censor(ledger: Ledger, ticket: Ticket, side: Side): (text: string) => string {
+  const own = new Set(
+    findingsOf(ledger, ticket, side)
+      .flat()
+      .map(({ title }) => title),
+  );
+  const others = findingsOf(ledger, ticket, otherSide(side))
+    .flat()
+    .filter(({ title }) => !own.has(title));
+  const banned = [
+    'Lessons consulted:',
+    ...others.map(({ title }) => title),
+    ...listLessons(ledger).map(({ rule }) => rule),
+  ].map((text) => text.toLowerCase());
+  return (text) =>
+    splitLines(text)
+      .filter((line) => !banned.some((each) => line.toLowerCase().includes(each)))
+      .join('\n');
+}
+
+async function diffOf(ledger: Ledger, { range, files }: Change): Promise<string> {
+  const list = files.map(({ status, path }) => `${status} ${path}`).join('\n');
+  if (!range) return list;
+  const diff = await new Git(ledger.project).run(
+    'diff-tree',
+    '-r',
+    '-p',
+    '--find-renames',
+    range.base,
+    range.commit,
+    '--',
+    ...ALL_CODE,
+  );
+  return diff.length > MAX_DIFF_CHARACTERS
+    ? `${list}\n\n${diff.slice(0, MAX_DIFF_CHARACTERS)}\n\nThe diff is cut here. Read the other files themselves.`
+    : diff;
+}
+
+function flagsOf(ledger: Ledger, ticket: Ticket, { caveat, outsideScope, alteredTests }: Change): string {
+  const names = (files: Change['files']) => files.map(({ path }) => path).join(', ');
+  return [
+    caveat,
+    outsideScope.length > 0 && `Outside touched-files: ${names(outsideScope)}`,
+    alteredTests.length > 0 && `Existing tests that were changed or removed: ${names(alteredTests)}`,
+    ...proofOf(ledger, ticket).map(
+      ({ number, passedBeforeWork }) => passedBeforeWork && `The check of AC${number} passed before any work was done.`,
+    ),
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+export async function reviewPrompt(
+  ledger: Ledger,
+  ticket: Ticket,
+  side: Side,
+  change: Change,
+  checks: CheckResult[],
+): Promise<string> {
+  const clean = censor(ledger, ticket, side);
+  const path = planPath(ledger, ticket);
+  const blockers = (findingsOf(ledger, ticket, side).at(-1) ?? []).filter(({ severity }) => severity === 'BLOCKING');
+  const runs = checks.map(
+    (result) => `AC${result.ac} ${describeOutcome(result)}: ${result.command}\n${endOf(result.output)}`,
+  );
+  return prompt(
+    lensBrief(ledger, side),
+    quoted('The ticket', ticketText(ticket, clean)),
+    quoted(
+      'The plan',
+      path ? clean(ledger.read(path) ?? '') : `None. The reason given: ${ticket.planExemption ?? 'none'}`,
+    ),
+    quoted('Your blockers of the last round', blockers.map(({ title, detail }) => `${title}\n${detail}`).join('\n\n')),
+    quoted('The bound checks, as they ran just now', runs.join('\n\n')),
+    quoted('Worth a look', flagsOf(ledger, ticket, change)),
+    quoted('The change', await diffOf(ledger, change)),
+  );
+}

@@ -1,0 +1,137 @@
+import { type Agent, agentFor } from '../../agents/choose';
+import type { Vendor } from '../../ledger/config/agent-settings';
+import type { Ledger } from '../../ledger/ledger';
+import { baseName, idOf, paths } from '../../ledger/paths';
+import { Refusal } from '../../ledger/problem';
+import { readMessages } from '../../ledger/records/message';
+import { otherSide, reviewerOf, type Sidecar } from '../../ledger/records/sidecar';
+import { createFile, stagingPath } from '../../ledger/store/disk';
+import { Catalog } from '../../ledger/tickets/catalog';
+import type { Ticket } from '../../ledger/tickets/ticket';
+import type { Side, Verdict } from '../../ledger/vocabulary';
+import { dismiss } from '../../workflow/attention/blocked';
+import { withScratchCheckout } from '../../workflow/checkout/scratch';
+import { takeMessages } from '../../workflow/inbox';
+import { runChecks } from '../../workflow/proof/run-checks';
+import { submittedChange } from '../../workflow/reviews/change';
+import { conclude } from '../../workflow/reviews/conclude';
+import { blankReview, withFinding, withGrade, withVerdict } from '../../workflow/reviews/draft';
+import { publishReview } from '../../workflow/reviews/publish';
+import { blocksOn, tellHelm } from '../blocked';
+import { asHalt, Halt } from '../halt';
+import { quoted } from '../prompt';
+import type { Session } from '../session';
+import { Shift } from '../shift';
+import { reviewPrompt } from './dossier';
+import { Review, reviewFaults, withFailedChecks } from './verdict';
+
+export interface Reviewed {
+  ticket: string;
+  side: Side;
+  /** Absent when it was stopped, and `blocked` then says why. */
+  verdict?: Verdict;
+  blocked?: string;
+  isGeneral?: boolean;
+  /** Where the ticket is now. */
+  state?: string;
+}
+
+/** A side that a person has begun to review is theirs. */
+export const lacksReview = (ledger: Ledger, { id, round, fault }: Ticket, side: Side): boolean =>
+  !fault && ![paths.sidecar, paths.reviewDraft].some((pathOf) => ledger.exists(pathOf(id, side, round)));
+
+export function lensAgent(session: Session, side: Side, use?: Vendor): Agent {
+  const agent = agentFor(session.ledger, `lens-${side}`, use);
+  try {
+    if (agentFor(session.ledger, `lens-${otherSide(side)}`).name === agent.name)
+      session.warn(`${agent.name} serves both lenses, so their reviews are not independent.`);
+  } catch (error) {
+    // The other side may well be a person's.
+    if (!(error instanceof Refusal)) throw error;
+  }
+  return agent;
+}
+
+async function judge(shift: Shift, ticket: Ticket, side: Side): Promise<Review> {
+  const { ledger, progress } = shift.session;
+  const change = await submittedChange(ledger, ticket);
+  const mailbox = readMessages(ledger, [reviewerOf(side)], ['unread', 'claimed']);
+  const messages = await takeMessages(
+    ledger,
+    mailbox.filter((each) => !each.ticket || idOf(each.ticket) === ticket.id),
+  );
+  const fromPeople = messages
+    .filter(({ from }) => !from.includes('lens'))
+    .map(({ subject, body }) => `${subject}\n${body}`);
+  const inFolder = async (workdir: string) => {
+    shift.doing('checks');
+    const checks = await runChecks(ledger, ticket, { ...progress, workdir, record: false });
+    const review = await shift.ask({
+      name: 'review',
+      cwd: workdir,
+      prompt: [
+        await reviewPrompt(ledger, ticket, side, change, checks),
+        ...quoted('Messages to you', fromPeople.join('\n\n')),
+      ].join('\n\n'),
+      answer: Review,
+      faultsOf: (answer) => reviewFaults(ticket, answer),
+    });
+    return withFailedChecks(review, checks);
+  };
+  if (!change.range) return inFolder(ledger.workdir);
+  shift.doing('set-up');
+  return withScratchCheckout(ledger, change.range.commit, progress, inFolder).catch((error: unknown) => {
+    // A checkout that cannot be set up says nothing about the work.
+    const isSetUp = error instanceof Refusal && error.code === 'set-up';
+    throw isSetUp
+      ? new Halt('blocked_by_policy', error.message, { tell: `${ticket.id} could not be set up for review` })
+      : error;
+  });
+}
+
+function compose(blank: Sidecar, ticket: Ticket, { verdict, summary, grades, findings }: Review): Sidecar {
+  const graded = grades.reduce((draft, { ac, pass }) => withGrade(draft, ac, pass), blank);
+  return withVerdict(findings.reduce(withFinding, graded), ticket, verdict, summary);
+}
+
+/** Reviews one ticket as one side, publishes that, and reconciles if the other side is in. */
+export async function reviewTicket(session: Session, ticket: Ticket, side: Side, agent: Agent): Promise<Reviewed> {
+  const { ledger } = session;
+  const role = `lens-${side}` as const;
+  const reviewed: Reviewed = { ticket: ticket.name, side };
+  try {
+    await Shift.work(session, { role, agent, ticket: ticket.id }, async (shift) => {
+      session.assertWithinCaps();
+      // Started first, so that it names the code that is read.
+      const author = agent.vendor ? [agent.vendor, agent.settings.model].filter(Boolean).join(' ') : role;
+      const blank = blankReview(ledger, ticket, side, { author, vendor: agent.name });
+      const review = await judge(shift, ticket, side);
+      const staged = stagingPath();
+      createFile(ledger, staged, compose(blank, ticket, review).text);
+      await publishReview(ledger, staged, baseName(blank.path));
+      reviewed.verdict = review.verdict;
+    });
+    for (const { name } of blocksOn(ledger, ticket.id, role)) await dismiss(ledger, name);
+    const { result, ...delivery } = await conclude(ledger, ticket.id, ticket.round, { actor: reviewerOf(side) });
+    session.relay({
+      ...delivery,
+      warnings: [
+        ...delivery.warnings,
+        ...(result.outcome === 'moved' ? result.warnings.map(({ message }) => message) : []),
+      ],
+    });
+  } catch (error) {
+    const halt = asHalt(error);
+    tellHelm(ledger, role, ticket.id, halt);
+    Object.assign(reviewed, { blocked: halt.message, isGeneral: halt.options.isGeneral });
+  }
+  return { ...reviewed, state: new Catalog(ledger).matching(ticket.name)[0]?.state };
+}
+
+export const describeReviewed = ({ ticket, side, verdict, blocked, state }: Reviewed): string =>
+  [
+    verdict ? `lens-${side} ${verdict} ${ticket}, which is in ${state}.` : `lens-${side} did not review ${ticket}.`,
+    blocked,
+  ]
+    .filter(Boolean)
+    .join(' ');

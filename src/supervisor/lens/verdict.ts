@@ -1,0 +1,55 @@
+import * as z from 'zod/mini';
+import { type Finding, SEVERITIES } from '../../ledger/records/sidecar';
+import type { Ticket } from '../../ledger/tickets/ticket';
+import { VERDICTS } from '../../ledger/vocabulary';
+import type { CheckResult } from '../../workflow/proof/run-checks';
+import { describeOutcome } from '../../workflow/proof/wording';
+import { endOf } from '../prompt';
+
+const filled = z.string().check(z.regex(/\S/));
+
+export const Review = z.object({
+  verdict: z.enum(VERDICTS),
+  summary: filled,
+  grades: z.array(z.object({ ac: z.int(), pass: z.boolean() })),
+  findings: z.array(
+    z.object({
+      severity: z.enum(SEVERITIES),
+      title: filled,
+      detail: z.string(),
+      file: z.optional(z.string()),
+      line: z.optional(z.int()),
+    }),
+  ),
+});
+export type Review = z.infer<typeof Review>;
+
+export function reviewFaults({ criteria }: Ticket, { verdict, grades, findings }: Review): string[] {
+  const objections = grades.some(({ pass }) => !pass) || findings.some(({ severity }) => severity === 'BLOCKING');
+  return [
+    ...grades.filter(({ ac }) => !criteria[ac - 1]).map(({ ac }) => `The ticket has no AC${ac}.`),
+    ...(verdict === 'approved' && objections
+      ? ['An approval cannot fail a criterion or hold a BLOCKING finding.']
+      : []),
+  ];
+}
+
+/** A check that fails in the reviewer's own run rejects the work, whatever the agent made of it. */
+export function withFailedChecks(review: Review, checks: CheckResult[]): Review {
+  const failed = checks.filter(({ ok }) => !ok);
+  if (failed.length === 0) return review;
+  const findings = failed.map((result): Finding => ({
+    severity: 'BLOCKING',
+    title: `The check of AC${result.ac} fails on the submitted code`,
+    detail: [
+      `In a fresh checkout, \`${result.command}\` ${describeOutcome(result)}. Make it pass there.`,
+      endOf(result.output).replace(/^(?=.)/gm, '    '),
+    ].join('\n\n'),
+  }));
+  return {
+    ...review,
+    verdict: 'rejected',
+    grades: [...review.grades, ...failed.map(({ ac }) => ({ ac, pass: false }))],
+    findings: [...findings, ...review.findings],
+  };
+}

@@ -1,0 +1,59 @@
+import type { Ledger } from '../ledger/ledger';
+import { replaceFile } from '../ledger/store/disk';
+import { formatJson } from '../ledger/text/json';
+import { Catalog } from '../ledger/tickets/catalog';
+import { leaveReport } from '../workflow/attention/reports';
+import { describeUsage } from '../workflow/cost';
+import { auditGoal, describeAudit, type GoalAudit } from '../workflow/goals/audit';
+import { openGoal, setGoalStatus, startGoal } from '../workflow/goals/goals';
+import { recordRoleEvent, roleLedgerPath, writeRoleScope } from '../workflow/goals/role-ledger';
+import { drive, type DriveOptions } from './drive';
+import { inGoal } from './forge/loop';
+import type { Session } from './session';
+
+/** A goal for the tickets named, or for all that are sealed and open. Undefined if there are none. */
+export async function goalFor(ledger: Ledger, queries: string[]): Promise<string | undefined> {
+  const catalog = new Catalog(ledger);
+  const states = ['backlog', 'rejected', 'in-progress', 'in-review'] as const;
+  const tickets = queries.length > 0 ? queries.map((query) => catalog.find(query, states)) : catalog.files(states);
+  const objective = queries.length > 0 ? `Build ${tickets.map(({ id }) => id).join(', ')}` : 'Build the backlog';
+  return tickets.length > 0 ? (await startGoal(ledger, { objective, tickets, states: [...states] })).slug : undefined;
+}
+
+/** The audit, in the goal's records and in forge's. */
+export async function auditForge(
+  { ledger, progress }: Session,
+  goal: string,
+  blocked: Map<string, string>,
+): Promise<GoalAudit> {
+  const audit = await auditGoal(ledger, goal, progress, blocked);
+  const record = { ...audit, goal_slug: goal, scope_id: goal, role: 'ct2-forge' };
+  replaceFile(ledger, roleLedgerPath('forge', goal).replace(/json$/, 'audit.json'), formatJson(record));
+  return audit;
+}
+
+export async function runGoal(session: Session, goal: string, options: Omit<DriveOptions, 'wanted'>) {
+  const { ledger } = session;
+  writeRoleScope(ledger, 'forge', goal);
+  const wanted = () => (openGoal(ledger, goal).status === 'open' ? inGoal(ledger, goal) : undefined);
+  const { blocked, halt } = await drive(session, { ...options, wanted });
+  if (halt)
+    await recordRoleEvent(ledger, 'forge', goal, {
+      type: 'wait_state',
+      wait_state: halt.state,
+      evidence: halt.message,
+    });
+
+  const audit = await auditForge(session, goal, blocked);
+  if (audit.complete) await setGoalStatus(ledger, goal, 'complete');
+  const [outcome = '', ...rest] = describeAudit(audit);
+  const lines = [
+    outcome,
+    ...(halt ? [`The run stopped early. ${halt.message}`] : []),
+    ...rest,
+    `Spent: ${session.usages.length > 0 ? describeUsage(session.usages) : 'nothing'}.`,
+    ...(audit.complete ? [] : [`"ct2 run --goal ${goal}" goes on from here.`]),
+  ];
+  await leaveReport(ledger, `${audit.objective}: ${outcome}`, lines);
+  return { audit, lines, halt };
+}

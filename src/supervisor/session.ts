@@ -1,0 +1,81 @@
+import { backUpNow } from '../ledger/backup/mirror';
+import type { Ledger } from '../ledger/ledger';
+import type { Usage } from '../ledger/records/telemetry';
+import { describeError } from '../system/errors';
+import { tokensOf, usdOf } from '../workflow/cost';
+import type { Delivery } from '../workflow/delivery/branches';
+import type { Progress } from '../workflow/proof/run-checks';
+import { Halt } from './halt';
+
+export interface Caps {
+  minutes?: number;
+  tokens?: number;
+  usd?: number;
+}
+
+export interface SessionOptions {
+  progress?: Progress;
+  caps?: Caps;
+  goal?: string;
+  /** Wait out a rate limit, rather than stop at it. */
+  patient?: boolean;
+}
+
+/** What the roles of one command share: where to report, and what is left to spend. */
+export class Session {
+  readonly progress: Progress;
+  readonly usages: Usage[] = [];
+  private readonly deadline: number;
+  private readonly warned = new Set<string>();
+
+  constructor(
+    readonly ledger: Ledger,
+    readonly options: SessionOptions = {},
+  ) {
+    this.progress = options.progress ?? {};
+    this.deadline = Date.now() + (options.caps?.minutes ?? Infinity) * 60_000;
+  }
+
+  get millisecondsLeft(): number {
+    return this.deadline - Date.now();
+  }
+
+  get usdLeft(): number {
+    return (this.options.caps?.usd ?? Infinity) - usdOf(this.usages);
+  }
+
+  say(text: string): void {
+    this.progress.onNote?.(text);
+  }
+
+  /** A loop meets the same trouble many times, and says so once. */
+  warn(text: string): void {
+    if (!this.warned.has(text)) this.progress.onWarning?.(text);
+    this.warned.add(text);
+  }
+
+  relay({ notes, warnings }: Delivery): void {
+    notes.forEach((note) => this.say(note));
+    warnings.forEach((warning) => this.warn(warning));
+  }
+
+  /** Tokens and cost are known only after a call, so the call that crosses a cap is the last. */
+  assertWithinCaps(): void {
+    this.progress.signal?.throwIfAborted();
+    const { minutes, tokens = Infinity, usd } = this.options.caps ?? {};
+    const reached =
+      (this.millisecondsLeft <= 0 && `${minutes} min`) ||
+      (tokensOf(this.usages) >= tokens && `${tokens} tokens`) ||
+      (this.usdLeft <= 0 && `$${usd}`);
+    if (reached) throw new Halt('budget_limited', `The run has reached its cap of ${reached}.`, { isGeneral: true });
+  }
+
+  /** A run can last for hours, so it does not leave the ledger's copy until its end. */
+  keepCopy(): void {
+    try {
+      backUpNow(this.ledger);
+    } catch (error) {
+      this.warn(`The ledger's copy in the git folder is behind. ${describeError(error)}`);
+    }
+  }
+}

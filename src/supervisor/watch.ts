@@ -1,0 +1,32 @@
+import { EventEmitter, once } from 'node:events';
+import { LedgerWatcher } from '../ledger/live/watcher';
+import type { Session } from './session';
+
+/** A role's own bookkeeping is no news to it. */
+const NEWS =
+  /^\.ct2\/(backlog|rejected|in-progress|in-review|escalated|done|dropped|inbox|goals\/[^/]+\/(goal|scope)|\.meta\/(dismissed|.*landed))/;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** Runs `pass` now and after each change to the ledger, until it returns a result. In between, nothing runs. */
+export async function onEachChange<Result>(session: Session, pass: () => Promise<Result | undefined>): Promise<Result> {
+  const news = new EventEmitter();
+  let hasNews = false;
+  const wake = () => void news.emit('news', (hasNews = true));
+  const watcher = new LedgerWatcher(session.ledger.project, {
+    changed: (paths) => paths.some((path) => NEWS.test(path)) && wake(),
+    ready: wake,
+    lost: wake,
+  });
+  const timer = setTimeout(wake, Math.min(session.millisecondsLeft + 1, LONGEST_TIMER_MS));
+  try {
+    for (;;) {
+      hasNews = false;
+      const result = await pass();
+      if (result !== undefined) return result;
+      if (!hasNews) await once(news, 'news', { signal: session.progress.signal });
+    }
+  } finally {
+    clearTimeout(timer);
+    await watcher.close();
+  }
+}
