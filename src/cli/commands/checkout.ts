@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { Ledger } from '../../ledger/ledger';
-import { openTicket } from '../../ledger/tickets/catalog';
+import { findDropped } from '../../ledger/records/dropped';
+import { Catalog, openTicket } from '../../ledger/tickets/catalog';
 import { restoreParked } from '../../workflow/checkout/parking';
 import { configuredSetUp, runSetUp, suggestedSetUp } from '../../workflow/checkout/set-up';
 import { closeWorktree, type OpenedWorktree, openWorktree } from '../../workflow/checkout/worktree';
@@ -35,14 +36,15 @@ export const worktree: CommandSpec = {
       .option('--remove', 'remove it, unless it holds uncommitted work')
       .action(async (query, folder, options) => {
         const ledger = ledgerIn(folder);
-        const ticket = openTicket(ledger, query);
         if (options.remove) {
+          const ticket = findDropped(ledger, query) ?? new Catalog(ledger).find(query);
           const notes = await closeWorktree(ledger, ticket);
           return reportDelivery(options, {
             notes: notes.length > 0 ? notes : [`${ticket.id} has no worktree.`],
             warnings: [],
           });
         }
+        const ticket = openTicket(ledger, query);
         const opened = await openWorktree(ledger, ticket);
         const setup = options.setupFile ? (ledger.read(path.resolve(options.setupFile)) ?? '') : options.setup;
         const { lines, ...more } = await setUpWorktree(ledger, ticket.id, opened, { ...options, setup });

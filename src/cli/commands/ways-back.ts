@@ -18,7 +18,7 @@ export const putBack: CommandSpec = {
       .option('--keep', 'leave the uncommitted work in the working files')
       .action(async (query, folder, options) => {
         const ledger = ledgerIn(folder);
-        const { ticket, notes } = await moves.putBack(ledger, query, options);
+        const { ticket, notes } = await moves.putBack(ledger, query, { keep: options.keep && "ticket's" });
         notes.forEach(note);
         reportMove(options, ledger, ticket);
       }),

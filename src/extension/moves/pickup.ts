@@ -4,6 +4,7 @@ import { listSome } from '../../ledger/text/lines';
 import { Catalog } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { Git } from '../../system/git';
+import { ownerOfChanges } from '../../workflow/checkout/owner';
 import { unrelatedChanges } from '../../workflow/delivery/start';
 import { refuseUnless } from '../../workflow/gates/check';
 import { previewNextMove } from '../../workflow/moves/preview';
@@ -24,7 +25,11 @@ async function askAboutChanges(ledger: Ledger, ticket: Ticket): Promise<string[]
   const files = git && (await git.resolve('HEAD')) ? await unrelatedChanges(ledger, git, ticket) : [];
   if (files.length === 0) return [];
   const [park, carry] = ['Park Them', 'Carry Them'];
-  const detail = `${listSome(files)}\n\nParked changes wait in Needs You. Carried ones become part of the ticket.`;
+  const owner = git && (await ownerOfChanges(ledger, git));
+  const parked = owner
+    ? `They are the work of ${owner.id}, and once parked return with it.`
+    : 'Parked changes wait in Needs You.';
+  const detail = `${listSome(files)}\n\n${parked} Carried ones become part of the ticket.`;
   const choice = await confirm(`There are uncommitted changes that are not part of ${ticket.id}.`, detail, park, carry);
   return choice === undefined ? undefined : [choice === park ? '--park' : '--carry'];
 }

@@ -33,3 +33,11 @@ export function copiesOf(ledger: Pick<Ledger, 'project'>): Copy[] {
     .reverse()
     .map((id) => ({ id, folder: nodePath.join(shelf!, id) }));
 }
+
+/** The folders of this repository that have, or had, a ledger. */
+export function projectsWithCopies({ project }: Pick<Ledger, 'project'>): string[] {
+  const { root = '', gitFolder } = gitPlaceOf(project) ?? {};
+  const shelves = gitFolder && nodePath.join(gitFolder, 'ct2');
+  const names = shelves && fs.existsSync(shelves) ? fs.readdirSync(shelves) : [];
+  return names.map((name) => nodePath.join(root, decodeURIComponent(name.replace(/^ledger-?/, ''))));
+}

@@ -9,12 +9,14 @@ import { writablePath } from '../store/disk';
 import { Catalog } from '../tickets/catalog';
 import { STATES } from '../vocabulary';
 import { linkOrCopy } from './mirror';
-import { copiesOf, type Copy, ledgerIdOf } from './place';
+import { copiesOf, type Copy, ledgerIdOf, projectsWithCopies } from './place';
 
 export interface Restored {
   from: string;
   files: number;
   tickets: number;
+  /** The copies of earlier ledgers that have tickets. */
+  others: string[];
 }
 
 const hasTickets = (ledger: Ledger): boolean => STATES.some((state) => new Catalog(ledger).names(state).length > 0);
@@ -35,8 +37,17 @@ function filesIn(copy: Ledger, folder: string): string[] {
 }
 
 /** Brings back what is missing. It replaces only the starter files of a newer ledger that has no ticket. */
-export function restoreLedger(ledger: Ledger): Restored {
-  const found = copyToRestore(ledger);
+export function restoreLedger(ledger: Ledger, id?: string): Restored {
+  const copies = copiesOf(ledger);
+  const found = id === undefined ? copyToRestore(ledger) : copies.find((copy) => copy.id === id);
+  if (!found && copies.length > 0)
+    throw new Refusal(
+      'not-found',
+      `There is no copy "${id}". These are there: ${copies.map((copy) => copy.id).join(', ')}.`,
+    );
+  const [elsewhere] = found ? [] : projectsWithCopies(ledger);
+  if (elsewhere)
+    throw new Refusal('not-found', `The git folder holds a copy for ${elsewhere}. Run "ct2 restore" there.`);
   if (!found)
     throw new Refusal(
       'not-found',
@@ -60,5 +71,8 @@ export function restoreLedger(ledger: Ledger): Restored {
   if (isOther) for (const path of files.toReversed()) fs.rmSync(writablePath(ledger, path), { force: true });
   for (const path of files) linkOrCopy(nodePath.join(found.folder, path), writablePath(ledger, path));
   createFolders(ledger);
-  return { from: found.folder, files: files.length, tickets: files.filter(ticketFileAt).length };
+  const others = copies
+    .filter((each) => each.id !== found.id && hasTickets(new Ledger(each.folder)))
+    .map((each) => each.id);
+  return { others, from: found.folder, files: files.length, tickets: files.filter(ticketFileAt).length };
 }

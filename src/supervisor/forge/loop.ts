@@ -53,7 +53,10 @@ export async function setAside(session: Session, { ticket: name, state, evidence
   if (file.state === 'in-progress') {
     const { changed } = await lookAtCode(ledger, ledger.workdir, progressOf(ledger, catalog.open(name)).start);
     // If forge changed nothing here, whatever is uncommitted is the user's.
-    session.relay({ ...(await putBack(ledger, name, { keep: changed.length === 0 })), warnings: [] });
+    session.relay({
+      ...(await putBack(ledger, name, { keep: changed.length === 0 ? "user's" : undefined })),
+      warnings: [],
+    });
   }
   if (state !== 'review_pending' && blocksOn(ledger, file.id).length === 0)
     tellHelm(ledger, 'forge', file.id, new Halt(state, evidence, { tell: `Forge stopped at ${file.id}` }));

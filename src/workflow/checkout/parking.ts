@@ -2,6 +2,8 @@
  * Sets uncommitted work aside, and brings it back. The work is pinned and recorded before a file is touched, and a
  * second parking joins the first, so being killed at any point loses nothing.
  */
+import fs from 'node:fs';
+import path from 'node:path';
 import type { Ledger } from '../../ledger/ledger';
 import { LEDGER, paths } from '../../ledger/paths';
 import { Refusal } from '../../ledger/problem';
@@ -10,10 +12,12 @@ import { LOOSE, parkedRecord } from '../../ledger/records/whereabouts';
 import { replaceFile } from '../../ledger/store/disk';
 import { listSome, plural } from '../../ledger/text/lines';
 import { openTicket } from '../../ledger/tickets/catalog';
+import { excludeLocally, patternFor } from '../../system/excludes';
 import { Git } from '../../system/git';
 import { mergeTrees, privateCommit, treeWithout } from '../../system/trees';
 import { withWorkingTree } from '../../system/working-tree';
-import { ALL_CODE, changedFiles } from '../proof/fingerprint';
+import { rootOf } from '../../system/worktrees';
+import { ALL_CODE, changedFiles, ignoredPaths } from '../proof/fingerprint';
 import { pin, pinnedAs } from '../proof/pins';
 import { assertNoObstacle } from './obstacles';
 import { workdirOf } from './workdir';
@@ -26,6 +30,25 @@ const withKeptTree = <T>(git: Git, use: (tree: string, git: Git) => Promise<T>):
 /** Git stops before it writes anything if a file is no longer as it was in `from`. */
 const turnFiles = (git: Git, from: string, to: string): Promise<void> =>
   git.runWhole('read-tree', '--no-recurse-submodules', '-m', '-u', from, to);
+
+/** Git takes an ignored file for expendable, and would write over it without a word. */
+async function assertNoIgnoredInTheWay(git: Git, from: string, to: string, way: string): Promise<void> {
+  const listed = (filter: string) =>
+    git.paths('diff-tree', '-r', '-z', '--name-only', `--diff-filter=${filter}`, from, to, '--', ':/');
+  const [added, removed, root] = await Promise.all([listed('A'), listed('D'), rootOf(git)]);
+  const leaving = new Set(removed.map((file) => file.toLowerCase()));
+  const isThere = (file: string) =>
+    fs.existsSync(path.join(root, file)) && !fs.lstatSync(path.join(root, file)).isDirectory();
+  const files = added.filter((file) => !leaving.has(file.toLowerCase()) && isThere(file));
+  if (files.length > 0)
+    throw new Refusal('git', `That would overwrite ${listSome(files)}, which git now ignores. ${way}`);
+}
+
+/** A rule in a `.gitignore` that is parked must go on holding, or the next commit would take in what it hid. */
+async function keepIgnored(git: Git, ignored: string[]): Promise<void> {
+  const still = new Set(await ignoredPaths({ workdir: git.cwd }));
+  await excludeLocally(git, ignored.filter((file) => !still.has(file)).map(patternFor));
+}
 
 export async function uncommittedFiles(git: Git, { untracked = true } = {}): Promise<string[]> {
   const mode = `--untracked-files=${untracked ? 'normal' : 'no'}`;
@@ -41,6 +64,9 @@ export async function park(ledger: Ledger, repository: Git, owner: string): Prom
     const staged = await repository.run('write-tree');
     const files = [...new Set([...(await changedFiles(git, head, tree)), ...(await changedFiles(git, head, staged))])];
     if (files.length === 0) return [];
+    const committed = await treeWithout(repository, head, LEDGER);
+    await assertNoIgnoredInTheWay(git, tree, committed, 'Commit its removal first.');
+    const ignored = files.some((file) => file.endsWith('.gitignore')) ? await ignoredPaths({ workdir: git.cwd }) : [];
     const index = await privateCommit(git, staged, [head], 'Staged');
     const commit = await privateCommit(git, tree, [head, index], `Parked work of ${owner}`);
     await pin(git, owner, 'parked', commit);
@@ -50,8 +76,9 @@ export async function park(ledger: Ledger, repository: Git, owner: string): Prom
       files: [...new Set([...(earlier?.files ?? []), ...files])].slice(0, MAX_NAMED_FILES),
     });
 
-    await turnFiles(git, tree, await treeWithout(repository, head, LEDGER));
+    await turnFiles(git, tree, committed);
     await repository.runWhole('reset', '--quiet', head, '--', ...ALL_CODE);
+    if (ignored.length > 0) await keepIgnored(repository, ignored);
     return files;
   });
 }
@@ -88,6 +115,7 @@ export async function unpark(
         `The parked work conflicts with the code here in ${listSome(conflicts)}, so it stays parked. ${way} restores it with conflict markers.`,
       );
     }
+    await assertNoIgnoredInTheWay(git, current, tree, 'The work stays parked until you move that away.');
     await turnFiles(git, current, tree);
   });
   for (const commit of parked.commits) await restage(repository, commit);

@@ -51,6 +51,15 @@ export async function newestBase(ledger: Ledger, git: Git): Promise<string | und
   return first && origin && (await git.isAncestor(first, origin)) ? origin : first;
 }
 
+/** Says so if the local base and origin's each have commits that the other lacks. */
+export async function divergence(ledger: Ledger, git: Git): Promise<string | undefined> {
+  const [local, origin] = await baseTips(ledger, git);
+  if (!local || !origin || (await git.isAncestor(local, origin)) || (await git.isAncestor(origin, local)))
+    return undefined;
+  const base = await baseBranch(ledger, git);
+  return `${base} and origin/${base} have diverged. Run "git pull --no-rebase" on ${base} to bring origin's commits in.`;
+}
+
 /** Where a commit of a ticket left the base, or the dependency that the ticket was built on. */
 export async function forkPoint(ledger: Ledger, git: Git, { id }: Ticket, commit: string): Promise<string | undefined> {
   const tips = await baseTips(ledger, git);

@@ -12,10 +12,11 @@ import { userCommit } from '../../system/trees';
 import { assertNoObstacle } from '../checkout/obstacles';
 import { uncommittedFiles } from '../checkout/parking';
 import { withScratchCheckout } from '../checkout/scratch';
+import { lostWorktree } from '../checkout/workdir';
 import { openRepository } from '../proof/fingerprint';
 import { type CheckResult, type Progress, runChecks, sealedBindings } from '../proof/run-checks';
 import { advanceBranch, settledCheckoutOf } from './advance';
-import { baseBranch, type Delivery, fetchOrigin, LAST_LANDING, newestBase } from './branches';
+import { baseBranch, type Delivery, divergence, fetchOrigin, LAST_LANDING, newestBase } from './branches';
 import { markLanded } from './landed';
 import { Landings, type ReviewedChange } from './landing';
 import { pullRequestOf, pushCommit } from './push';
@@ -132,11 +133,8 @@ async function baseToLandOn(ledger: Ledger, git: Git, base: string, pr: string |
   const onto = pr ? origin : await newestBase(ledger, git);
   if (!onto)
     throw new Refusal('git', `There is no branch ${pr ? 'origin/' : ''}${base} to land on. Set git_default_base.`);
-  if (push && origin && !(await git.isAncestor(origin, onto)))
-    throw new Refusal(
-      'git',
-      `${base} and origin/${base} have diverged, so a push would fail. Run "git pull" on ${base} first.`,
-    );
+  const diverged = push && (await divergence(ledger, git));
+  if (diverged) throw new Refusal('git', `A push would fail: ${diverged}`);
   return { local, onto };
 }
 
@@ -168,6 +166,11 @@ export async function land(ledger: Ledger, query: string, options: LandOptions =
   if (result.commit) result.notes.push(`${ticket.id} has landed on ${base} already.`);
   else {
     carried = await carriedAlong(job);
+    const tip = await git.localBranch(change.branch);
+    if (!tip)
+      options.onWarning?.(`${change.branch} has been deleted. Its reviewed commit was kept, and that is what lands.`);
+    if (lostWorktree(ledger, ticket.id))
+      options.onWarning?.(`The worktree of ${ticket.id} has been removed. Landing does not need it.`);
     if (!pr) await settledCheckoutOf(git, base);
     const merged = await mergeApart(job);
     await checkMerged(job, merged, [...carried, ticket], options);
@@ -175,7 +178,6 @@ export async function land(ledger: Ledger, query: string, options: LandOptions =
     result.notes.push(
       result.landed ? `${ticket.id} has landed on ${base}.` : `GitHub will merge ${pr} when its turn comes.`,
     );
-    const tip = await git.localBranch(change.branch);
     if (tip && tip !== change.commit)
       result.warnings.push(`${change.branch} has moved since its review. Only the reviewed commit was merged.`);
   }
@@ -186,8 +188,10 @@ export async function land(ledger: Ledger, query: string, options: LandOptions =
   const origin = await git.originBranch(base);
   if (origin && (await git.isAncestor(result.commit, origin))) return result;
   const failure = options.push ? await pushCommit(git, { branch: base, commit: result.commit }) : undefined;
+  const diverged = await divergence(ledger, git);
   if (failure) result.warnings.push(`${base} was not pushed: ${failure}`);
   else if (options.push) result.notes.push(`Pushed ${base}.`);
+  else if (diverged) result.warnings.push(diverged);
   else if (origin) result.notes.push(`origin does not have it yet: "git push origin ${base}" sends it.`);
   return result;
 }

@@ -60,6 +60,9 @@ export class Landings {
 
   async stateOf(ticket: Done): Promise<Landing> {
     if (!this.git || (await this.isLanded(ticket))) return 'landed';
+    // Whether it fits cannot be told before what it stands on has landed.
+    const footing = footingOf(this.ledger, ticket.id);
+    if (footing && !(await this.isLanded(footing))) return 'not-landed';
     const tip = await newestBase(this.ledger, this.git);
     const merged = tip ? await this.trialMerge(this.git, tip, ticket) : undefined;
     return merged?.conflicts.length ? 'conflicting' : 'not-landed';
@@ -75,10 +78,14 @@ export class Landings {
 
     const fork = await git.ask('merge-base', commit, tip);
     if (!fork) return false;
-    const base = change.base ?? fork;
+    // Until its footing has arrived, a stacked ticket has landed only if the whole stack has, as one change.
+    const footing = footingOf(this.ledger, ticket.id);
+    const standsAlone = !footing || history.has(change.base ?? '') || (await this.isIn(tip, footing));
+    const base = (standsAlone && change.base) || fork;
     const files = await changedFiles(git, base, commit);
+    if (files.length === 0) return standsAlone;
     const isRebased = !/^\+/m.test(await git.run('cherry', tip, commit, base));
-    if (files.length === 0 || isRebased || (await hasSquash(git, { fork, base, commit, tip, files }))) return true;
+    if (isRebased || (await hasSquash(git, { fork, base, commit, tip, files }))) return true;
     return (await this.trialMerge(git, tip, ticket))?.tree === (await treeOf(git, tip));
   }
 
@@ -155,11 +162,17 @@ const isAwaited = (ledger: Ledger, id: string): boolean => ledger.exists(paths.s
 export const landingOf = (ledger: Ledger, id: string, known?: KnownLandings): Landing =>
   known?.get(id) ?? (isAwaited(ledger, id) ? 'not-landed' : 'landed');
 
-/** Asks git about those that are awaited, and those of other tools whose branch is unmerged. Usually there are none. */
+/** For this long a landing may yet be undone, by a reset of the base. */
+const FRESH_MS = 7 * 24 * 60 * 60_000;
+
+const hasJustLanded = (ledger: Ledger, id: string): boolean =>
+  Date.now() - (ledger.modifiedAt(landedRecord.pathOf(id)) ?? 0) < FRESH_MS;
+
+/** Asks git about those that are awaited or have just landed, and those of other tools whose branch is unmerged. */
 export async function surveyLandings(ledger: Ledger, tickets: Done[]): Promise<KnownLandings> {
   const known = new Map<string, Landing>();
   const withBranch = tickets.filter(({ branch }) => branch);
-  const awaited = withBranch.filter(({ id }) => isAwaited(ledger, id));
+  const awaited = withBranch.filter(({ id }) => isAwaited(ledger, id) || hasJustLanded(ledger, id));
   const foreign = withBranch.filter(({ id, round }) => !ledger.exists(paths.submission(id, round)));
   const git = awaited.length + foreign.length > 0 ? await openRepository(ledger) : undefined;
   if (!git) return known;

@@ -21,7 +21,7 @@ import { pin } from '../proof/pins';
 import { type CheckResult, type Progress, runChecks, sealedBindings } from '../proof/run-checks';
 import { branchChangedSince, patchOf } from '../proof/snapshot';
 import { advanceBranch, settledCheckoutOf } from './advance';
-import { baseBranch, deletedBranch, type Delivery, fetchOrigin, forkPoint, newestBase } from './branches';
+import { baseBranch, deletedBranch, type Delivery, divergence, fetchOrigin, forkPoint, newestBase } from './branches';
 import { failedChecks } from './land';
 import { Landings } from './landing';
 import { pullRequestOf } from './push';
@@ -90,6 +90,7 @@ export async function refresh(ledger: Ledger, query: string, progress: Progress 
   await assertNoObstacle(git);
   workdirOf(ledger, ticket);
   const unchanged = { ticket: ticket.name, branch, changed: false, ok: true, warnings: await fetchOrigin(git) };
+  unchanged.warnings.push(...[(await divergence(ledger, git)) ?? []].flat());
   const landings = new Landings(ledger, git);
   if (ticket.state === 'done' && (await landings.isLanded(ticket)))
     return { ...unchanged, notes: [`${id} has landed already.`] };

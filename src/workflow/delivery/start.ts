@@ -9,6 +9,7 @@ import type { Ticket } from '../../ledger/tickets/ticket';
 import { Git } from '../../system/git';
 import { checkoutOf, rootOf } from '../../system/worktrees';
 import { obstacleIn } from '../checkout/obstacles';
+import { ownerOfChanges } from '../checkout/owner';
 import { claimChanges, conflictsIfCarried, park, uncommittedFiles, unpark } from '../checkout/parking';
 import { lostWorktree, workdirOf } from '../checkout/workdir';
 import { baseBranch, type Delivery, NOT_A_REPOSITORY, skipped, unusedStrategy } from './branches';
@@ -64,10 +65,8 @@ export async function startProblems(
 export const mixedIn = (files: string[]): string =>
   `These uncommitted changes would be mixed into the ticket: ${listSome(files)}. Add --carry to take them along, or --park to set them aside.`;
 
-/** Changes on a waiting ticket's branch are that ticket's, and come back with it. */
 async function parkUnrelated(ledger: Ledger, git: Git): Promise<string[]> {
-  const branch = await git.currentBranch();
-  const owner = [...new Catalog(ledger).tickets(['backlog', 'rejected'])].find((each) => each.branch === branch);
+  const owner = await ownerOfChanges(ledger, git);
   const files = await park(ledger, git, owner?.id ?? LOOSE);
   const way = owner ? `They return when ${owner.id} is picked up.` : '"ct2 unpark" restores them.';
   return files.length > 0 ? [`Parked ${listSome(files)}. ${way}`] : [];

@@ -54,9 +54,14 @@ export function submitChecks(ledger: Ledger, ticket: Ticket): Check[] {
     line: ticket.front.lineOf('status'),
     message: 'Its last pickup was cut short. Run "ct2 verify --repair".',
   };
+  const parked = {
+    line: ticket.front.lineOf('status'),
+    message: `Some of its work is still parked. "ct2 unpark ${ticket.id}" restores it.`,
+  };
   return [
     inState('submit_gate_state', ticket, 'in-progress'),
     ...checkIfFailing('submit_gate_round', isHalfPickedUp(ledger, ticket) ? [halfMoved] : []),
+    ...checkIfFailing('submit_gate_parked', ledger.exists(paths.stamp(ticket.id, 'parked')) ? [parked] : []),
     ...(baseline ? [matchesBaseline(ticket, baseline)] : []),
     allTicked(ticket),
     hasPlan(ledger, ticket),

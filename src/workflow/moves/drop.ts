@@ -5,6 +5,7 @@ import { Refusal } from '../../ledger/problem';
 import { assertWritable } from '../../ledger/protocol';
 import { startClock, stopClock } from '../../ledger/records/clock';
 import { type Dropped, findDropped } from '../../ledger/records/dropped';
+import { worktreeRecord } from '../../ledger/records/whereabouts';
 import { commitEffects, type Effect } from '../../ledger/store/journal';
 import { withLedgerLock } from '../../ledger/store/lock';
 import { logged } from '../../ledger/store/move';
@@ -43,6 +44,8 @@ export async function drop(ledger: Ledger, query: string, reason: string): Promi
   assertWritable(ledger);
   const seen = openToDrop(new Catalog(ledger), query);
   const notes = seen.state === 'in-progress' ? await setWorkAside(ledger, seen) : await stopAgents(ledger, seen.id);
+  const worktree = worktreeRecord.read(ledger, seen.id);
+  if (worktree) notes.push(`Its worktree ${worktree.root} is kept until "ct2 worktree ${seen.id} --remove".`);
 
   return withLedgerLock(ledger, () => {
     const catalog = new Catalog(ledger);

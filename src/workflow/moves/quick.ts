@@ -14,6 +14,7 @@ import { oneLine } from '../../system/terminal-text';
 import { withWorkingTree } from '../../system/working-tree';
 import { commitAll } from '../checkout/commit';
 import { assertNoObstacle } from '../checkout/obstacles';
+import { ownerOfChanges } from '../checkout/owner';
 import { baseBranch, newestBase } from '../delivery/branches';
 import { assertCarriable, startBranch } from '../delivery/start';
 import { isVaguePath } from '../gates/seal-gate';
@@ -43,7 +44,7 @@ function assertSlotFree(ledger: Ledger): void {
   const [holder] = new Catalog(ledger).files(['in-progress']);
   if (!holder) return;
   const way = worktreeRecord.read(ledger, holder.id)
-    ? `"ct2 put-back ${holder.id}" frees the slot, and leaves its work in its worktree.`
+    ? `"ct2 put-back ${holder.id}" frees the slot; then make the fix in ${ledger.project}.`
     : `These changes may be its work. "ct2 put-back ${holder.id}" parks them all; then make the fix.`;
   throw new Refusal('conflict', `${holder.name} is in progress. ${way}`);
 }
@@ -58,6 +59,13 @@ export async function currentDiff(ledger: Ledger): Promise<Diff> {
     );
   await assertNoObstacle(git);
   assertSlotFree(ledger);
+  const owner = await ownerOfChanges(ledger, git);
+  if (owner) {
+    const way = worktreeRecord.read(ledger, owner.id)
+      ? `Make the fix in ${ledger.project}.`
+      : `Pick ${owner.id} up and put it back to park them; then make the fix.`;
+    throw new Refusal('conflict', `The changes here are the work of ${owner.name}. ${way}`);
+  }
   return withWorkingTree(git, { without: LEDGER, keep: true }, async (fingerprint) => {
     const changes = await filesChanged(git, 'HEAD', fingerprint);
     if (changes.length === 0) throw new Refusal('not-found', 'There are no uncommitted changes. Make the fix first.');

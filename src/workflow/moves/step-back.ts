@@ -3,7 +3,7 @@ import { paths } from '../../ledger/paths';
 import { Refusal } from '../../ledger/problem';
 import { assertWritable } from '../../ledger/protocol';
 import { stopClock } from '../../ledger/records/clock';
-import { removeStamps, tipRecord, worktreeRecord } from '../../ledger/records/whereabouts';
+import { tipRecord, worktreeRecord } from '../../ledger/records/whereabouts';
 import { settle, withLedgerLock } from '../../ledger/store/lock';
 import type { Effect } from '../../ledger/store/journal';
 import { moveTicket } from '../../ledger/store/move';
@@ -17,8 +17,13 @@ import { openRepository } from '../proof/fingerprint';
 import { stopAgents } from '../stop-agents';
 import { escalation, notice } from './notices';
 
+export interface PutBackOptions {
+  /** Park nothing. The changes here stay, as the ticket's work or as the user's own. */
+  keep?: "ticket's" | "user's";
+}
+
 /** Parks the uncommitted work of the ticket in progress. In a worktree of its own, it can stay where it is. */
-export async function setWorkAside(ledger: Ledger, ticket: Ticket, { keep = false } = {}): Promise<string[]> {
+export async function setWorkAside(ledger: Ledger, ticket: Ticket, { keep }: PutBackOptions = {}): Promise<string[]> {
   await stopAgents(ledger, ticket.id);
   const git = await openRepository(ledger);
   if (!git) return [];
@@ -40,14 +45,18 @@ export async function setWorkAside(ledger: Ledger, ticket: Ticket, { keep = fals
 export async function putBack(
   ledger: Ledger,
   query: string,
-  options: { keep?: boolean } = {},
+  options: PutBackOptions = {},
 ): Promise<{ ticket: TicketFile; notes: string[] }> {
   assertWritable(ledger);
   await settle(ledger);
   const notes = await setWorkAside(ledger, openTicket(ledger, query, ['in-progress']), options);
   return withLedgerLock(ledger, () => {
     const ticket = openTicket(ledger, query, ['in-progress']);
-    const effects = [stopClock(ticket.id, 'started'), ...removeStamps(ticket.id, ['carried'])];
+    const carried = paths.stamp(ticket.id, 'carried');
+    const effects: Effect[] = [
+      stopClock(ticket.id, 'started'),
+      options.keep === "ticket's" ? { do: 'write', path: carried, text: '' } : { do: 'remove', path: carried },
+    ];
     const log = `put-back ticket=${ticket.id} -> backlog`;
     return { ticket: moveTicket(ledger, ticket, { to: 'backlog', effects, log }), notes };
   });

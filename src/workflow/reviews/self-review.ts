@@ -5,7 +5,9 @@ import { readSidecar, readSidecars, Sidecar } from '../../ledger/records/sidecar
 import { setFields } from '../../ledger/text/frontmatter-edit';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { SIDES } from '../../ledger/vocabulary';
+import { refuseUnless } from '../gates/check';
 import { reconcile, type Reconciliation } from '../moves/reconcile';
+import { proofOf, unprovenCriteria } from '../proof/criteria-proof';
 import { saveDraft, startDraft, withVerdict } from './draft';
 import { publishReview } from './publish';
 
@@ -26,6 +28,7 @@ export function assertConfirmable(ledger: Ledger, ticket: Ticket): void {
       'gate',
       `${ticket.name} needs its two reviews: only a quick fix that nobody has rejected can be confirmed.`,
     );
+  refuseUnless(ticket, 'confirmed', unprovenCriteria(proofOf(ledger, ticket)), 'unproven');
 }
 
 /** Writes both approvals of a quick fix. A door calls it only once a person has confirmed there. */

@@ -6,8 +6,8 @@ import { LEDGER, paths } from '../../ledger/paths';
 import { Refusal } from '../../ledger/problem';
 import { PROTOCOL_VERSIONS } from '../../ledger/protocol';
 import { createFiles, createFolders, missingParts, starterFiles } from '../../ledger/setup/layout';
-import { splitLines } from '../../ledger/text/lines';
 import { Catalog } from '../../ledger/tickets/catalog';
+import { excludeLocally } from '../../system/excludes';
 import { Git } from '../../system/git';
 import { migrate } from './migrate';
 
@@ -27,15 +27,6 @@ export type InitResult =
   | { outcome: 'exists'; missing: string[] }
   | { outcome: 'created' | 'repaired'; created: string[]; inRepository: boolean; strategy: GitStrategy };
 
-/** In the common folder, so that every worktree hides the ledger and no tracked file changes. */
-async function hideFromGit(git: Git): Promise<void> {
-  const file = path.resolve(git.cwd, await git.run('rev-parse', '--git-common-dir'), 'info', 'exclude');
-  const rules = fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '';
-  if (splitLines(rules).includes(`${LEDGER}/`)) return;
-  fs.mkdirSync(path.dirname(file), { recursive: true });
-  fs.appendFileSync(file, `${rules === '' || rules.endsWith('\n') ? '' : '\n'}${LEDGER}/\n`);
-}
-
 export async function initLedger(folder: string, { repair, chooseStrategy }: InitOptions = {}): Promise<InitResult> {
   const ledger = new Ledger(path.resolve(folder));
   if (!fs.statSync(ledger.project, { throwIfNoEntry: false })?.isDirectory()) {
@@ -49,7 +40,7 @@ export async function initLedger(folder: string, { repair, chooseStrategy }: Ini
   if (ledger.exists(paths.config)) strategy = ledger.config.gitStrategy;
   else if (git) strategy = (await chooseStrategy?.()) ?? 'branch-per-ticket';
 
-  if (git) await hideFromGit(git);
+  if (git) await excludeLocally(git, [`${LEDGER}/`]);
   const created = [...createFolders(ledger), ...createFiles(ledger, starterFiles(strategy))];
   if (!ledger.exists(paths.protocolVersion)) {
     // Tickets with no marker are from 0.1, and must not be stamped as current without their migrations.

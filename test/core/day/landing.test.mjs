@@ -81,8 +81,11 @@ describe('land', () => {
   test('what lands here is in the next branch, though origin lacks it', async () => {
     const p = await ticketAt('done', { remote: true });
     expect(ok(p, 'land', '001').stdout).toContain('git push origin main');
+    const undone = p.copy();
     await p.add('in-progress', { id: '002', title: 'Next' });
     expect(p.read('src/app.js')).toContain('ours');
+    undone.git('reset', '--hard', 'origin/main');
+    expect(ok(undone, 'needs-you').stdout).toContain('ct2 land 001');
   });
 
   test('a conflict is shown, and a follow-up lands both', async () => {
@@ -188,6 +191,13 @@ describe('a dependent ticket', () => {
     squashByHand(p, 'feat/retry-uploads');
     for (const command of commands) ok(p, command, '002');
     expect([p.read('src/app.js'), ok(p, 'verify').code]).toEqual([SECOND.work['src/app.js'], 0]);
+  });
+
+  test('has not landed just because it undoes its unlanded dependency', async () => {
+    const p = await (await ticketAt('done')).add('done', { ...SECOND, work: { 'src/app.js': lines() } });
+    expect(landingOf(p, '002')).toBe('not-landed');
+    for (const id of ['001', '002']) ok(p, 'land', id);
+    expect(`${p.git('show', 'main:src/app.js')}\n`).toBe(lines());
   });
 
   test('waits for two unlanded dependencies, unless one stands on the other', async () => {

@@ -55,6 +55,33 @@ test('a committed ledger is never parked', async () => {
   expect([p.stateOf(), p.read('src/new.js')]).toEqual(['in-progress', 'new\n']);
 });
 
+test('an ignored file is neither overwritten nor brought to light', async () => {
+  const p = await (await repository()).add('in-progress');
+  p.write('.gitignore', 'node_modules/\n.env\nsrc/app.js\n');
+  p.write('.env', 'KEY=precious\n');
+  p.git('rm', '--cached', 'src/app.js');
+  refused(p, /would overwrite src\/app.js/, 'put-back', '001');
+  p.git('add', '--force', 'src/app.js');
+  p.write('src/notes.txt', 'parked\n');
+  ok(p, 'put-back', '001');
+  expect([status(p), p.read('.env')]).toEqual(['', 'KEY=precious\n']);
+
+  fs.appendFileSync(p.path('.git/info/exclude'), 'notes.txt\n');
+  p.write('src/notes.txt', 'newer\n');
+  expect([ok(p, 'pickup').stderr, p.read('src/notes.txt')]).toEqual([
+    expect.stringContaining('stays parked'),
+    'newer\n',
+  ]);
+});
+
+test('what is typed on the branch of a ticket that was put back is not that ticket’s', async () => {
+  const p = await halfway();
+  ok(p, 'put-back', '001');
+  p.write('src/mine.js', '');
+  ok(p, 'pickup', '--ticket', '002', '--park');
+  expect(ok(p, 'needs-you').stdout).toContain('src/mine.js');
+});
+
 test('killed at any file operation, put-back loses no work', async () => {
   const start = await halfway();
   const preload = path.join(import.meta.dirname, '../../support/fault-preload.cjs');
@@ -76,6 +103,7 @@ test('work that no longer fits stays parked until markers are asked for', async 
   ok(p, 'put-back', '001');
   p.commit({ 'src/app.js': lines({ 1: 'committed meanwhile' }) });
   expect([ok(p, 'pickup', '--ticket', '001').stderr, status(p)]).toEqual([expect.stringContaining('stays parked'), '']);
+  refused(p, /still parked/, 'review-enter', '001');
   ok(p, 'unpark', '001', '--markers');
   expect(p.read('src/app.js')).toMatch(/^<{7}.*\ncommitted meanwhile\n={7}\nand then edited\n>{7}/);
 });

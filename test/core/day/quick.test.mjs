@@ -76,6 +76,10 @@ test("it takes neither another ticket's work nor a change that needs that work",
   p.write('src/app.js', lines({ 3: 'mended' }));
   refused(p, /001-ticket.md is in progress/, ...FIX);
   ok(p, 'put-back', '001', '--keep');
+  refused(p, /the work of 001/, ...FIX);
+  ok(p, 'pickup');
+  ok(p, 'put-back', '001');
+  p.write('src/app.js', lines({ 3: 'mended' }));
   refused(p, /would conflict on main/, ...FIX);
   p.write('src/app.js', lines({ 3: 'half done', 15: 'mended' }));
   ok(p, ...FIX);

@@ -41,8 +41,11 @@ test('a new ledger never overwrites the copy of the old one', async () => {
   expect(filesOf(p)).toEqual(before);
 
   ok(movedOn, 'new', 'A fresh start');
-  ok(movedOn, 'restore');
+  const [older] = ok(movedOn, 'restore', '--json').json.others;
   expect(ok(movedOn, 'status', '--json').json.tickets.map(({ title }) => title)).toEqual(['A fresh start']);
+  movedOn.remove('.ct2');
+  ok(movedOn, 'restore', '--from', older);
+  expect(filesOf(movedOn)).toEqual(before);
 });
 
 test('a folder that has gone comes back, and nothing newer is touched', async () => {
