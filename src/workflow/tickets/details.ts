@@ -1,0 +1,50 @@
+import { worktreeRecord } from '../../ledger/records/whereabouts';
+import type { Catalog } from '../../ledger/tickets/catalog';
+import type { Ticket } from '../../ledger/tickets/ticket';
+import { describeError } from '../../system/errors';
+import { describeCard } from '../board/describe';
+import { surveyLandings } from '../delivery/landing';
+import { doneDependencies } from '../delivery/stack';
+import { isJudgedOnWorkingFiles, proofOf } from '../proof/criteria-proof';
+import { runsOf } from '../proof/runs';
+import { staleFiles } from '../proof/wording';
+import { inspectWork } from '../proof/work';
+import { historyOf } from './history';
+import { summarise } from './summary';
+
+/** All that is known of one ticket, git's part included. `data` is how programs get it. */
+export async function detailsOf(catalog: Catalog, ticket: Ticket, onWarning: (message: string) => void) {
+  const { ledger } = catalog;
+  const needsWork =
+    ticket.state === 'in-progress' || (isJudgedOnWorkingFiles(ticket) && runsOf(ledger, ticket).length > 0);
+  const work = needsWork
+    ? await inspectWork(ledger, ticket).catch((error) => void onWarning(describeError(error)))
+    : undefined;
+  const landings = await surveyLandings(ledger, ticket.state === 'done' ? [ticket] : doneDependencies(catalog, ticket));
+  const card = describeCard(catalog, ticket, { work, landings });
+  const proof = proofOf(ledger, ticket, work?.fingerprint);
+  const history = historyOf(ledger, ticket);
+
+  const data = {
+    ...summarise(catalog, ticket),
+    round: card.round,
+    branch: card.branch,
+    worktree: worktreeRecord.read(ledger, ticket.id)?.workdir,
+    landing: card.landing,
+    lenses: card.lenses,
+    marks: card.marks,
+    history,
+    blockers: card.blockers,
+    proof: proof.map((each) => ({
+      ac: each.number,
+      text: each.label,
+      checked: each.checked,
+      state: each.state,
+      commands: each.commands,
+      evidence: each.run?.path,
+      changed_files: each.state === 'stale' ? staleFiles(each, work) : undefined,
+      passed_before_work: each.passedBeforeWork,
+    })),
+  };
+  return { work, card, proof, history, data };
+}
