@@ -1,4 +1,4 @@
-// Bundles the CLI, the extension and the webviews into dist/. Name targets to build only those.
+// Bundles the CLI, the MCP server, the extension and the webviews into dist/. Name targets to build only those.
 import { build } from 'esbuild';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -46,6 +46,8 @@ const TARGETS = {
     await build({ ...node, entryPoints: { cli: 'src/cli/main.ts' } });
     writeLaunchers(path.join(root, 'dist'));
   },
+  // The SDK is larger than all the rest, so it stays out of the bundle that every command loads.
+  mcp: () => build({ ...node, entryPoints: { mcp: 'src/mcp/main.ts' } }),
   extension: () => build({ ...node, entryPoints: { extension: 'src/extension/activate.ts' }, external: ['vscode'] }),
   async schema() {
     const { outputFiles } = await build({

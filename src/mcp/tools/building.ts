@@ -1,0 +1,98 @@
+import * as z from 'zod/mini';
+import { paths } from '../../ledger/paths';
+import { Refusal } from '../../ledger/problem';
+import { Catalog, openTicket } from '../../ledger/tickets/catalog';
+import { workdirOf } from '../../workflow/checkout/workdir';
+import { renderDigest } from '../../workflow/lessons';
+import { submit as submitTicket } from '../../workflow/moves/submit';
+import { takeUp } from '../../workflow/moves/take-up';
+import { runChecks } from '../../workflow/proof/run-checks';
+import { passedCriteria, setTicks, tickCriteria } from '../../workflow/proof/tick';
+import { writePlan } from '../../workflow/self-driven/authoring';
+import { checkJson, placeOf, problemLines, reworkOf } from '../results';
+import { defineTool, ticket } from '../tool';
+
+const BUILDERS = ['forge', 'assistant'] as const;
+
+export const pickup = defineTool({
+  name: 'pickup',
+  description: 'Start the next ticket, or the one named, and check out its branch.',
+  effect: 'writes',
+  seats: BUILDERS,
+  input: { ticket: z.optional(ticket) },
+  async run({ ticket: query }, { ledger, warn }) {
+    if (query !== undefined) new Catalog(ledger).find(query, ['backlog', 'rejected']);
+    const { picked, passedOver, branch, notes, warnings } = await takeUp(ledger, { query, start: true });
+    warnings.forEach(warn);
+    if (!picked && query !== undefined) throw new Refusal('gate', `${query} cannot be picked up yet.`, passedOver);
+    if (!picked) return { id: null, note: 'No ticket is ready.', passed_over: problemLines(passedOver) };
+    const ticket = openTicket(ledger, picked.ticket.name);
+    return {
+      ...placeOf(ticket),
+      round: ticket.round,
+      branch,
+      workdir: workdirOf(ledger, ticket),
+      notes,
+      text: ticket.text,
+      lessons: renderDigest('forge', picked.lessons),
+      rework: reworkOf(ledger, ticket),
+    };
+  },
+});
+
+export const plan = defineTool({
+  name: 'plan',
+  description:
+    'Save this round\'s Markdown plan, before any edit. In rework, answer each blocker by its title under "## Rework Resolutions".',
+  effect: 'writes',
+  seats: BUILDERS,
+  input: { ticket, plan: z.string() },
+  async run(args, { ledger }) {
+    const ticket = await writePlan(ledger, args.ticket, args.plan);
+    const unanswered = reworkOf(ledger, ticket).flatMap(({ title, resolved }) => (resolved ? [] : title));
+    return { path: paths.plan(ticket.id, ticket.round), unanswered_blockers: unanswered };
+  },
+});
+
+export const check = defineTool({
+  name: 'check',
+  description:
+    "Run a ticket's sealed checks, record them and tick what passes. For a lens they run on the submitted code, unrecorded.",
+  effect: 'runs',
+  seats: [...BUILDERS, 'lens'],
+  input: { ticket },
+  async run(args, { ledger, lens, progress }) {
+    const ticket = openTicket(ledger, args.ticket, [lens ? 'in-review' : 'in-progress']);
+    const results = await (lens ? lens.check(ledger, ticket, progress) : runChecks(ledger, ticket, progress));
+    const ticked = lens ? undefined : passedCriteria(results).filter((ac) => ticket.criteria[ac - 1]);
+    if (ticked) await setTicks(ledger, ticket.name, ticked, true);
+    if (results.length === 0) return { results, note: 'No command is bound, so nothing was run.' };
+    return { ok: results.every(({ ok }) => ok), results: results.map(checkJson), ticked };
+  },
+});
+
+export const tick = defineTool({
+  name: 'tick',
+  description: 'Tick criteria by number, from 1. One with a check is ticked only if that passes now.',
+  effect: 'runs',
+  seats: BUILDERS,
+  input: { ticket, criteria: z.array(z.int()) },
+  async run({ ticket, criteria }, { ledger, progress }) {
+    await tickCriteria(ledger, ticket, criteria, progress);
+    return { ticked: criteria };
+  },
+});
+
+export const submit = defineTool({
+  name: 'submit',
+  description:
+    'Hand the ticket to its two reviewers. Commit first. It runs the gate and the checks, and pushes nothing.',
+  effect: 'runs',
+  seats: BUILDERS,
+  input: { ticket },
+  async run(args, { ledger, progress, warn }) {
+    const { ticket, warnings } = await submitTicket(ledger, args.ticket, progress);
+    problemLines(warnings).forEach(warn);
+    return placeOf(ticket);
+  },
+});

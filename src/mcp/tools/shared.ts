@@ -1,0 +1,114 @@
+/** The tools that every role has. */
+import * as z from 'zod/mini';
+import { Refusal } from '../../ledger/problem';
+import { Catalog } from '../../ledger/tickets/catalog';
+import { readTicket, type Ticket, ticketFile } from '../../ledger/tickets/ticket';
+import { compareIds, type State, STATES } from '../../ledger/vocabulary';
+import { comparePickupOrder } from '../../workflow/board/card';
+import { queueEntry } from '../../workflow/moves/pickup';
+import { visibleSidecars } from '../../workflow/reviews/visibility';
+import { awaitsLens, lensView } from '../../workflow/self-driven/lens-view';
+import { mailFor, sendMail, settleMail } from '../../workflow/self-driven/mail';
+import { detailsOf } from '../../workflow/tickets/details';
+import { planPath } from '../../workflow/tickets/plan';
+import { reworkOf } from '../results';
+import { defineTool, EVERYONE, ticket } from '../tool';
+
+const SHOWN = { tickets: 25, done: 5, messages: 10, events: 15, body: 2000 };
+
+/** A queue in pickup order, and the newest of any other state. */
+function firstTickets(catalog: Catalog, state: State): Ticket[] {
+  if (state === 'backlog' || state === 'rejected')
+    return [...catalog.tickets([state])]
+      .sort((a, b) => comparePickupOrder(queueEntry(a), queueEntry(b)))
+      .slice(0, SHOWN.tickets);
+  return catalog
+    .names(state)
+    .toSorted(compareIds)
+    .slice(state === 'done' ? -SHOWN.done : -SHOWN.tickets)
+    .flatMap((name) => readTicket(catalog.ledger, ticketFile(state, name)) ?? []);
+}
+
+export const status = defineTool({
+  name: 'status',
+  description: 'List the tickets by state, and the messages that wait for you. Start here.',
+  effect: 'reads',
+  seats: EVERYONE,
+  input: {},
+  run(_, { ledger, role, lens }) {
+    const catalog = new Catalog(ledger);
+    const tickets = lens
+      ? [...catalog.tickets(['in-review'])].filter((each) => awaitsLens(ledger, each, lens.side))
+      : STATES.flatMap((state) => firstTickets(catalog, state));
+    return {
+      role,
+      counts: Object.fromEntries(STATES.map((state) => [state, catalog.names(state).length])),
+      [lens ? 'awaiting_your_review' : 'tickets']: tickets.map(({ id, title, state, priority, fault }) => ({
+        id,
+        title,
+        state,
+        priority,
+        broken: fault?.message,
+      })),
+      messages: mailFor(ledger, role)
+        .slice(0, SHOWN.messages)
+        .map(({ name, from, type, ticket, subject, body }) => ({
+          name,
+          from,
+          type,
+          ticket,
+          subject,
+          body: body.slice(0, SHOWN.body),
+        })),
+    };
+  },
+});
+
+export const show = defineTool({
+  name: 'show',
+  description:
+    'Read a ticket by id, with its plan, proof, reviews and what blocks its next move. A lens gets the diff.',
+  effect: 'reads',
+  seats: EVERYONE,
+  input: { ticket },
+  async run(args, { ledger, lens, warn }) {
+    const catalog = new Catalog(ledger);
+    if (lens) return lensView(ledger, catalog.open(args.ticket), lens.side);
+    const ticket = catalog.read(args.ticket);
+    const { data, history } = await detailsOf(catalog, ticket, warn);
+    const plan = planPath(ledger, ticket);
+    return {
+      ...data,
+      history: history.slice(-SHOWN.events),
+      text: ticket.text,
+      plan: plan && ledger.readIfAble(plan),
+      // Until both are in, whoever reads this may yet pass one to the other reviewer.
+      reviews: ticket.state === 'in-review' ? undefined : visibleSidecars(ledger, ticket).map(({ text }) => text),
+      rework: reworkOf(ledger, ticket),
+    };
+  },
+});
+
+export const message = defineTool({
+  name: 'message',
+  description:
+    'Write to helm (helm: to forge); set blocked if a person must decide. Or settle a message of yours by name; helm may add a body as its answer.',
+  effect: 'writes',
+  seats: EVERYONE,
+  input: {
+    subject: z.optional(z.string()),
+    body: z.optional(z.string()),
+    ticket: z.optional(ticket),
+    blocked: z.optional(z.boolean()),
+    settle: z.optional(z.string()),
+  },
+  async run({ subject = '', body, ticket, blocked, settle }, { ledger, role }) {
+    if (settle === undefined)
+      return {
+        sent: sendMail(ledger, role, { subject, body: body ?? '', ticket, type: blocked ? 'blocked' : 'info' }),
+      };
+    if (subject) throw new Refusal('usage', 'Send a message or settle one, each in a call of its own.');
+    await settleMail(ledger, role, settle, body);
+    return { settled: settle };
+  },
+});
