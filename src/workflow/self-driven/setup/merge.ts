@@ -1,0 +1,12 @@
+/** Given a file's text, or nothing if it is missing, returns what it should hold. Undefined keeps the user's own version. */
+export type Merge = (text: string | undefined) => string | undefined;
+
+/** A file that we cannot add to without risk to what it holds. */
+export class Unmergeable extends Error {
+  readonly line: number;
+
+  constructor(reason: string, text = '', offset = 0) {
+    super(reason);
+    this.line = text.slice(0, offset).split('\n').length;
+  }
+}
