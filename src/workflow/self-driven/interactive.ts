@@ -1,0 +1,94 @@
+/** How Claude Code or Codex is opened in a role. It keeps its own permission prompts. */
+import which from 'which';
+import type { Ledger } from '../../ledger/ledger';
+import { folderOf, paths } from '../../ledger/paths';
+import { Refusal } from '../../ledger/problem';
+import type { Role } from '../../ledger/vocabulary';
+import { BRIEFS } from './briefs';
+import { guardHook } from './guard/hook';
+import { craftOf } from './seats';
+import { SERVER, TOOL_TIMEOUT_SECONDS, type Vendor, VENDOR_NAMES, VENDORS } from './vendors';
+
+export const OPENABLE_ROLES = ['helm', 'forge', 'lens-cc', 'lens-cx'] as const satisfies Role[];
+
+export interface Opening {
+  role: Role;
+  /** The id of the ticket to start on. */
+  ticket?: string;
+  /** The `ct2` launcher. It runs on this process's Node, so neither need be on PATH. */
+  launcher: string;
+}
+
+const variableOf = (vendor: Vendor): string => `CT2_${vendor.toUpperCase()}_CMD`;
+export const programOf = (vendor: Vendor): string => process.env[variableOf(vendor)] || vendor;
+const isInstalled = (vendor: Vendor): boolean => which.sync(programOf(vendor), { nothrow: true }) !== null;
+
+export const usualVendor = (role: Role): Vendor => (role.endsWith('-cx') ? 'codex' : 'claude');
+
+/** The role's usual agent, unless only the other is installed. */
+export const defaultVendor = (role: Role): Vendor =>
+  [usualVendor(role), ...VENDORS].find(isInstalled) ?? usualVendor(role);
+
+export function findProgram(vendor: Vendor): string {
+  const found = which.sync(programOf(vendor), { nothrow: true });
+  if (found) return found;
+  const variable = variableOf(vendor);
+  throw new Refusal(
+    'not-found',
+    process.env[variable]
+      ? `${variable} is "${programOf(vendor)}", and there is no such program. Give its path alone, or unset it.`
+      : `${VENDOR_NAMES[vendor]} is not on PATH. Install it, or set ${variable} to where it is.`,
+  );
+}
+
+const serverOf = (ledger: Ledger, { role, launcher }: Opening) => ({
+  command: process.execPath,
+  args: [launcher, 'mcp', '--role', role, '--project-dir', ledger.workdir],
+  env: { ELECTRON_RUN_AS_NODE: '1' },
+});
+
+const briefOf = (role: Role): string => `Your CT2 role in this session is ${role}.\n\n${BRIEFS[craftOf(role)].text}`;
+const shellWord = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
+
+function claudeArguments(ledger: Ledger, opening: Opening): string[] {
+  const guard = `ELECTRON_RUN_AS_NODE=1 ${[process.execPath, opening.launcher].map(shellWord).join(' ')} guard`;
+  const brief = briefOf(opening.role);
+  return [
+    ['--mcp-config', JSON.stringify({ mcpServers: { [SERVER]: serverOf(ledger, opening) } })],
+    ['--settings', JSON.stringify({ hooks: { PreToolUse: [guardHook(guard)] } })],
+    // Last, since --mcp-config takes a list and would swallow the prompt. A .cmd file ends at a line break.
+    ['--append-system-prompt', process.platform === 'win32' ? brief.replace(/\s+/g, ' ') : brief],
+  ].flat();
+}
+
+/** JSON's strings and lists are also TOML's. */
+const toml = JSON.stringify;
+
+/** Codex does not run the guard, so its sandbox keeps helm and the lenses from writing. */
+function codexSandbox(ledger: Ledger, role: Role): string[] {
+  const craft = craftOf(role);
+  if (craft !== 'lens') return ['--sandbox', craft === 'helm' ? 'read-only' : 'workspace-write'];
+  const denials = [paths.reviews, paths.reviewDrafts, folderOf(paths.lessons)].map(
+    (folder) => `${toml(ledger.absolute(folder))}="deny"`,
+  );
+  // Beside --sandbox, the denials would be dropped.
+  const profile = `permissions.review={extends=":read-only",filesystem={${denials.join(',')}}}`;
+  return ['-c', 'default_permissions=review', '-c', profile];
+}
+
+function codexArguments(ledger: Ledger, opening: Opening): string[] {
+  const { command, args } = serverOf(ledger, opening);
+  const settings = [
+    `mcp_servers.${SERVER}.command=${toml(command)}`,
+    `mcp_servers.${SERVER}.args=${toml(args)}`,
+    `mcp_servers.${SERVER}.env={ELECTRON_RUN_AS_NODE="1"}`,
+    `mcp_servers.${SERVER}.tool_timeout_sec=${TOOL_TIMEOUT_SECONDS}`,
+    `developer_instructions=${toml(briefOf(opening.role))}`,
+  ];
+  return [...settings.flatMap((setting) => ['-c', setting]), ...codexSandbox(ledger, opening.role)];
+}
+
+export const argumentsFor = (ledger: Ledger, vendor: Vendor, opening: Opening): string[] => [
+  ...(vendor === 'claude' ? claudeArguments : codexArguments)(ledger, opening),
+  ...(opening.ticket ? [`Begin with ticket ${opening.ticket}.`] : []),
+];
