@@ -39,6 +39,7 @@ import { findingCommands } from './reviews/finding-commands';
 import { ReviewView } from './reviews/review-view';
 import { ReworkView } from './reviews/rework-view';
 import { FindingThreads } from './reviews/threads';
+import { provideMcpServers, selfDrivenCommands } from './self-driven';
 import { StatusBar } from './status-bar';
 import { provideTasks } from './tasks/provider';
 import { addLaunchersToTerminals } from './tasks/terminal';
@@ -104,6 +105,7 @@ export function activate(context: vscode.ExtensionContext): void {
     ...canvasCommands(projects, panels),
     ...lessonCommands(projects),
   ];
+  const selfDriven = [provideMcpServers(projects), ...selfDrivenCommands(projects)];
   context.subscriptions.push(
     log,
     projects,
@@ -117,6 +119,7 @@ export function activate(context: vscode.ExtensionContext): void {
     ...editing,
     ...proof,
     ...reviewing,
+    ...selfDriven,
   );
   log.info(`Ledgers: ${projects.withLedger.map(({ key }) => key).join(', ') || 'none'}`);
 }

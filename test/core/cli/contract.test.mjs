@@ -45,6 +45,10 @@ const CALLS = {
   'helm-canvas': ['draft', 'start', 'Export the orders'],
   decision: ['draft', 'ask', '--role=ct2-forge', '--question=Which store?'],
   lesson: ['draft', 'digest', '--role=forge'],
+  agent: ['draft', 'helm', '--use=claude', '--dry-run'],
+  setup: ['draft', 'codex'],
+  mcp: [],
+  guard: [],
   verify: ['draft'],
   'ticket-audit': ['draft'],
   'plan-audit': ['ready'],
@@ -69,6 +73,8 @@ const SETUP = {
 const NEED_GIT = ['quick', 'worktree', 'refresh', 'restore'];
 /** They ask a person, so a program can only be refused. */
 const INTERACTIVE = ['self-review'];
+/** They speak an agent's protocol on stdio, and report nothing of their own. */
+const FOR_AGENTS = ['mcp', 'guard'];
 
 test('every command has a row here', () => {
   expect(Object.keys(CALLS).sort()).toEqual(Object.keys(COMMANDS).sort());
@@ -80,6 +86,8 @@ describe.each(Object.entries(CALLS))('ct2 %s', (name, [stage, ...args]) => {
     expect(status).toBe(0);
     expect(stdout.split('\nExample:\n')[1]).toContain(`ct2 ${name}`);
   });
+
+  if (FOR_AGENTS.includes(name)) return;
 
   test('prints one JSON object from a subfolder, and another when it fails', async () => {
     const p = await projectAt(stage, {
