@@ -6,6 +6,7 @@ import type { Ledger } from '../ledger/ledger';
 import { paths } from '../ledger/paths';
 import { Refusal } from '../ledger/problem';
 import type { Role } from '../ledger/vocabulary';
+import { programOf, vendorsFor } from '../workflow/vendors';
 import type { Adapter } from './adapter';
 import { claude } from './claude';
 import { codex } from './codex';
@@ -26,8 +27,7 @@ export const VENDOR_ADVICE: Record<Vendor, { install: string; signIn: string }> 
   codex: { install: 'npm install -g @openai/codex', signIn: 'codex login' },
 };
 
-export const programOf = (vendor: Vendor): string | undefined =>
-  which.sync(process.env[`CT2_${vendor.toUpperCase()}_CMD`] || vendor, { nothrow: true }) ?? undefined;
+export { programOf };
 
 function settingsOf({ config: { agents } }: Ledger, role: Role): AgentSettings {
   const entries = [agents.default, role === 'helm-auto-cx' ? agents.helm : undefined, agents[role]];
@@ -71,11 +71,7 @@ export function agentFor(ledger: Ledger, role: Role, use?: Vendor): Agent {
       ? { timeout_min: configured.timeout_min, max_usd: configured.max_usd, use }
       : configured;
   if (settings.command) return customAgent(ledger, role, settings.command, settings);
-  const wanted: Vendor[] = settings.use
-    ? [settings.use]
-    : role.endsWith('-cx')
-      ? ['codex', 'claude']
-      : ['claude', 'codex'];
+  const wanted: Vendor[] = settings.use ? [settings.use] : vendorsFor(role);
   for (const vendor of wanted) {
     const program = programOf(vendor);
     if (program)

@@ -3,7 +3,7 @@ import type { Card } from '../workflow/board/card';
 import { formatMinutes, minutesSince } from '../workflow/time';
 
 /** What a card shows on the board, as words. */
-export function cardFacts({ broken, priority, criteria, round, lenses, clock, marks }: Card): string[] {
+export function cardFacts({ broken, priority, criteria, round, lenses, clock, marks, agents = [] }: Card): string[] {
   if (broken) return [];
   const elapsed = clock && minutesSince(clock.since);
   const overdue = clock && elapsed !== undefined && elapsed >= clock.limitMinutes ? ', overdue' : '';
@@ -13,6 +13,7 @@ export function cardFacts({ broken, priority, criteria, round, lenses, clock, ma
     ...(round > 0 || lenses ? [`round ${round}`] : []),
     ...(lenses ? SIDES.map((side) => `${side} ${lenses[side]}`) : []),
     ...(clock ? [`${formatMinutes(elapsed ?? 0)} of ${formatMinutes(clock.limitMinutes)}${overdue}`] : []),
+    ...agents.map(({ role, step, cost }) => [`${role}: ${step}`, cost].filter(Boolean).join(', ')),
     ...marks.map(({ label }) => label),
   ];
 }

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { agentCommands } from './agents';
 import { Mailboxes } from './attention/mailboxes';
 import { NeedsYouView } from './attention/needs-view';
 import { authoringCommands } from './authoring/commands';
@@ -104,6 +105,7 @@ export function activate(context: vscode.ExtensionContext): void {
     new Mailboxes(projects),
     ...canvasCommands(projects, panels),
     ...lessonCommands(projects),
+    ...agentCommands(projects, panels),
   ];
   const selfDriven = [provideMcpServers(projects), ...selfDrivenCommands(projects)];
   context.subscriptions.push(

@@ -2,9 +2,10 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { version } from '../../package.json';
+import { type Vendor, VENDORS } from '../ledger/config/agent-settings';
 import { defaultVendor, OPENABLE_ROLES } from '../workflow/self-driven/interactive';
 import { applySetUp, isWrite, NEXT_STEPS, planSetUp } from '../workflow/self-driven/setup/install';
-import { type Vendor, VENDOR_NAMES, VENDORS } from '../workflow/self-driven/vendors';
+import { VENDOR_NAMES } from '../workflow/vendors';
 import type { Project } from './projects/project';
 import type { Projects } from './projects/projects';
 import { projectFor } from './projects/target';

@@ -11,7 +11,7 @@ import type { CheckResult, Progress } from '../workflow/proof/run-checks';
 import { lensInCharge } from '../workflow/reviews/visibility';
 import { LensSession } from '../workflow/self-driven/lens-session';
 import { declaredRole, seatOf } from '../workflow/self-driven/seats';
-import { SERVER } from '../workflow/self-driven/vendors';
+import { SERVER } from '../workflow/vendors';
 import { answer, failure, problemLines } from './results';
 import type { Tool } from './tool';
 import { TOOLS } from './tools';

@@ -34,6 +34,9 @@ for (const name of Object.keys(process.env)) if (/^(GIT|GH|CT2|XDG)_/.test(name)
 const environment = {
   HOME: sandbox,
   PATH: `${sandbox}${path.delimiter}${process.env.PATH}`,
+  // No test may start an agent that is installed on this machine.
+  CT2_CLAUDE_CMD: 'no-such-claude',
+  CT2_CODEX_CMD: 'no-such-codex',
   GIT_CONFIG_NOSYSTEM: '1',
   GIT_CEILING_DIRECTORIES: sandbox,
 };

@@ -3,18 +3,12 @@ import spawn from 'cross-spawn';
 import { once } from 'node:events';
 import { constants } from 'node:os';
 import path from 'node:path';
+import { VENDORS } from '../../ledger/config/agent-settings';
 import { openTicket } from '../../ledger/tickets/catalog';
 import { childEnvironment } from '../../system/processes';
-import {
-  argumentsFor,
-  defaultVendor,
-  findProgram,
-  OPENABLE_ROLES,
-  programOf,
-  usualVendor,
-} from '../../workflow/self-driven/interactive';
+import { argumentsFor, defaultVendor, findProgram, OPENABLE_ROLES } from '../../workflow/self-driven/interactive';
 import { seatOf, takeRole } from '../../workflow/self-driven/seats';
-import { VENDORS } from '../../workflow/self-driven/vendors';
+import { programNameOf, vendorsFor } from '../../workflow/vendors';
 import { type CommandSpec, ledgerIn, PROJECT_DIR_OPTION } from '../command';
 import { report, warn } from '../output';
 
@@ -42,12 +36,12 @@ export const agent: CommandSpec = {
         const ledger = ledgerIn(options.projectDir);
         takeRole(role);
         const ticket = options.ticket === undefined ? undefined : openTicket(ledger, options.ticket).id;
-        const vendor = options.use ?? defaultVendor(role);
-        if (seatOf(role) === 'lens' && vendor !== usualVendor(role))
+        const vendor = options.use ?? defaultVendor(ledger, role);
+        if (seatOf(role) === 'lens' && vendor !== vendorsFor(role)[0])
           warn(`${vendor} usually serves the other lens. If it writes both reviews, they are not independent.`);
         const args = argumentsFor(ledger, vendor, { role, ticket, launcher: path.join(__dirname, 'bin', 'ct2') });
         if (options.dryRun) {
-          const words = [programOf(vendor), ...args];
+          const words = [programNameOf(vendor), ...args];
           return report(options, { role, agent: vendor, command: words, project_dir: ledger.workdir }, words);
         }
         process.exitCode = await handOver(findProgram(vendor), args, ledger.workdir, { CT2_TICKET: ticket });

@@ -1,7 +1,7 @@
 import { Argument } from '@commander-js/extra-typings';
 import which from 'which';
+import { VENDORS } from '../../ledger/config/agent-settings';
 import { applySetUp, type FileStep, isWrite, NEXT_STEPS, planSetUp } from '../../workflow/self-driven/setup/install';
-import { VENDORS } from '../../workflow/self-driven/vendors';
 import { type CommandSpec, ledgerIn, PROJECT_DIR } from '../command';
 import { report, warn } from '../output';
 

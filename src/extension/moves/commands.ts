@@ -23,6 +23,9 @@ export const OFFER_COMMANDS: Record<Offer, string> = {
   confirm: 'ct2.selfReview',
   worktree: 'ct2.worktree',
   unpark: 'ct2.unparkTicket',
+  stop: 'ct2.stop',
+  transcript: 'ct2.showTranscript',
+  run: 'ct2.run',
 };
 
 /** `ct2.review` is registered with the rest of reviewing. */

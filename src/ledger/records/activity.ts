@@ -29,8 +29,7 @@ export const isLive = ({ supervisor }: Activity): boolean => isSameProcess(super
 
 /** Those whose supervisor has been killed are among them. */
 export const listActivities = (ledger: Ledger, ticket?: string): Activity[] =>
-  ledger
-    .list(paths.activities)
+  (ledger.exists(paths.activities) ? ledger.list(paths.activities) : [])
     .filter((name) => ticket === undefined || name.startsWith(`${ticket}-`))
     .sort()
     .flatMap((name) => Activity.safeParse(parseObject(ledger.readIfAble(`${paths.activities}/${name}`))).data ?? []);

@@ -1,11 +1,10 @@
 import { type Agent, agentFor } from '../../agents/choose';
 import type { Vendor } from '../../ledger/config/agent-settings';
 import type { Ledger } from '../../ledger/ledger';
-import { baseName, idOf, paths } from '../../ledger/paths';
+import { idOf, paths } from '../../ledger/paths';
 import { Refusal } from '../../ledger/problem';
 import { readMessages } from '../../ledger/records/message';
-import { otherSide, reviewerOf, type Sidecar } from '../../ledger/records/sidecar';
-import { createFile, stagingPath } from '../../ledger/store/disk';
+import { otherSide, reviewerOf } from '../../ledger/records/sidecar';
 import { Catalog } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import type { Side, Verdict } from '../../ledger/vocabulary';
@@ -15,8 +14,8 @@ import { takeMessages } from '../../workflow/inbox';
 import { runChecks } from '../../workflow/proof/run-checks';
 import { submittedChange } from '../../workflow/reviews/change';
 import { conclude } from '../../workflow/reviews/conclude';
-import { blankReview, withFinding, withGrade, withVerdict } from '../../workflow/reviews/draft';
-import { publishReview } from '../../workflow/reviews/publish';
+import { blankReview } from '../../workflow/reviews/draft';
+import { publishJudgement } from '../../workflow/reviews/judgement';
 import { blocksOn, tellHelm } from '../blocked';
 import { asHalt, Halt } from '../halt';
 import { quoted } from '../prompt';
@@ -89,11 +88,6 @@ async function judge(shift: Shift, ticket: Ticket, side: Side): Promise<Review> 
   });
 }
 
-function compose(blank: Sidecar, ticket: Ticket, { verdict, summary, grades, findings }: Review): Sidecar {
-  const graded = grades.reduce((draft, { ac, pass }) => withGrade(draft, ac, pass), blank);
-  return withVerdict(findings.reduce(withFinding, graded), ticket, verdict, summary);
-}
-
 /** Reviews one ticket as one side, publishes that, and reconciles if the other side is in. */
 export async function reviewTicket(session: Session, ticket: Ticket, side: Side, agent: Agent): Promise<Reviewed> {
   const { ledger } = session;
@@ -106,9 +100,7 @@ export async function reviewTicket(session: Session, ticket: Ticket, side: Side,
       const author = agent.vendor ? [agent.vendor, agent.settings.model].filter(Boolean).join(' ') : role;
       const blank = blankReview(ledger, ticket, side, { author, vendor: agent.name });
       const review = await judge(shift, ticket, side);
-      const staged = stagingPath();
-      createFile(ledger, staged, compose(blank, ticket, review).text);
-      await publishReview(ledger, staged, baseName(blank.path));
+      await publishJudgement(ledger, ticket, blank, review);
       reviewed.verdict = review.verdict;
     });
     for (const { name } of blocksOn(ledger, ticket.id, role)) await dismiss(ledger, name);

@@ -18,6 +18,9 @@ export const OFFERS = {
   confirm: 'Confirm',
   worktree: 'Open worktree',
   unpark: 'Restore',
+  stop: 'Stop',
+  transcript: 'Show transcript',
+  run: 'Build and review with agents',
 } as const;
 export type Offer = keyof typeof OFFERS;
 
@@ -27,6 +30,15 @@ export interface Mark {
   label: string;
   detail: string;
   offer?: Offer;
+}
+
+/** A role at work on a ticket. */
+export interface AgentAtWork {
+  role: string;
+  step: string;
+  /** Milliseconds since the epoch. */
+  since: number;
+  cost?: string;
 }
 
 /** The time that a ticket has spent in its state, against the breaker that watches that state. */
@@ -75,11 +87,13 @@ export interface Card extends QueueEntry {
   proof?: ProofState[];
   lenses?: Record<Side, LensStatus>;
   clock?: Clock;
+  agents?: AgentAtWork[];
   /** A done card starts from its ticket file alone; its proof, lenses and marks are read once it is on screen. */
   shallow?: boolean;
 }
 
-export const offersOf = ({ marks }: Card): Offer[] => [...new Set(marks.flatMap(({ offer }) => offer ?? []))];
+export const offersOf = ({ marks, agents }: Card): Offer[] =>
+  agents ? ['stop', 'transcript'] : [...new Set(marks.flatMap(({ offer }) => offer ?? []))];
 
 export function comparePickupOrder(a: QueueEntry, b: QueueEntry): number {
   return (

@@ -1,5 +1,6 @@
 import type { Ledger } from '../../ledger/ledger';
 import { errorsIn, type Problem, withoutRepeats } from '../../ledger/problem';
+import { isLive, listActivities } from '../../ledger/records/activity';
 import { readClock } from '../../ledger/records/clock';
 import type { Catalog } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
@@ -13,7 +14,7 @@ import { isProofRequired, proofOf } from '../proof/criteria-proof';
 import type { Work } from '../proof/work';
 import { lensStatuses, visibleSidecars } from '../reviews/visibility';
 import { ticketProblems } from '../tickets/problems';
-import type { Card, Clock, Mark } from './card';
+import { type AgentAtWork, type Card, type Clock, type Mark } from './card';
 import { marksOf } from './marks';
 import { whereaboutsMarks } from './whereabouts-marks';
 
@@ -57,6 +58,11 @@ function clockOf(ledger: Ledger, { id, state }: Ticket): Clock | undefined {
   return since === undefined ? undefined : { since, limitMinutes };
 }
 
+const agentsOn = (ledger: Ledger, id: string): AgentAtWork[] =>
+  listActivities(ledger, id)
+    .filter(isLive)
+    .map(({ role, step, since, cost }) => ({ role, step, since, cost }));
+
 /** A ticket as every board shows it. A shallow card is made from the ticket's own file and no other. */
 export function describeCard(
   catalog: Catalog,
@@ -91,6 +97,8 @@ export function describeCard(
   };
   if (blockers.length > 0 && (state === 'backlog' || state === 'rejected')) card.passedOver = true;
   if (ticket.fault) return { ...card, broken: true };
+  const agents = state === 'done' ? [] : agentsOn(ledger, id);
+  if (agents.length > 0) card.agents = agents;
   if (state === 'draft') return card;
   card.branch = ticket.branch;
   if (shallow) return { ...card, shallow };

@@ -37,6 +37,10 @@ export function blankReview(
   { author, vendor }: { author: string; vendor?: string },
 ): Sidecar {
   const { id, round } = ticket;
+  if (ticket.state !== 'in-review')
+    throw new Refusal('wrong-state', `${ticket.name} is in ${ticket.state}, not in review.`);
+  if (ledger.exists(paths.sidecar(id, side, round)))
+    throw new Refusal('conflict', `The ${side} review of round ${round} is already in.`);
   const submission = readSubmission(ledger, id, round);
   const fields = {
     ticket: ticket.stem,
@@ -63,11 +67,6 @@ export function blankReview(
 /** Returns this side's unfinished review, which is started from a template if there is none. */
 export async function startDraft(ledger: Ledger, ticket: Ticket, side: Side): Promise<Sidecar> {
   assertWritable(ledger);
-  const { id, round } = ticket;
-  if (ticket.state !== 'in-review')
-    throw new Refusal('wrong-state', `${ticket.name} is in ${ticket.state}, not in review.`);
-  if (ledger.exists(paths.sidecar(id, side, round)))
-    throw new Refusal('conflict', `The ${side} review of round ${round} is already in.`);
 
   const author = (await new Git(ledger.workdir).ask('config', 'user.name')) || os.userInfo().username;
   const { path, text } = blankReview(ledger, ticket, side, { author });

@@ -1,13 +1,21 @@
 /** How Claude Code or Codex is opened in a role. It keeps its own permission prompts. */
-import which from 'which';
+import { type Vendor } from '../../ledger/config/agent-settings';
 import type { Ledger } from '../../ledger/ledger';
 import { folderOf, paths } from '../../ledger/paths';
 import { Refusal } from '../../ledger/problem';
 import type { Role } from '../../ledger/vocabulary';
+import {
+  programNameOf,
+  programOf,
+  SERVER,
+  TOOL_TIMEOUT_SECONDS,
+  variableOf,
+  VENDOR_NAMES,
+  vendorsFor,
+} from '../vendors';
 import { BRIEFS } from './briefs';
 import { guardHook } from './guard/hook';
 import { craftOf } from './seats';
-import { SERVER, TOOL_TIMEOUT_SECONDS, type Vendor, VENDOR_NAMES, VENDORS } from './vendors';
 
 export const OPENABLE_ROLES = ['helm', 'forge', 'lens-cc', 'lens-cx'] as const satisfies Role[];
 
@@ -19,24 +27,21 @@ export interface Opening {
   launcher: string;
 }
 
-const variableOf = (vendor: Vendor): string => `CT2_${vendor.toUpperCase()}_CMD`;
-export const programOf = (vendor: Vendor): string => process.env[variableOf(vendor)] || vendor;
-const isInstalled = (vendor: Vendor): boolean => which.sync(programOf(vendor), { nothrow: true }) !== null;
-
-export const usualVendor = (role: Role): Vendor => (role.endsWith('-cx') ? 'codex' : 'claude');
-
-/** The role's usual agent, unless only the other is installed. */
-export const defaultVendor = (role: Role): Vendor =>
-  [usualVendor(role), ...VENDORS].find(isInstalled) ?? usualVendor(role);
+/** The role's configured agent or its usual one, unless only the other is installed. */
+export function defaultVendor({ config: { agents } }: Ledger, role: Role): Vendor {
+  const entry = agents[role] ?? agents.default;
+  const configured = entry && entry.fault === undefined ? entry.settings.use : undefined;
+  return configured ?? vendorsFor(role).find(programOf) ?? vendorsFor(role)[0];
+}
 
 export function findProgram(vendor: Vendor): string {
-  const found = which.sync(programOf(vendor), { nothrow: true });
+  const found = programOf(vendor);
   if (found) return found;
   const variable = variableOf(vendor);
   throw new Refusal(
     'not-found',
     process.env[variable]
-      ? `${variable} is "${programOf(vendor)}", and there is no such program. Give its path alone, or unset it.`
+      ? `${variable} is "${programNameOf(vendor)}", and there is no such program. Give its path alone, or unset it.`
       : `${VENDOR_NAMES[vendor]} is not on PATH. Install it, or set ${variable} to where it is.`,
   );
 }

@@ -1,29 +1,17 @@
+import { VENDORS } from '../../ledger/config/agent-settings';
 import type { Ledger } from '../../ledger/ledger';
-import { baseName, paths } from '../../ledger/paths';
-import { errorsIn, Refusal } from '../../ledger/problem';
-import type { Finding, Sidecar } from '../../ledger/records/sidecar';
+import { Refusal } from '../../ledger/problem';
 import { readSubmission } from '../../ledger/records/submission';
-import { createFile, removeFile, stagingPath } from '../../ledger/store/disk';
-import { setFields } from '../../ledger/text/frontmatter-edit';
-import { writeScalar } from '../../ledger/text/scalar';
 import type { Ticket } from '../../ledger/tickets/ticket';
-import type { Side, Verdict } from '../../ledger/vocabulary';
-import { oneLine } from '../../system/terminal-text';
+import type { Side } from '../../ledger/vocabulary';
 import { withScratchCheckout } from '../checkout/scratch';
 import { type CheckResult, type Progress, runChecks, sealedBindings } from '../proof/run-checks';
 import { criteriaNumbered } from '../proof/tick';
-import { readDraft, startDraft, withFinding, withGrade, withVerdict } from '../reviews/draft';
-import { publicationProblems, publishReview } from '../reviews/publish';
-import { VENDORS } from './vendors';
+import { blankReview, readDraft } from '../reviews/draft';
+import { type Judgement, publishJudgement } from '../reviews/judgement';
 
-export interface Judgement {
-  /** The round that was read. The ticket may have come round again since. */
-  round: number;
-  verdict: Verdict;
-  summary: string;
-  grades: { ac: number; pass: boolean }[];
-  findings?: Finding[];
-}
+/** `round` is the one that was read. The ticket may have come round again since. */
+type Sitting = Judgement & { round: number };
 
 const codeOf = (ledger: Ledger, { id, round, sealed }: Ticket): string =>
   [ledger.project, id, sealed, round, readSubmission(ledger, id, round)?.fingerprint].join(' ');
@@ -48,27 +36,19 @@ export class LensSession {
   }
 
   /** Returns the path of the published review. A refusal leaves nothing behind. */
-  async publish(ledger: Ledger, ticket: Ticket, judgement: Judgement, author: string): Promise<string> {
+  publish(ledger: Ledger, ticket: Ticket, judgement: Sitting, author: string): Promise<string> {
     this.assertFounded(ledger, ticket, judgement);
-    const review = await this.compose(ledger, ticket, judgement);
-    const faults = errorsIn(publicationProblems(ledger, ticket, review)).map(({ message }) => message);
-    if (faults.length > 0) throw new Refusal('gate', `Nothing was published. ${faults.join(' ')}`);
-
+    const begun = readDraft(ledger, ticket, this.side);
+    if (begun)
+      throw new Refusal(
+        'conflict',
+        `Someone has begun this review in ${begun.path}. Ask the user to finish or discard it.`,
+      );
     const vendor = VENDORS.find((name) => author.toLowerCase().includes(name));
-    const source = stagingPath();
-    createFile(
-      ledger,
-      source,
-      setFields(review.text, { author: writeScalar(oneLine(author)), ...(vendor && { vendor }) }),
-    );
-    try {
-      return (await publishReview(ledger, source, baseName(paths.sidecar(ticket.id, this.side, ticket.round)))).path;
-    } finally {
-      removeFile(ledger, source);
-    }
+    return publishJudgement(ledger, ticket, blankReview(ledger, ticket, this.side, { author, vendor }), judgement);
   }
 
-  private assertFounded(ledger: Ledger, ticket: Ticket, { round, verdict, summary, grades }: Judgement): void {
+  private assertFounded(ledger: Ledger, ticket: Ticket, { round, verdict, summary, grades }: Sitting): void {
     if (round !== ticket.round)
       throw new Refusal('conflict', `${ticket.name} is in round ${ticket.round}, not ${round}. Read it again.`);
     if (summary.trim() === '') throw new Refusal('usage', 'The summary is empty. Say what you checked, and how.');
@@ -84,19 +64,5 @@ export class LensSession {
     if (!failed) throw new Refusal('unproven', 'An approval rests on your own run of the checks. Call "check" first.');
     if (failed.length > 0)
       throw new Refusal('unproven', `${named(failed)} failed in your own run, so you cannot approve. Reject it.`);
-  }
-
-  private async compose(ledger: Ledger, ticket: Ticket, judgement: Judgement): Promise<Sidecar> {
-    const { verdict, summary, grades, findings = [] } = judgement;
-    const begun = readDraft(ledger, ticket, this.side);
-    if (begun)
-      throw new Refusal(
-        'conflict',
-        `Someone has begun this review in ${begun.path}. Ask the user to finish or discard it.`,
-      );
-    const blank = await startDraft(ledger, ticket, this.side);
-    removeFile(ledger, blank.path);
-    const graded = grades.reduce((draft, { ac, pass }) => withGrade(draft, ac, pass), blank);
-    return withVerdict(findings.reduce(withFinding, graded), ticket, verdict, summary);
   }
 }

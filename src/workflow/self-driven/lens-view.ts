@@ -35,7 +35,7 @@ export async function lensView(ledger: Ledger, ticket: Ticket, side: Side) {
   return {
     ...outline,
     awaits_your_review: awaitsLens(ledger, ticket, side),
-    guidance: ledger.readIfAble(`${LEDGER}/config/${reviewerOf(side)}-role.md`),
+    guidance: ledger.readIfAble(paths.lensRules(side)),
     changed_since_sealing: matchesBaseline(ticket, readBaseline(ledger, id)).problems.map(({ message }) => message),
     plan: plan && ledger.readIfAble(plan),
     plan_exempt: planExemption,

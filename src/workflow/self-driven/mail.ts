@@ -4,7 +4,7 @@ import { Refusal } from '../../ledger/problem';
 import { type Letter, type Message, readMessages } from '../../ledger/records/message';
 import type { Role } from '../../ledger/vocabulary';
 import { reply } from '../attention/blocked';
-import { moveMessage, sendMessage } from '../inbox';
+import { sendMessage, takeMessages } from '../inbox';
 import { seatOf } from './seats';
 
 /** An assistant builds, so it gets what is sent to forge. Helm's mail waits for the user. */
@@ -24,8 +24,7 @@ export async function settleMail(ledger: Ledger, role: Role | undefined, name: s
   const message = mailFor(ledger, role).find((each) => each.name === name);
   if (!message)
     throw new Refusal('not-found', `No message named "${name}" waits for you. "status" lists those that do.`);
-  if (message.state === 'unread') await moveMessage(ledger, 'claim', message.to, name);
-  await moveMessage(ledger, 'ack', message.to, name);
+  await takeMessages(ledger, [message]);
 }
 
 /** Helm writes to forge, and everyone else to helm. */

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { COMMANDS } from '../../../src/cli/commands';
+import { proposal, scriptAgents } from '../../support/agent-script.mjs';
 import { CT2, Project, project, projectAt } from '../../support/scratch-project.mjs';
 import { reviewText } from '../../support/ticket-text.mjs';
 
@@ -17,6 +18,16 @@ const CALLS = {
   resume: ['in-review', '001'],
   drop: ['draft', '001', '--reason=No'],
   restore: ['draft'],
+  helm: ['draft', 'Export the orders'],
+  forge: ['draft', '--once'],
+  'lens-cc': ['draft'],
+  'lens-cx': ['draft'],
+  run: ['draft'],
+  stop: ['draft'],
+  doctor: ['draft'],
+  goal: ['draft', 'status'],
+  cost: ['draft'],
+  'role-run': ['draft', '--role=forge', 'true'],
   status: ['draft'],
   show: ['draft', '001'],
   seal: ['draft', '001'],
@@ -68,6 +79,11 @@ const SETUP = {
     p.set('max_review_rounds', 1);
     p.ct2('send-back', '001', '--reason=Stuck');
   },
+  helm: (p) =>
+    scriptAgents(p.dir, {
+      shape: { answer: { requirements: ['Export.'], tickets: [proposal('export', { covers: [1] })] } },
+    }),
+  run: (p) => scriptAgents(p.dir, {}),
   restore: (p) => p.ct2('new', 'Kept'),
 };
 const NEED_GIT = ['quick', 'worktree', 'refresh', 'restore'];
@@ -100,6 +116,8 @@ describe.each(Object.entries(CALLS))('ct2 %s', (name, [stage, ...args]) => {
     expect([code, json.constructor, json.error?.code]).toEqual(
       INTERACTIVE.includes(name) ? [2, Object, 'gate'] : [0, Object, undefined],
     );
+    // It is what one runs before there is a ledger.
+    if (name === 'doctor') return;
 
     const failure = new Project().ct2(name, ...(name === 'init' ? ['nowhere'] : args), '--json');
     expect(failure.json.error).toMatchObject({ code: expect.stringMatching(/^(no-ledger|not-found)$/), problems: [] });

@@ -1,8 +1,8 @@
-import type { Card } from '../../../src/workflow/board/card';
+import { type Card, OFFERS } from '../../../src/workflow/board/card';
 import { MOVES, nextMove } from '../../../src/workflow/moves/table';
 import { openContextMenu } from '../../ui/contextMenu';
 import { IconButton } from '../../ui/IconButton';
-import { moveAhead } from '../actions';
+import { moveAhead, takeOffer } from '../actions';
 import './CardActions.css';
 
 interface Props {
@@ -12,7 +12,8 @@ interface Props {
 }
 
 export function CardActions({ card, movable, tabIndex }: Props) {
-  const move = movable && !card.broken ? nextMove(card.state) : undefined;
+  const move = movable && !card.broken && !card.agents ? nextMove(card.state) : undefined;
+  const isRunnable = move === 'pickup' || move === 'submit' || move === 'review';
   return (
     <div className="card-actions">
       {move && (
@@ -28,6 +29,9 @@ export function CardActions({ card, movable, tabIndex }: Props) {
         >
           {MOVES[move].label}
         </button>
+      )}
+      {isRunnable && (
+        <IconButton icon="sparkle" label={OFFERS.run} tabIndex={tabIndex} onClick={() => takeOffer(card, 'run')} />
       )}
       <IconButton
         icon="ellipsis"

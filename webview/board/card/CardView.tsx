@@ -6,6 +6,7 @@ import { openCard, select, startDrag } from '../actions';
 import { isReadOnly, moveUnderWay } from '../model/state';
 import { describeCard } from '../model/wording';
 import { useBoard } from '../store';
+import { Agents } from './Agents';
 import { Blockers } from './Blockers';
 import { CardActions } from './CardActions';
 import './CardView.css';
@@ -70,8 +71,9 @@ export const CardView = memo(function CardView({ card, position, outOf, selected
       </p>
       <div id={`${id}details`} className="card-details">
         {card.proof && card.proof.length > 0 && <Proof proof={card.proof} />}
+        {card.agents && <Agents agents={card.agents} />}
         <Standing card={card} tabIndex={buttonTabIndex} />
-        {card.blockers.length > 0 && <Blockers card={card} tabIndex={buttonTabIndex} />}
+        {card.blockers.length > 0 && !card.agents && <Blockers card={card} tabIndex={buttonTabIndex} />}
       </div>
       <CardActions card={card} movable={movable} tabIndex={buttonTabIndex} />
     </div>

@@ -12,7 +12,7 @@ import { writeObjection } from './writes';
 
 const list = (words: string): string[] => words.split(' ');
 
-const SHARED = 'status show inbox needs-you decision lesson ticket-audit plan-audit';
+const SHARED = 'status show inbox needs-you decision lesson ticket-audit plan-audit cost';
 const CT2_COMMANDS: Record<Craft, string[]> = {
   helm: list(`${SHARED} new seal revise helm-canvas follow-up`),
   forge: list(

@@ -11,6 +11,7 @@ import type { Role } from '../../../ledger/vocabulary';
 import { Git } from '../../../system/git';
 import { workdirOf } from '../../checkout/workdir';
 import { hasPlan } from '../../gates/submit-gate';
+import { FORGE_NOTES } from '../../tickets/notes';
 import { touchedBy } from '../../tickets/touched-files';
 import { realPath, wayWithin } from '../real-path';
 import { craftOf } from '../seats';
@@ -19,7 +20,6 @@ import { type Asker, isUnder, type Objection, placeInLedger } from './place';
 /** What a write makes of a file's text. It is unknown for a shell command. */
 export type Rewrite = (text: string) => string;
 
-const NOTES = 'Forge Notes';
 /** A role that could write these could switch the guard off. */
 const CONTROLS = /(^|\/)(\.git|\.codex|\.mcp\.json|\.claude\/settings(\.local)?\.json)(\/|$)|(^|\/)\.claude$/i;
 
@@ -33,7 +33,7 @@ const allButPriority = ({ lines, front }: Ticket): string =>
   lines.filter((_, index) => index + 1 !== front.field('priority')?.line).join('\n');
 
 function allButTicksAndNotes({ lines, body, criteria }: Ticket): string {
-  const notes = body.section(NOTES);
+  const notes = body.section(FORGE_NOTES);
   const free = new Set(notes && [notes.line, ...notes.lines.map(({ number }) => number)]);
   const boxes = new Set(criteria.map(({ line }) => line));
   return lines
@@ -55,7 +55,7 @@ function ledgerObjection(ledger: Ledger, role: Role, path: string, rewrite?: Rew
       const ticket = ticketInProgress(ledger);
       if (folder === paths.staging || (ticket && path === paths.plan(ticket.id, ticket.round))) return undefined;
       if (path === ticket?.path && keeps(ticket, rewrite, allButTicksAndNotes)) return undefined;
-      return `In the ledger, forge edits only its plan, and the ticks and "## ${NOTES}" of its ticket. Ask helm for anything else.`;
+      return `In the ledger, forge edits only its plan, and the ticks and "## ${FORGE_NOTES}" of its ticket. Ask helm for anything else.`;
     }
     case 'lens':
       if (folder === paths.reviewDrafts && `lens-${parseSidecarName(name)?.side}` === role) return undefined;
@@ -73,9 +73,9 @@ async function sourceObjection(ledger: Ledger, real: string): Promise<Objection>
   const [unplanned] = hasPlan(ledger, ticket).problems;
   if (unplanned) return `The plan comes before any edit. ${unplanned.message}`;
   if (touchedBy(ticket.touchedFiles)(file)) return undefined;
-  if (file !== '' && meaningfulText(ticket.body.section(NOTES)).includes(file)) return undefined;
+  if (file !== '' && meaningfulText(ticket.body.section(FORGE_NOTES)).includes(file)) return undefined;
   if (await new Git(workdir).succeeds('check-ignore', '--quiet', '--', file)) return undefined;
-  return `It is outside touched-files. If the ticket needs it, first name ${file} and the reason under "## ${NOTES}" in ${ticket.path}.`;
+  return `It is outside touched-files. If the ticket needs it, first name ${file} and the reason under "## ${FORGE_NOTES}" in ${ticket.path}.`;
 }
 
 /** Claude Code keeps its plan-mode notes in the user's own folder. A project may itself lie in the temporary one. */

@@ -1,9 +1,10 @@
 /** What each agent's files get. They are meant to be committed, so they name `ct2` and no path of this machine. */
 import { createHash } from 'node:crypto';
+import { type Vendor } from '../../../ledger/config/agent-settings';
+import { SERVER, TOOL_TIMEOUT_SECONDS } from '../../vendors';
 import { BRIEFS } from '../briefs';
 import { guardHook } from '../guard/hook';
 import { type Craft, CRAFTS } from '../seats';
-import { SERVER, TOOL_TIMEOUT_SECONDS, type Vendor } from '../vendors';
 import { JsonFile } from './json';
 import { type Merge, Unmergeable } from './merge';
 import { tomlKeys } from './toml';

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import nodePath from 'node:path';
+import { type Vendor } from '../../../ledger/config/agent-settings';
 import { Ledger } from '../../../ledger/ledger';
 import { type Problem, Refusal } from '../../../ledger/problem';
 import { randomHex } from '../../../ledger/text/stamps';
 import { realPath, wayWithin } from '../real-path';
-import type { Vendor } from '../vendors';
 import { ENTRIES } from './entries';
 import { type Merge, Unmergeable } from './merge';
 
