@@ -34,6 +34,8 @@ const flag = (yes: RegExp): Kind<boolean> => ({
   schema: { type: 'boolean' },
 });
 
+const switchFlag = flag(/^(1|true|yes|on)$/i);
+
 const text: Kind<string> = { parse: (value) => value, expected: 'text', schema: { type: 'string' } };
 
 const setting = <T>(key: string, kind: Kind<T>, fallback: NoInfer<T>, description: string): Setting<T> => ({
@@ -85,8 +87,33 @@ export const SETTINGS = {
     'The whole branch name, with {type}, {title-slug}, {ticket-id} and {ticket-stem}.'),
   ticketLink: setting('trace_hygiene.pr_body_ticket_link', oneOf('hidden-html', 'visible', 'none'), 'hidden-html',
     'Whether a pull request carries a hidden marker with its ticket id.'),
-  prClosesIssue: setting('github_integration.pr_closes_issue', flag(/^(1|true|yes|on)$/i), true,
+  prClosesIssue: setting('github_integration.pr_closes_issue', switchFlag, true,
     "Whether a pull request closes its ticket's issue."),
   reviewPublication: setting('review_publication.mode', oneOf('pr-and-sidecar', 'sidecar-only'), 'sidecar-only',
-    'Whether the outcome of a review may be posted to the pull request.'),
+    'Whether reviews and their outcome are posted to the pull request.'),
+  inlineComments: setting('review_publication.inline_comments', switchFlag, true,
+    'Whether a finding is also posted on its line of the diff.'),
+  approvalApproves: setting('review_publication.approval_maps_to_pr_review', switchFlag, true,
+    'Whether two approvals approve the pull request, or only comment on it.'),
+  reviewFallback: {
+    ...setting('review_publication.fallback_when_gh_unavailable', oneOf('sidecar-only', 'fail'), 'sidecar-only',
+      'With "fail", a pr-* command exits 1 when gh fails.'),
+    onBadValue: 'fail' as const,
+  },
+  githubEnabled: setting('github_integration.enabled', switchFlag, false,
+    'Whether tickets are mirrored to GitHub issues.'),
+  issueMirror: {
+    ...setting('github_integration.issue_mirror', oneOf('pr-and-issue', 'off'), 'pr-and-issue',
+      'With "off", no ticket is mirrored.'),
+    onBadValue: 'off' as const,
+  },
+  issueLabelPrefix: setting('github_integration.issue_labels_prefix', text, 'ct2/',
+    "An issue's label is this and its ticket's state."),
+  issueOnSeal: setting('github_integration.issue_create_on_seal', switchFlag, true,
+    'Whether a sealed ticket with no issue gets one.'),
+  issueFallback: {
+    ...setting('github_integration.fallback_mode', oneOf('queue', 'skip', 'fail'), 'queue',
+      'What becomes of an issue update when gh fails: kept for the next time, dropped, or kept with exit 1.'),
+    onBadValue: 'fail' as const,
+  },
 };

@@ -3,6 +3,8 @@ import { readSubmission } from '../../ledger/records/submission';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { gh } from '../../system/gh';
 import { Git } from '../../system/git';
+import { needsConsent, publishesReviews } from '../github/consent';
+import { notePosted, postKey, wasPosted } from '../github/posted';
 import { type Delivery, legacyBranch, NOT_A_REPOSITORY, skipped, unusedStrategy } from './branches';
 import { pullRequestOf } from './push';
 
@@ -30,6 +32,15 @@ async function merge(ledger: Ledger, ticket: Ticket, pullRequest: string): Promi
   return { notes: [`Merged ${pullRequest}.`], warnings };
 }
 
+async function escalate(ledger: Ledger, ticket: Ticket, pullRequest: string): Promise<Delivery> {
+  const key = postKey(ticket, ticket.round, 'escalation');
+  if (wasPosted(ledger, ticket, key)) return { notes: [`${pullRequest} has the comment already.`], warnings: [] };
+  const { ok, failure } = await gh(ledger.workdir, 'pr', 'comment', pullRequest, '--body', ESCALATION_COMMENT);
+  if (!ok) return skipped(`No comment was posted: ${failure}`);
+  notePosted(ledger, ticket, key);
+  return { notes: [`Commented on ${pullRequest}.`], warnings: [] };
+}
+
 /** Carries a verdict to the pull request. It never edits or moves the ticket. */
 export async function finalize(ledger: Ledger, ticket: Ticket, outcome: Outcome): Promise<Delivery> {
   if (ledger.config.gitStrategy !== 'branch-per-ticket') return unusedStrategy(ledger.config);
@@ -41,17 +52,15 @@ export async function finalize(ledger: Ledger, ticket: Ticket, outcome: Outcome)
   const branch = ticket.branch ?? legacyBranch(ticket);
   const pullRequest = pullRequestOf(ticket) ?? ((await git.isBranchName(branch)) ? branch : undefined);
   if (!pullRequest) return skipped(`${ticket.name} names no pull request and no valid branch.`);
-  if (outcome === 'approved') return merge(ledger, ticket, pullRequest);
-
-  const { ok, failure } = await gh(ledger.workdir, 'pr', 'comment', pullRequest, '--body', ESCALATION_COMMENT);
-  return ok ? { notes: [`Commented on ${pullRequest}.`], warnings: [] } : skipped(`No comment was posted: ${failure}`);
+  return (outcome === 'approved' ? merge : escalate)(ledger, ticket, pullRequest);
 }
 
 /** Whether the configuration asks for this verdict to reach GitHub by itself. */
-export function isPublished({ config }: Ledger, ticket: Ticket, outcome: Outcome): boolean {
+export function isPublished(ledger: Ledger, ticket: Ticket, outcome: Outcome): boolean {
+  const { config } = ledger;
   if (config.gitStrategy !== 'branch-per-ticket') return false;
   if (outcome === 'approved') return config.autoMerge;
   return (
-    outcome === 'escalated' && config.reviewPublication === 'pr-and-sidecar' && pullRequestOf(ticket) !== undefined
+    outcome === 'escalated' && publishesReviews(config) && pullRequestOf(ticket) !== undefined && !needsConsent(ledger)
   );
 }

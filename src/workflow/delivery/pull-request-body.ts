@@ -2,6 +2,8 @@ import type { Config } from '../../ledger/config/config';
 import { paths } from '../../ledger/paths';
 import { bulletsOf, meaningfulText } from '../../ledger/text/body';
 import { SECTIONS, type Ticket } from '../../ledger/tickets/ticket';
+import { maskSecrets } from '../../system/secrets';
+import { isPrivate, issueNumberOf } from '../github/fields';
 
 const TRACES = [
   /`?(?<![\w/])\.ct2\/[^\s`]*`?/g,
@@ -11,10 +13,16 @@ const TRACES = [
 ];
 
 /** The host repository shows no trace of the tool that planned the work. */
-const clean = (text: string): string =>
-  TRACES.reduce((cleaned, trace) => cleaned.replace(trace, ''), text)
-    .replace(/\s+/g, ' ')
-    .trim();
+export const withoutTraces = (text: string): string =>
+  TRACES.reduce((cleaned, trace) => cleaned.replace(trace, ''), text);
+
+const clean = (text: string): string => withoutTraces(text).replace(/\s+/g, ' ').trim();
+
+/** Without its fences, which may quote a stranger: run into a paragraph, their "closes #1" would be ours. */
+function contextOf({ body }: Ticket): string {
+  const section = body.section(SECTIONS.context);
+  return meaningfulText(section && { ...section, lines: section.lines.filter(({ fenced }) => !fenced) });
+}
 
 function cleanBlocks(config: Config, ticket: Ticket): string[] {
   const { body } = ticket;
@@ -25,7 +33,7 @@ function cleanBlocks(config: Config, ticket: Ticket): string[] {
     return `- ${criterion ? (criterion.checked ? '[x] ' : '[ ] ') : ''}${clean(wholeText)}`;
   });
   return [
-    clean(meaningfulText(body.section(SECTIONS.context))) || ticket.title,
+    clean(contextOf(ticket)) || ticket.title,
     `## What changed\n\n${list(requirements)}`,
     `## Acceptance criteria\n\n${list(criteria)}`,
     ...(config.ticketLink === 'none' ? [] : [`<!-- ct2-ticket: ${ticket.id} / pr-managed -->`]),
@@ -40,8 +48,8 @@ const legacyBlocks = ({ name, lines, front }: Ticket): string[] => [
 ];
 
 export function pullRequestBody(config: Config, ticket: Ticket): string {
-  const issue = /^#?(\d+)$/.exec(ticket.front.text('issue') ?? '')?.[1];
+  const issue = issueNumberOf(ticket);
   const closing = issue && config.prClosesIssue ? [`Closes #${issue}`] : [];
   const blocks = config.tracePreset === 'clean' ? cleanBlocks(config, ticket) : legacyBlocks(ticket);
-  return `${[...closing, ...blocks].join('\n\n')}\n`;
+  return maskSecrets(`${[...closing, ...(isPrivate(ticket) ? [ticket.title] : blocks)].join('\n\n')}\n`);
 }

@@ -5,6 +5,7 @@ import { openTicket } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { gh, pullRequestUrlIn } from '../../system/gh';
 import { Git } from '../../system/git';
+import { maskSecrets } from '../../system/secrets';
 import { workdirOf } from '../checkout/workdir';
 import { ALL_CODE } from '../proof/fingerprint';
 import {
@@ -78,7 +79,16 @@ async function openPullRequest(
   const body = stagingPath();
   createFile(ledger, body, pullRequestBody(ledger.config, ticket));
   try {
-    const fields = ['--base', base, '--head', branch, '--title', ticket.title, '--body-file', ledger.absolute(body)];
+    const fields = [
+      '--base',
+      base,
+      '--head',
+      branch,
+      '--title',
+      maskSecrets(ticket.title),
+      '--body-file',
+      ledger.absolute(body),
+    ];
     const created = await gh(ledger.workdir, 'pr', 'create', ...fields);
     return { pr: pullRequestUrlIn(created.stdout), failure: created.failure || 'gh printed no address' };
   } finally {

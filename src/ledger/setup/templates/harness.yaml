@@ -22,10 +22,10 @@ trace_hygiene:
   branch_prefix_pattern: "{type}/{title-slug}"
   pr_body_ticket_link: hidden-html
 
-# Other CT2 tools mirror tickets to GitHub issues when this is enabled.
+# When enabled, each sealed ticket is posted as a GitHub issue and kept up to date there.
 github_integration:
   enabled: false
   pr_closes_issue: true
 
 review_publication:
-  mode: sidecar-only
+  mode: sidecar-only # pr-and-sidecar also posts reviews to the pull request
