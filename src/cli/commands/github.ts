@@ -1,0 +1,137 @@
+import { Option } from '@commander-js/extra-typings';
+import { Refusal } from '../../ledger/problem';
+import { OUTCOMES } from '../../workflow/delivery/finalize';
+import { adoptIssue } from '../../workflow/github/adopt';
+import { GitHub } from '../../workflow/github/client';
+import { needsConsent, recordConsent, whatIsPublished, withdrawConsent } from '../../workflow/github/consent';
+import { postMergeReady, postSummary } from '../../workflow/github/merge-ready';
+import { mirrorIssue } from '../../workflow/github/mirror';
+import { type Errand, type Publication, validSidecar } from '../../workflow/github/pull-request';
+import { markAddressed, writeTodo } from '../../workflow/github/respond';
+import { postReview, sidecarNamed } from '../../workflow/github/review';
+import { onTicket } from '../../workflow/github/turn';
+import { collect, type CommandSpec, failIf, ledgerIn, PROJECT_DIR, TICKET } from '../command';
+import { reportDelivery } from '../move-report';
+import { report } from '../output';
+
+const EXITS = { protocol: 1 };
+const LENSES = { 'lens-cc': 'cc', 'lens-cx': 'cx' } as const;
+
+async function run(
+  options: { json?: boolean },
+  folder: string | undefined,
+  query: string,
+  work: (errand: Errand) => Publication | Promise<Publication>,
+): Promise<void> {
+  const ledger = ledgerIn(folder);
+  const github = new GitHub(ledger.project);
+  const result = await onTicket(ledger, query, async (ticket) => work({ ledger, ticket, github }));
+  reportDelivery(options, result);
+  failIf(!result.ok);
+}
+
+export const prReview: CommandSpec = {
+  summary: 'Post a review to the pull request, once both reviews are in',
+  examples: ['ct2 pr-review 014 014-cc-r0.md'],
+  exits: EXITS,
+  define: (command) =>
+    command
+      .argument(...TICKET)
+      .argument('<review>', 'its name or path in reviews/')
+      .argument(...PROJECT_DIR)
+      .action((query, name, folder, options) =>
+        run(options, folder, query, (errand) => postReview(errand, sidecarNamed(errand, name))),
+      ),
+};
+
+export const prRespond: CommandSpec = {
+  summary: "List the pull request's unresolved threads and review summaries",
+  examples: ['ct2 pr-respond 014', 'ct2 pr-respond 014 --mark-addressed 812'],
+  exits: EXITS,
+  define: (command) =>
+    command
+      .argument(...TICKET)
+      .argument(...PROJECT_DIR)
+      .option('--mark-addressed <id>', 'leave this comment off later lists; repeatable', collect)
+      .action((query, folder, options) =>
+        run(options, folder, query, (errand) =>
+          options.markAddressed ? markAddressed(errand, options.markAddressed) : writeTodo(errand),
+        ),
+      ),
+};
+
+export const prMergeReady: CommandSpec = {
+  summary: "Comment on the pull request with one reviewer's approval, or with the verdict",
+  examples: ['ct2 pr-merge-ready 014 --reviewer lens-cc', 'ct2 pr-merge-ready 014 --reconciler-summary'],
+  exits: EXITS,
+  define: (command) =>
+    command
+      .argument(...TICKET)
+      .argument(...PROJECT_DIR)
+      .addOption(
+        new Option('--reviewer <lens>', 'whose approval to post')
+          .choices(['lens-cc', 'lens-cx'] as const)
+          .conflicts(['reconcilerSummary', 'verdict']),
+      )
+      .option('--reconciler-summary', "post the round's verdict")
+      .addOption(new Option('--verdict <verdict>', 'refuse unless the ledger has this verdict').choices(OUTCOMES))
+      .action((query, folder, options) => {
+        const { reviewer, reconcilerSummary, verdict } = options;
+        if (!reviewer && !reconcilerSummary) throw new Refusal('usage', 'Give --reviewer or --reconciler-summary.');
+        return run(options, folder, query, (errand) =>
+          reviewer
+            ? postMergeReady(errand, validSidecar(errand, LENSES[reviewer], errand.ticket.round))
+            : postSummary(errand, errand.ticket.round, verdict),
+        );
+      }),
+};
+
+export const issueAdopt: CommandSpec = {
+  summary: 'Draft a ticket from a GitHub issue',
+  examples: ['ct2 issue-adopt 42'],
+  exits: { ...EXITS, usage: 1, conflict: 1 },
+  define: (command) =>
+    command
+      .argument('<number>', "the issue's number")
+      .argument(...PROJECT_DIR)
+      .option('--no-comment', 'do not say on the issue that it has a ticket')
+      .action(async (number, folder, options) => {
+        const { ticket, issue, warnings } = await adoptIssue(ledgerIn(folder), number, options);
+        const { name, path } = ticket;
+        const notes = [`Drafted ${path}. Give it requirements and criteria, then seal it.`];
+        const adopted = { ok: true, ticket: name, issue: String(issue.number), issue_url: issue.url, path };
+        reportDelivery(options, { ...adopted, notes, warnings });
+      }),
+};
+
+export const issueMirror: CommandSpec = {
+  summary: "Bring a ticket's GitHub issue up to date",
+  examples: ['ct2 issue-mirror 014 --create'],
+  exits: EXITS,
+  define: (command) =>
+    command
+      .argument(...TICKET)
+      .argument(...PROJECT_DIR)
+      .option('--create', 'make the issue if the ticket has none')
+      .option('--close', 'close the issue')
+      .option('--comment <text>', 'add a comment')
+      .action((query, folder, options) => run(options, folder, query, (errand) => mirrorIssue(errand, options))),
+};
+
+export const githubConsent: CommandSpec = {
+  summary: 'Allow the publishing that a ledger made by other CT2 tools has switched on',
+  examples: ['ct2 github-consent'],
+  define: (command) =>
+    command
+      .argument(...PROJECT_DIR)
+      .option('--withdraw', 'take it back')
+      .action((folder, options) => {
+        const ledger = ledgerIn(folder);
+        (options.withdraw ? withdrawConsent : recordConsent)(ledger);
+        const what = needsConsent(ledger) ? '' : whatIsPublished(ledger.config);
+        const line = what
+          ? `CT2 posts ${what} by itself, as harness.yaml says.`
+          : 'CT2 posts no tickets or reviews to GitHub by itself.';
+        report(options, { consent: !options.withdraw, publishing: what !== '' }, line);
+      }),
+};
