@@ -18,6 +18,10 @@ export default defineConfig({
       },
       {
         plugins: [textFiles],
+        test: { name: 'github', include: ['test/github/*.test.mjs'], testTimeout: 60_000, maxWorkers: '100%' },
+      },
+      {
+        plugins: [textFiles],
         test: {
           name: 'e2e',
           include: ['test/e2e/*.test.mjs'],

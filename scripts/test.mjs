@@ -1,4 +1,5 @@
 // `npm test`. Runs every stage, or those named: `npm test -- core e2e`. Each sets up what it needs.
+import { provideGh } from './programs/gh.mjs';
 import { runConformance } from './support/conformance.mjs';
 import { installDependencies } from './support/dependencies.mjs';
 import { Failure, script } from './support/failure.mjs';
@@ -18,6 +19,7 @@ const STAGES = {
   typecheck: [() => npmRun('typecheck')],
   package: [buildPackage],
   core: [buildCli, () => vitest('core')],
+  github: [buildCli, provideGh, () => vitest('github')],
   conformance: [buildCli, runConformance],
   host: [buildPackage, provideCodeServer, provideChromium, () => node(['test/host/run.mjs'])],
   e2e: [buildPackage, provideCodeServer, provideChromium, () => vitest('e2e')],

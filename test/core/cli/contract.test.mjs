@@ -49,6 +49,12 @@ const CALLS = {
   'git-submit': ['in-progress', '001'],
   'git-finalize': ['done', 'approved', '001'],
   'git-cleanup': ['draft', '001'],
+  'pr-review': ['done', '001', '001-cc-r0.md'],
+  'pr-respond': ['rejected', '001'],
+  'pr-merge-ready': ['done', '001', '--reconciler-summary'],
+  'issue-adopt': ['draft', '7'],
+  'issue-mirror': ['backlog', '001'],
+  'github-consent': ['draft'],
   'duration-check': ['in-progress'],
   'review-watchdog': ['in-review'],
   inbox: ['draft', 'list'],
@@ -91,6 +97,8 @@ const NEED_GIT = ['quick', 'worktree', 'refresh', 'restore'];
 const INTERACTIVE = ['self-review'];
 /** They speak an agent's protocol on stdio, and report nothing of their own. */
 const FOR_AGENTS = ['mcp', 'guard'];
+/** With no GitHub here they can only fail. The github stage has their successes. */
+const NEED_GITHUB = ['issue-adopt'];
 
 test('every command has a row here', () => {
   expect(Object.keys(CALLS).sort()).toEqual(Object.keys(COMMANDS).sort());
@@ -114,7 +122,11 @@ describe.each(Object.entries(CALLS))('ct2 %s', (name, [stage, ...args]) => {
     SETUP[name]?.(p);
     const { code, json } = (name === 'init' ? p : p.from('src/deep')).ct2(name, ...args, '--json');
     expect([code, json.constructor, json.error?.code]).toEqual(
-      INTERACTIVE.includes(name) ? [2, Object, 'gate'] : [0, Object, undefined],
+      INTERACTIVE.includes(name)
+        ? [2, Object, 'gate']
+        : NEED_GITHUB.includes(name)
+          ? [1, Object, 'git']
+          : [0, Object, undefined],
     );
     // It is what one runs before there is a ledger.
     if (name === 'doctor') return;
