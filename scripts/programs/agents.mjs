@@ -1,0 +1,79 @@
+// Provides the real `claude` and `codex`, and the only place where our tests may start them: off the network.
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { Failure } from '../support/failure.mjs';
+import { CACHE } from '../support/paths.mjs';
+import { npm, run } from '../support/programs.mjs';
+import { makeScratchFolder, removeFolder } from '../support/scratch.mjs';
+
+export const VERSIONS = { claude: '2.1.358', codex: '0.177.3' };
+const SPECS = [`@anthropic-ai/claude-code@${VERSIONS.claude}`, `@openai/codex@${VERSIONS.codex}`];
+
+const FOLDER = path.join(CACHE, 'agents');
+const MODULES = path.join(FOLDER, 'node_modules');
+/** Written last, so that an interrupted install has none and starts over. */
+const RECEIPT = path.join(FOLDER, '.installed');
+
+const SYSTEM_PATH = '/usr/sbin:/usr/bin:/sbin:/bin';
+
+/** Raising loopback takes a capability, which is dropped again before the command starts. */
+const UNSHARE = [
+  ...['--map-current-user', '--net', '--keep-caps', 'sh', '-ec'],
+  'ip link set dev lo up; exec setpriv --ambient-caps=-all --inh-caps=-all -- "$0" "$@"',
+];
+
+/** Installs both on first use, and starts neither. Returns their paths. */
+export function provideAgents() {
+  if (!fs.existsSync(RECEIPT) || fs.readFileSync(RECEIPT, 'utf8') !== SPECS.join(' ')) install();
+  // Without its install script, Claude's own launcher is a stub. Codex's is the one that users run.
+  const native = fs.readdirSync(path.join(MODULES, '@anthropic-ai')).find((name) => name.startsWith('claude-code-'));
+  if (!native) throw new Failure(`npm installed no Claude Code for this platform in ${FOLDER}.`);
+  return {
+    claude: path.join(MODULES, '@anthropic-ai', native, 'claude'),
+    codex: path.join(MODULES, '@openai/codex/bin/codex.js'),
+  };
+}
+
+function install() {
+  console.log(`Installing ${SPECS.join(' and ')} from npm into ${FOLDER} (once)...`);
+  removeFolder(FOLDER);
+  fs.mkdirSync(FOLDER, { recursive: true });
+  const quiet = ['--no-audit', '--no-fund', '--loglevel=error'];
+  npm(['install', '--prefix', FOLDER, '--ignore-scripts', ...quiet, ...SPECS], { cwd: FOLDER });
+  fs.writeFileSync(RECEIPT, SPECS.join(' '));
+}
+
+/** Why this machine cannot make the namespace, if it cannot. */
+export function isolationObstacle() {
+  if (process.platform !== 'linux') return 'Only Linux has network namespaces.';
+  const probe = spawnSync('unshare', [...UNSHARE, 'true'], { env: { PATH: SYSTEM_PATH }, encoding: 'utf8' });
+  if (probe.status === 0) return undefined;
+  const cause = probe.error?.message ?? probe.stderr.trim();
+  return `A network namespace takes util-linux, iproute2 and leave to make user namespaces (${cause}).`;
+}
+
+/** Runs Node with loopback as its only network, an empty home, and none of this machine's variables. */
+export function isolatedNode(args) {
+  const programs = provideAgents();
+  const scratch = makeScratchFolder('agents');
+  try {
+    const [home, tmp, bin] = ['home', 'tmp', 'bin'].map((name) => path.join(scratch, name));
+    for (const folder of [home, tmp, bin]) fs.mkdirSync(folder);
+    // First on PATH, so that no `claude` or `codex` of the machine's own is ever found.
+    for (const [name, program] of Object.entries({ ...programs, node: process.execPath }))
+      fs.symlinkSync(program, path.join(bin, name));
+    const env = { PATH: `${bin}:${SYSTEM_PATH}:/usr/local/bin`, HOME: home, TMPDIR: tmp, ISOLATED_AGENTS: bin };
+    run('unshare', [...UNSHARE, process.execPath, ...args], { env });
+  } finally {
+    removeFolder(scratch);
+  }
+}
+
+/** For the inside: throws unless `isolatedNode` started this process. */
+export function assertIsolated() {
+  const addresses = Object.values(os.networkInterfaces()).flat();
+  if (!process.env.ISOLATED_AGENTS || addresses.some(({ internal }) => !internal))
+    throw new Failure('The real agents start only in isolation. Run: npm test -- agents');
+}
