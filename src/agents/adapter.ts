@@ -8,8 +8,8 @@ export interface Call {
   writes: boolean;
   /** Shell commands that it may run, where it is asked about each. */
   commands: string[];
-  /** An absolute folder that it must not read. */
-  hidden?: string;
+  /** Absolute folders that it must not read. */
+  hidden?: string[];
   /** The JSON Schema of its answer. */
   schema: JsonSchema;
   maxUsd?: number;
@@ -22,6 +22,24 @@ export interface JsonSchema {
   items?: JsonSchema;
   required?: string[];
   [keyword: string]: unknown;
+}
+
+/**
+ * Only the keywords that the strict modes of both vendors take. Anthropic's refuses bounds, and under a pattern
+ * a model may be held to the shortest match. We check the answer against the whole schema ourselves.
+ */
+export function portableSchema({
+  type,
+  description,
+  enum: values,
+  items,
+  properties,
+  required,
+}: JsonSchema): JsonSchema {
+  const plain = { type, description, enum: values, items: items && portableSchema(items) };
+  if (!properties) return plain;
+  const entries = Object.entries(properties).map(([key, schema]) => [key, portableSchema(schema)] as const);
+  return { ...plain, properties: Object.fromEntries(entries), required, additionalProperties: false };
 }
 
 export type Trouble = 'signed-out' | 'rate-limited' | 'over-budget' | 'failed';
@@ -42,6 +60,11 @@ export interface Adapter {
   read(line: string, reading: Reading): string[];
   /** For an agent whose output means something only as a whole. */
   finish?(stdout: string, reading: Reading): void;
+}
+
+export function giveUp(reading: Reading, trouble: NonNullable<Reading['trouble']>): void {
+  reading.trouble = trouble;
+  reading.isHopeless = true;
 }
 
 export function troubleIn(text: string, status?: unknown): Trouble {

@@ -4,6 +4,7 @@ import { Refusal } from '../ledger/problem';
 import { Git } from '../system/git';
 import { runProgram } from '../system/program';
 import { agentFor, programOf, VENDOR_ADVICE } from './choose';
+import { codexUserKeys } from './codex';
 
 export interface Diagnosis {
   name: string;
@@ -54,6 +55,8 @@ async function diagnoseTool(
   // Codex reports itself signed out even with a key in the environment.
   if ((name === 'codex' && process.env.CODEX_API_KEY) || (await ask(cwd, program, ...status)).ok)
     return { name, usable: true, detail };
+  if (name === 'codex' && codexUserKeys().some(([key]) => key === 'model_provider'))
+    return { name, usable: true, detail: `${detail}, with a model provider whose sign-in was not checked` };
   return { name, usable: false, detail: `${detail}, signed out`, fix: advice.signIn };
 }
 
