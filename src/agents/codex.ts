@@ -97,9 +97,8 @@ function describe(item: z.infer<typeof Item>): string[] {
 
 export const codex: Adapter = {
   launch(call) {
-    const [schemaFile, TMPDIR] = [path.join(call.scratch, 'answer.schema.json'), path.join(call.scratch, 'tmp')];
+    const schemaFile = path.join(call.scratch, 'answer.schema.json');
     fs.writeFileSync(schemaFile, JSON.stringify(strict(portableSchema(call.schema))));
-    fs.mkdirSync(TMPDIR);
     return {
       args: [
         ...['exec', '--json', '--skip-git-repo-check', '--output-schema', schemaFile],
@@ -111,7 +110,7 @@ export const codex: Adapter = {
         ...(call.settings.args ?? []),
         '-',
       ],
-      env: { TMPDIR },
+      env: { TMPDIR: call.scratch },
     };
   },
 
