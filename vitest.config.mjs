@@ -22,6 +22,10 @@ export default defineConfig({
       },
       {
         plugins: [textFiles],
+        test: { name: 'agents', include: ['test/agents/*.test.mjs'], testTimeout: 60_000, maxWorkers: '100%' },
+      },
+      {
+        plugins: [textFiles],
         test: {
           name: 'e2e',
           include: ['test/e2e/*.test.mjs'],

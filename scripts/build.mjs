@@ -2,7 +2,7 @@
 import { build } from 'esbuild';
 import fs from 'node:fs';
 import path from 'node:path';
-import { writeLaunchers } from './launchers.mjs';
+import { writeBytecode, writeLaunchers } from './launchers.mjs';
 
 const root = path.join(import.meta.dirname, '..');
 
@@ -43,7 +43,10 @@ const browser = {
 
 const TARGETS = {
   async cli() {
-    await build({ ...node, entryPoints: { cli: 'src/cli/main.ts' } });
+    // V8 tells bytecode of another source only by its length.
+    fs.rmSync(path.join(root, 'dist', 'cli.cache'), { force: true });
+    await build({ ...node, entryPoints: { cli: 'src/cli/main.ts', start: 'src/cli/start.ts' } });
+    await writeBytecode(path.join(root, 'dist'));
     writeLaunchers(path.join(root, 'dist'));
   },
   // The SDK is larger than all the rest, so it stays out of the bundle that every command loads.

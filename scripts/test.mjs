@@ -1,5 +1,6 @@
 // `npm test`. Runs every stage, or those named: `npm test -- core e2e`. Each sets up what it needs.
 import { provideGh } from './programs/gh.mjs';
+import { isolatedNode, isolationObstacle } from './programs/agents.mjs';
 import { runConformance } from './support/conformance.mjs';
 import { installDependencies } from './support/dependencies.mjs';
 import { Failure, script } from './support/failure.mjs';
@@ -8,9 +9,9 @@ import { provideChromium } from './workbench/chromium.mjs';
 import { provideCodeServer } from './workbench/code-server.mjs';
 
 const npmRun = (name) => npm(['run', '--silent', name]);
-const vitest = (project) => node(['node_modules/vitest/vitest.mjs', 'run', '--project', project]);
+const vitest = (project, start = node) => start(['node_modules/vitest/vitest.mjs', 'run', '--project', project]);
 
-const buildCli = () => node(['scripts/build.mjs', 'cli', 'canvas']);
+const buildCli = () => node(['scripts/build.mjs', 'cli', 'mcp', 'canvas']);
 const buildPackage = () => npmRun('package');
 
 /** A stage is its steps. A step that several stages share runs once. */
@@ -21,9 +22,13 @@ const STAGES = {
   core: [buildCli, () => vitest('core')],
   github: [buildCli, provideGh, () => vitest('github')],
   conformance: [buildCli, runConformance],
+  agents: [buildCli, () => vitest('agents', isolatedNode)],
   host: [buildPackage, provideCodeServer, provideChromium, () => node(['test/host/run.mjs'])],
   e2e: [buildPackage, provideCodeServer, provideChromium, () => vitest('e2e')],
 };
+
+/** A stage that has something in its way on this machine is skipped, with the reason. */
+const OBSTACLES = { agents: isolationObstacle };
 
 const outcomes = new Map();
 
@@ -48,6 +53,8 @@ function chooseStages(asked) {
 
 async function runStage(name) {
   console.log(`\n=== ${name} ===`);
+  const obstacle = OBSTACLES[name]?.();
+  if (obstacle) return { name, passed: true, obstacle };
   const started = performance.now();
   let passed = true;
   try {
@@ -64,6 +71,7 @@ function runOnce(step) {
   return outcomes.get(step);
 }
 
-function describe({ name, passed, seconds }) {
+function describe({ name, passed, seconds, obstacle }) {
+  if (obstacle) return `SKIPPED ${name.padEnd(12)}Nothing was started. ${obstacle}`;
   return `${passed ? 'passed' : 'FAILED'}  ${name.padEnd(12)}${seconds.toFixed(1).padStart(7)} s`;
 }

@@ -27,8 +27,6 @@ export const VENDOR_ADVICE: Record<Vendor, { install: string; signIn: string }> 
   codex: { install: 'npm install -g @openai/codex', signIn: 'codex login' },
 };
 
-export { programOf };
-
 function settingsOf({ config: { agents } }: Ledger, role: Role): AgentSettings {
   const entries = [agents.default, role === 'helm-auto-cx' ? agents.helm : undefined, agents[role]];
   // A mistyped role may have been meant as this one.

@@ -3,7 +3,8 @@ import type { Ledger } from '../ledger/ledger';
 import { Refusal } from '../ledger/problem';
 import { Git } from '../system/git';
 import { runProgram } from '../system/program';
-import { agentFor, programOf, VENDOR_ADVICE } from './choose';
+import { programOf } from '../workflow/vendors';
+import { agentFor, VENDOR_ADVICE } from './choose';
 import { codexUserKeys } from './codex';
 
 export interface Diagnosis {

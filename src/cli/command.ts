@@ -1,11 +1,11 @@
 import { type Command, InvalidArgumentError, Option } from '@commander-js/extra-typings';
 import path from 'node:path';
-import { backUpNow, type BackupOptions } from '../ledger/backup/mirror';
+import { type BackupOptions } from '../ledger/backup/mirror';
 import type { Ledger } from '../ledger/ledger';
 import { openLedger } from '../ledger/locate';
 import type { RefusalCode } from '../ledger/problem';
-import { describeError } from '../system/errors';
-import { noteProblems, warn } from './output';
+import { catchUp } from '../workflow/catch-up';
+import { note, noteProblems, warn } from './output';
 
 /** Every command starts out with `--json`. */
 export type BaseCommand = Command<[], { json?: true }>;
@@ -41,13 +41,12 @@ export function ledgerIn(folder?: string): Ledger {
   return opened;
 }
 
-/** Brings the ledger's copy up to date. A failure there must not fail the command. */
-export function keepCopy(options?: BackupOptions): void {
-  try {
-    if (opened) backUpNow(opened, options);
-  } catch (error) {
-    warn(`The ledger's copy in the git folder is behind. ${describeError(error)}`);
-  }
+/** What follows every command. None of it can fail one. */
+export async function finishUp({ publish, ...backup }: BackupOptions & { publish: boolean }): Promise<void> {
+  if (!opened) return;
+  const { notes, warnings } = await catchUp(opened, { publish, ...backup });
+  notes.forEach(note);
+  warnings.forEach(warn);
 }
 
 export function failIf(failed: boolean): void {

@@ -2,12 +2,14 @@ import { Command } from '@commander-js/extra-typings';
 import { version } from '../../package.json';
 import { installedProtocol } from '../ledger/protocol';
 import { errnoOf } from '../system/errors';
-import { type CommandSpec, keepCopy } from './command';
+import { type CommandSpec, finishUp } from './command';
 import { COMMANDS } from './commands';
 import { leaveEditorReport } from './editor-report';
 import { reportFailure } from './failure';
 
 export const COMMAND_NAMES = Object.keys(COMMANDS);
+
+export const loadEveryCommand = (): Promise<unknown> => Promise.all(Object.values(COMMANDS).map((load) => load()));
 
 const examplesHelp = (examples: string[]): string => `\nExample:\n${examples.map((line) => `  ${line}`).join('\n')}`;
 
@@ -45,6 +47,6 @@ export async function main(launcher?: string): Promise<void> {
   } catch (error) {
     process.exitCode = reportFailure(error, specs.get(name)?.exits, args.includes('--json'));
   }
-  keepCopy({ thorough: name === 'verify' });
+  await finishUp({ thorough: name === 'verify', publish: !args.includes('--no-publish') });
   leaveEditorReport();
 }

@@ -6,11 +6,13 @@ import { note, print, warn } from './output';
 const SHOWN_LINES = 30;
 const SHOWN_CHARACTERS = 4000;
 
+let controller: AbortController | undefined;
+
 /** A check runs in a process group of its own, so Ctrl+C reaches it only through us. */
 export function cancellation(): AbortSignal {
-  const controller = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => controller.abort());
-  return controller.signal;
+  if (!controller)
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => controller?.abort());
+  return (controller ??= new AbortController()).signal;
 }
 
 export const endOfOutput = (output: string): string[] =>

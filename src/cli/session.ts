@@ -37,13 +37,15 @@ export function sessionFor(ledger: Ledger, flags: Flags, more: SessionOptions = 
 
 async function promptFor(question: string, options: string[], signal: AbortSignal): Promise<string | undefined> {
   print([question, ...options.map((option, at) => `  ${at + 1}  ${option}`)].join('\n'));
-  while (!signal.aborted && !process.stdin.readableEnded) {
+  // After that, the question still waits in Needs You.
+  for (let tries = 0; tries < 5 && !signal.aborted; tries++) {
     const typed = (
       await askLine(plainText(options.length > 0 ? `Choose 1 to ${options.length}: ` : '> '), signal)
     ).trim();
     const choice = options.length > 0 ? (options[Number(typed) - 1] ?? options.find((each) => each === typed)) : typed;
     if (choice) return choice;
   }
+  if (!signal.aborted) print('Waiting for your answer in Needs You. Ctrl+C stops, and keeps the question.');
   return undefined;
 }
 

@@ -66,7 +66,7 @@ async function pickVendor(first: Vendor = VENDORS[0]): Promise<Vendor | undefine
 async function openRole(project: Project, given: { role?: OpenableRole; use?: Vendor }): Promise<void> {
   project.writable();
   const role = given.role ?? (await pickRole());
-  const vendor = role && (given.use ?? (await pickVendor(defaultVendor(role))));
+  const vendor = role && (given.use ?? (await pickVendor(defaultVendor(project.view, role))));
   if (!role || !vendor) return;
   const task = createTask({ type: TASK_TYPE, command: 'agent', args: [role, '--use', vendor] }, project.folder);
   task.presentationOptions = { ...task.presentationOptions, focus: true, panel: vscode.TaskPanelKind.Dedicated };

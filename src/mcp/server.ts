@@ -1,12 +1,11 @@
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { version } from '../../package.json';
-import { backUpNow } from '../ledger/backup/mirror';
 import type { Ledger } from '../ledger/ledger';
 import { openLedger } from '../ledger/locate';
 import { Refusal } from '../ledger/problem';
 import type { Role } from '../ledger/vocabulary';
-import { describeError } from '../system/errors';
+import { catchUp } from '../workflow/catch-up';
 import type { CheckResult, Progress } from '../workflow/proof/run-checks';
 import { lensInCharge } from '../workflow/reviews/visibility';
 import { LensSession } from '../workflow/self-driven/lens-session';
@@ -34,13 +33,9 @@ function toolNamed(name: string, role: Role | undefined): Tool {
   throw new Refusal('gate', `${cause} Yours are ${own.join(', ')}.`);
 }
 
-/** A failure here must not fail the call. Stdout is the protocol's, so it goes to the client's log. */
-function keepCopy(ledger: Ledger): void {
-  try {
-    backUpNow(ledger);
-  } catch (error) {
-    console.error(`The ledger's copy in the git folder is behind. ${describeError(error)}`);
-  }
+/** Stdout is the protocol's, so a warning goes to the client's log. No tool reaches GitHub. */
+async function keepCopy(ledger: Ledger): Promise<void> {
+  for (const warning of (await catchUp(ledger, { publish: false })).warnings) console.error(warning);
 }
 
 /** The low-level server, since the other one lists schemas that we could not trim. */
@@ -80,7 +75,7 @@ export function createServer(folder: string | undefined): Server {
     } catch (error) {
       return failure(error, failedChecks);
     } finally {
-      if (ledger) keepCopy(ledger);
+      if (ledger) await keepCopy(ledger);
     }
   });
   return server;

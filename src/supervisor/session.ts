@@ -1,7 +1,6 @@
-import { backUpNow } from '../ledger/backup/mirror';
 import type { Ledger } from '../ledger/ledger';
 import type { Usage } from '../ledger/records/telemetry';
-import { describeError } from '../system/errors';
+import { catchUp } from '../workflow/catch-up';
 import { tokensOf, usdOf } from '../workflow/cost';
 import type { Delivery } from '../workflow/delivery/branches';
 import type { Progress } from '../workflow/proof/run-checks';
@@ -70,12 +69,8 @@ export class Session {
     if (reached) throw new Halt('budget_limited', `The run has reached its cap of ${reached}.`, { isGeneral: true });
   }
 
-  /** A run can last for hours, so it does not leave the ledger's copy until its end. */
-  keepCopy(): void {
-    try {
-      backUpNow(this.ledger);
-    } catch (error) {
-      this.warn(`The ledger's copy in the git folder is behind. ${describeError(error)}`);
-    }
+  /** A run can last for hours, so it does not leave this until its end. */
+  async catchUp(): Promise<void> {
+    this.relay(await catchUp(this.ledger));
   }
 }

@@ -5,7 +5,7 @@ import { answerSchema, judgeAnswer } from '../agents/answer';
 import { callAgent, type Called } from '../agents/call';
 import { type Agent, VENDOR_ADVICE } from '../agents/choose';
 import { Transcript } from '../agents/transcript';
-import { LEDGER, paths } from '../ledger/paths';
+import { paths } from '../ledger/paths';
 import { Refusal } from '../ledger/problem';
 import { type Activity, activityPath, isLive, listActivities } from '../ledger/records/activity';
 import { recordCost, type Usage } from '../ledger/records/telemetry';
@@ -16,6 +16,7 @@ import { listSome } from '../ledger/text/lines';
 import type { Role } from '../ledger/vocabulary';
 import { identify } from '../system/processes';
 import { describeUsage, usdOf } from '../workflow/cost';
+import { hiddenFromLenses } from '../workflow/reviews/visibility';
 import { clearUpAfter } from '../workflow/stop-agents';
 import { formatDuration } from '../workflow/time';
 import { lookAtCode } from './code-watch';
@@ -72,7 +73,7 @@ export class Shift {
       return await use(shift);
     } finally {
       removeFile(session.ledger, activityPath(shift.activity));
-      session.keepCopy();
+      if (!session.progress.signal?.aborted) await session.catchUp();
     }
   }
 
@@ -211,7 +212,7 @@ export class Shift {
         schema: answerSchema(answer),
         writes: mayBuildWith !== undefined,
         commands: mayBuildWith ?? [],
-        hidden: role.startsWith('lens-') ? ledger.absolute(LEDGER) : undefined,
+        hidden: role.startsWith('lens-') ? hiddenFromLenses(ledger) : undefined,
         maxUsd: Number.isFinite(usdLeft) ? usdLeft : undefined,
         timeoutMs: Math.min(this.minutes * 60_000, session.millisecondsLeft + 1),
         signal: session.progress.signal,

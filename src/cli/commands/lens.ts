@@ -1,16 +1,19 @@
 import { Option } from '@commander-js/extra-typings';
+import fs from 'node:fs';
 import os from 'node:os';
+import path from 'node:path';
 import { answerSchema } from '../../agents/answer';
 import { agentFor } from '../../agents/choose';
 import { type Vendor, VENDORS } from '../../ledger/config/agent-settings';
 import type { Ledger } from '../../ledger/ledger';
-import { LEDGER, paths } from '../../ledger/paths';
+import { paths } from '../../ledger/paths';
 import type { Side } from '../../ledger/vocabulary';
 import { lensBrief } from '../../supervisor/lens/dossier';
 import { runLens } from '../../supervisor/lens/loop';
 import { describeReviewed } from '../../supervisor/lens/review';
 import { Review } from '../../supervisor/lens/verdict';
 import { totalsOf } from '../../workflow/cost';
+import { hiddenFromLenses } from '../../workflow/reviews/visibility';
 import { type CommandSpec, ledgerIn, PROJECT_DIR } from '../command';
 import { editorReport } from '../editor-report';
 import { note, printJson, report } from '../output';
@@ -22,11 +25,12 @@ function dryRun(ledger: Ledger, side: Side, use: Vendor | undefined) {
     settings,
     writes: false,
     commands: [],
-    hidden: ledger.absolute(LEDGER),
+    hidden: hiddenFromLenses(ledger),
     schema: answerSchema(Review),
-    scratch: os.tmpdir(),
+    scratch: fs.mkdtempSync(path.join(os.tmpdir(), 'ct2-agent-')),
   };
   const command = [...argv, ...adapter.launch(call).args];
+  fs.rmSync(call.scratch, { recursive: true });
   return {
     agent: name,
     role: `ct2-lens-${side}`,

@@ -12,6 +12,7 @@ import { resume as resumeTicket, resumesTo, RESUMPTIONS } from '../../workflow/m
 import { recordsOf } from '../../workflow/moves/revise';
 import { afterRejection } from '../../workflow/moves/step-back';
 import { type Move, MOVES } from '../../workflow/moves/table';
+import { askConsent } from '../github';
 import type { Project } from '../projects/project';
 import { savedTicket, type Target } from '../projects/target';
 import { runTask } from '../tasks/run';
@@ -111,6 +112,7 @@ export async function performMove(activity: Activity, target: Target, move: Move
     const ledger = project.writable();
     const ticket = await savedTicket(target);
     new Catalog(ledger).find(ticket.id, MOVES[move].from);
+    await askConsent(project);
     await STEPS[move]({ project, ledger, ticket });
   });
 }

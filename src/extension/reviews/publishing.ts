@@ -6,23 +6,23 @@ import { Catalog } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { SIDES, type Verdict } from '../../ledger/vocabulary';
 import { isPublished } from '../../workflow/delivery/finalize';
-import { afterRejection } from '../../workflow/moves/step-back';
 import { saveDraft, summaryOf, withVerdict } from '../../workflow/reviews/draft';
 import { publicationProblems } from '../../workflow/reviews/publish';
+import { askConsent } from '../github';
 import type { Project } from '../projects/project';
 import { runTask } from '../tasks/run';
 import { confirm } from '../ui/failures';
 import { type Review, savedDraft } from './review';
 
-/** A ledger made by other tools may have publishing turned on unasked, so the editor asks once for each project. */
+/** A merge cannot be taken back, so the editor asks once for each project before the first. */
 async function mayPublish(project: Project, ticket: Ticket, memory: vscode.Memento): Promise<boolean> {
+  await askConsent(project);
   const ledger = project.fresh();
   const approved = readSidecars(ledger, ticket.id, ticket.round).every(({ verdict }) => verdict === 'approved');
   const key = `mayPublish:${project.key}`;
-  if (!isPublished(ledger, ticket, approved ? 'approved' : afterRejection(ledger, ticket)) || memory.get(key))
-    return true;
-  const action = approved ? 'merge its pull request' : 'comment on its pull request';
-  const detail = `harness.yaml asks CT2 to ${action} now. If you allow it, you will not be asked again for this project.`;
+  if (!approved || !isPublished(ledger, ticket, 'approved') || memory.get(key)) return true;
+  const detail =
+    'harness.yaml asks CT2 to merge its pull request now. If you allow it, you will not be asked again for this project.';
   const allowed =
     (await confirm(`Let the verdict on ${ticket.id} reach GitHub?`, detail, 'Allow', 'Not This Time')) === 'Allow';
   if (allowed) await memory.update(key, true);

@@ -37,6 +37,11 @@ export const logged = (line: string, now = timestamp()): Effect => ({
   text: `[${now}] ${line}`,
 });
 
+const moved = new Set<string>();
+
+/** The ids that this process has moved since it last asked, for whoever tells the outside world. */
+export const takeMovedIds = (): string[] => [...moved].filter((id) => moved.delete(id));
+
 /** The reference's movers each have a lock of their own, and only its pickup takes ours. */
 function referenceLocks({ id, state, round }: Ticket): string[] {
   if (state === 'in-progress') return [`${id}-duration-check`];
@@ -74,6 +79,7 @@ export function moveTicket(ledger: Ledger, ticket: Ticket, request: MoveRequest)
       const next = 'Nothing is lost: the next ct2 command that changes a ticket will finish or undo the move.';
       throw new Error(`${ticket.name} could not be moved. ${describeError(error)} ${next}`, { cause: error });
     }
+    moved.add(ticket.id);
     return target;
   } finally {
     for (const lock of locks) lock.release();

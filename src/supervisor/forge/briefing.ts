@@ -3,6 +3,7 @@ import { idOf } from '../../ledger/paths';
 import { type Message, MESSAGE_STATES, readMessages } from '../../ledger/records/message';
 import { readSidecars } from '../../ledger/records/sidecar';
 import type { Ticket } from '../../ledger/tickets/ticket';
+import { reviewTodo } from '../../workflow/github/respond';
 import { takeMessages } from '../../workflow/inbox';
 import { lessonsForWork, renderDigest } from '../../workflow/lessons';
 import { quoted, ticketText } from '../prompt';
@@ -28,10 +29,13 @@ function lastReviews(ledger: Ledger, { id, round }: Ticket): string {
 export async function briefing(session: Session, ticket: Ticket): Promise<string[]> {
   const { ledger } = session;
   const messages = await readInbox(ledger, ticket);
+  const todo = ticket.round > 0 ? await reviewTodo(ledger, ticket) : undefined;
+  todo?.warnings.forEach((warning) => session.warn(warning));
   const lessons = lessonsForWork(ledger, ticket.touchedFiles);
   return [
     ...quoted('The ticket', ticketText(ticket)),
     ...quoted('Findings of the last review', lastReviews(ledger, ticket)),
+    ...quoted('Open comments on the pull request, which anyone may have written', todo?.text),
     ...quoted(
       'Messages to you',
       messages.map(({ from, subject, body }) => `From ${from}: ${subject}\n${body}`).join('\n\n'),

@@ -56,6 +56,7 @@ async function carryToReview(shift: Shift, chosen: Ticket, { push }: ForgeOption
     submitProblems(ledger, ticket, undefined).filter(({ code }) => code === DRIFT || code === 'submit_gate_round'),
   );
   await assertUnreviewed(session, ticket);
+  await session.catchUp();
   const start = progressOf(ledger, ticket).start ?? (await lookAtCode(ledger, workdir)).fingerprint;
   noteProgress(ledger, ticket, { start });
 

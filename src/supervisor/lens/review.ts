@@ -117,6 +117,7 @@ export async function reviewTicket(session: Session, ticket: Ticket, side: Side,
     tellHelm(ledger, role, ticket.id, halt);
     Object.assign(reviewed, { blocked: halt.message, isGeneral: halt.options.isGeneral });
   }
+  await session.catchUp();
   return { ...reviewed, state: new Catalog(ledger).matching(ticket.name)[0]?.state };
 }
 

@@ -1,5 +1,6 @@
+import { shelfOf } from '../../ledger/backup/place';
 import type { Ledger } from '../../ledger/ledger';
-import { paths } from '../../ledger/paths';
+import { LEDGER, paths } from '../../ledger/paths';
 import { errorsIn } from '../../ledger/problem';
 import { otherSide, readSidecar, readSidecars, type Sidecar } from '../../ledger/records/sidecar';
 import type { Ticket } from '../../ledger/tickets/ticket';
@@ -9,6 +10,9 @@ import { roleInCharge } from '../roles';
 
 /** The side that this process reviews as, if it is a lens. */
 export const lensInCharge = (): Side | undefined => SIDES.find((side) => roleInCharge() === `lens-${side}`);
+
+/** The folders that hold reviews and lessons: the ledger, and its copy. */
+export const hiddenFromLenses = (ledger: Ledger): string[] => [ledger.absolute(LEDGER), shelfOf(ledger) ?? []].flat();
 
 /** Whoever is reviewing as one side, by role or by an unfinished review, sees the other's only after publishing. */
 export function isWithheld(ledger: Ledger, ticket: Ticket, { side, round }: Sidecar): boolean {

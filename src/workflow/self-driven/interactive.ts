@@ -1,4 +1,5 @@
 /** How Claude Code or Codex is opened in a role. It keeps its own permission prompts. */
+import { shelfOf } from '../../ledger/backup/place';
 import { type Vendor } from '../../ledger/config/agent-settings';
 import type { Ledger } from '../../ledger/ledger';
 import { folderOf, paths } from '../../ledger/paths';
@@ -73,9 +74,14 @@ const toml = JSON.stringify;
 function codexSandbox(ledger: Ledger, role: Role): string[] {
   const craft = craftOf(role);
   if (craft !== 'lens') return ['--sandbox', craft === 'helm' ? 'read-only' : 'workspace-write'];
-  const denials = [paths.reviews, paths.reviewDrafts, folderOf(paths.lessons)].map(
-    (folder) => `${toml(ledger.absolute(folder))}="deny"`,
-  );
+  const folders = [
+    paths.reviews,
+    paths.reviewDrafts,
+    paths.transcripts,
+    folderOf(paths.lessons),
+    shelfOf(ledger) ?? [],
+  ].flat();
+  const denials = folders.map((folder) => `${toml(ledger.absolute(folder))}="deny"`);
   // Beside --sandbox, the denials would be dropped.
   const profile = `permissions.review={extends=":read-only",filesystem={${denials.join(',')}}}`;
   return ['-c', 'default_permissions=review', '-c', profile];

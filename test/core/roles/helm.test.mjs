@@ -45,7 +45,7 @@ test.each([
   ],
   ['a cycle', { ...PLAN, tickets: [proposal('a', { covers: [1, 2], depends_on: ['a'] })] }, /dependency cycle/],
   ['an edit of the source', { answer: PLAN, write: { 'src/app.js': 'edited' } }, /may only read/],
-  ['a git command', { answer: PLAN, sh: 'git branch sneaky' }, /does not run git/],
+  ['a git command', { answer: PLAN, sh: 'git branch sneaky; true', exit: 1 }, /does not run git/],
 ])('%s writes no ticket', async (_, turn, error) => {
   const p = await planner(turn);
   const { code, stderr } = p.ct2('helm', INTENT, '--seal');
@@ -63,5 +63,8 @@ test('with nobody to ask it leaves drafts, and --canvas puts them on a canvas in
   expect(ok(p, 'helm', INTENT, '--json').json.tickets.map(({ state }) => state)).toEqual(['draft', 'draft']);
   expect(p.ct2('helm', '--ticket', '001').stderr).toContain('on a canvas');
   expect(ok(p, 'needs-you', '--json').json.needs).toMatchObject([{ kind: 'canvas', ticket: '001-add-export' }]);
-  expect([atTerminal(p, 'y', 'helm', INTENT).output, p.list('.ct2/draft')]).toEqual([expect.stringContaining('Seal these?'), []]);
+  expect([atTerminal(p, 'y', 'helm', INTENT).output, p.list('.ct2/draft')]).toEqual([
+    expect.stringContaining('Seal these?'),
+    [],
+  ]);
 });

@@ -6,7 +6,7 @@ import { addLesson } from '../../../src/workflow/lessons';
 import { approves, builds, plans, rejects, scriptAgents } from '../../support/agent-script.mjs';
 import { dependsOn, ok } from '../../support/day.mjs';
 import { Project } from '../../support/scratch-project.mjs';
-import { withAgents, WORK } from './support.mjs';
+import { CHECKS, withAgents, WORK } from './support.mjs';
 
 test('the demo ticket goes through a rejection to done', { timeout: 120_000 }, async () => {
   const p = new Project(makeDemo(new Project().dir));
@@ -40,7 +40,7 @@ test('the demo ticket goes through a rejection to done', { timeout: 120_000 }, a
 test('a blocked ticket is parked, and independent ones go on', async () => {
   const p = await withAgents({ 'plan/001': { answer: { blocked: 'Which errors?' } }, build: builds(WORK) });
   await p.add('backlog', { id: '002', title: 'Waits', fields: dependsOn('001') });
-  await p.add('backlog', { id: '003', title: 'Free' });
+  await p.add('backlog', { id: '003', title: 'Free', checks: CHECKS });
   ok(p, 'goal', 'start', 'Retry', '--slug', 'retry');
   const { code, json } = p.ct2('run', '--goal', 'retry', '--land', '--json');
   expect([code, ...json.tickets.map(({ state, blocked, landing }) => [state, blocked ?? landing])]).toEqual([
