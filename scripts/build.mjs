@@ -2,7 +2,8 @@
 import { build } from 'esbuild';
 import fs from 'node:fs';
 import path from 'node:path';
-import { writeBytecode, writeLaunchers } from './launchers.mjs';
+import { writeLaunchers } from './launchers.mjs';
+import { node as runNode } from './support/programs.mjs';
 
 const root = path.join(import.meta.dirname, '..');
 
@@ -46,7 +47,8 @@ const TARGETS = {
     // V8 tells bytecode of another source only by its length.
     fs.rmSync(path.join(root, 'dist', 'cli.cache'), { force: true });
     await build({ ...node, entryPoints: { cli: 'src/cli/main.ts', start: 'src/cli/start.ts' } });
-    await writeBytecode(path.join(root, 'dist'));
+    const withoutRole = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('CT2_')));
+    runNode(['scripts/bytecode.mjs', path.join(root, 'dist')], { stdio: 'pipe', env: withoutRole });
     writeLaunchers(path.join(root, 'dist'));
   },
   // The SDK is larger than all the rest, so it stays out of the bundle that every command loads.

@@ -2,18 +2,9 @@ import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 
-/** Saves the bytecode of all that runs when the commands load. */
-export async function writeBytecode(dist) {
-  const { loadEveryCommand, script } = loadCli(dist);
-  await loadEveryCommand();
-  fs.writeFileSync(path.join(dist, 'cli.cache'), script.createCachedData());
-}
-
-const loadCli = (dist) => createRequire(import.meta.url)(path.join(dist, 'start.js')).load();
-
 /** Writes `ct2` and one `ct2-NAME` a command, twice: for the Node on PATH, and for the editor's own. */
 export function writeLaunchers(dist) {
-  const { COMMAND_NAMES } = loadCli(dist);
+  const { COMMAND_NAMES } = createRequire(import.meta.url)(path.join(dist, 'cli.js'));
   for (const folder of ['bin', 'shims']) fs.mkdirSync(path.join(dist, folder), { recursive: true });
 
   for (const words of [[], ...COMMAND_NAMES.map((name) => [name])]) {

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { ROOT } from '../../scripts/support/paths.mjs';
 
 const PAIRS = 21;
-const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
+export const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 
 /** The exports of some modules of src/, bundled as the product's are. */
 export async function loadSource(...modules) {
