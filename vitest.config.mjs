@@ -14,15 +14,15 @@ export default defineConfig({
     projects: [
       {
         plugins: [textFiles],
-        test: { name: 'core', include: ['test/core/**/*.test.mjs'], testTimeout: 60_000, maxWorkers: '100%' },
+        test: { name: 'core', include: ['test/core/**/*.test.mjs'], testTimeout: 180_000, maxWorkers: '100%' },
       },
       {
         plugins: [textFiles],
-        test: { name: 'github', include: ['test/github/*.test.mjs'], testTimeout: 60_000, maxWorkers: '100%' },
+        test: { name: 'github', include: ['test/github/*.test.mjs'], testTimeout: 180_000, maxWorkers: '100%' },
       },
       {
         plugins: [textFiles],
-        test: { name: 'agents', include: ['test/agents/*.test.mjs'], testTimeout: 60_000, maxWorkers: '100%' },
+        test: { name: 'agents', include: ['test/agents/*.test.mjs'], testTimeout: 180_000, maxWorkers: '100%' },
       },
       {
         plugins: [textFiles],

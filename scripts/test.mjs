@@ -4,12 +4,17 @@ import { isolatedNode, isolationObstacle } from './programs/agents.mjs';
 import { runConformance } from './support/conformance.mjs';
 import { installDependencies } from './support/dependencies.mjs';
 import { Failure, script } from './support/failure.mjs';
+import { runLanes } from './support/lanes.mjs';
 import { node, npm } from './support/programs.mjs';
 import { provideChromium } from './workbench/chromium.mjs';
 import { provideCodeServer } from './workbench/code-server.mjs';
 
+/** Extra certificates slow every start of Node, and no test is online. */
+const OFFLINE = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
+
 const npmRun = (name) => npm(['run', '--silent', name]);
-const vitest = (project, start = node) => start(['node_modules/vitest/vitest.mjs', 'run', '--project', project]);
+const vitest = (project, start = node) =>
+  start(['node_modules/vitest/vitest.mjs', 'run', '--project', project], { env: OFFLINE });
 
 const buildCli = () => node(['scripts/build.mjs', 'cli', 'mcp', 'canvas']);
 const buildPackage = () => npmRun('package');
@@ -23,26 +28,41 @@ const STAGES = {
   github: [buildCli, provideGh, () => vitest('github')],
   conformance: [buildCli, runConformance],
   agents: [buildCli, () => vitest('agents', isolatedNode)],
-  host: [buildPackage, provideCodeServer, provideChromium, () => node(['test/host/run.mjs'])],
+  host: [buildPackage, provideCodeServer, provideChromium, () => node(['test/host/run.mjs'], { env: OFFLINE })],
   e2e: [buildPackage, provideCodeServer, provideChromium, () => vitest('e2e')],
 };
 
 /** A stage that has something in its way on this machine is skipped, with the reason. */
 const OBSTACLES = { agents: isolationObstacle };
 
-const outcomes = new Map();
+/** A workbench spends much of its time waiting, so the other stages run beside it. */
+const WORKBENCH_STAGES = ['host', 'e2e'];
+const isLane = process.send !== undefined;
+
+const outcomes = new Map(isLane ? [buildCli, buildPackage].map((step) => [step, 'built already']) : []);
 
 await script(async () => {
   const names = chooseStages(process.argv.slice(2));
+  if (isLane) return void process.send(await runInTurn(names), () => process.disconnect());
   installDependencies();
-
-  const results = [];
-  for (const name of names) results.push(await runStage(name));
+  const results = process.argv.length > 2 ? await runInTurn(names) : await runAll(names);
 
   console.log(['', ...results.map(describe)].join('\n'));
   const failed = results.filter((result) => !result.passed).map((result) => result.name);
   if (failed.length > 0) throw new Failure(`To run only what failed: npm test -- ${failed.join(' ')}`);
 });
+
+async function runInTurn(names) {
+  const results = [];
+  for (const name of names) results.push(await runStage(name));
+  return results;
+}
+
+async function runAll(names) {
+  const built = await runStage('package');
+  const others = names.filter((name) => name !== 'package' && !WORKBENCH_STAGES.includes(name));
+  return built.passed ? [built, ...(await runLanes(import.meta.filename, [WORKBENCH_STAGES, others]))] : [built];
+}
 
 function chooseStages(asked) {
   const all = Object.keys(STAGES);

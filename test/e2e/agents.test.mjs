@@ -31,9 +31,10 @@ test('helm asks in a panel, and its plan is sealed from the canvas', async ({ wo
   await question.getByRole('radio', { name: 'French' }).check();
   await question.getByRole('button', { name: 'Answer', exact: true }).click();
 
-  await workbench.editor.waitForActive('Add french');
+  await workbench.editor.waitForActive('001-add-french');
   const canvas = await workbench.webview('[data-canvas="editor"] h1');
-  for (const name of [/^Confirm/, /^Create draft/, /^Seal/]) await canvas.getByRole('button', { name }).click();
+  for (const name of ['That is right', 'Confirm', 'Create drafts', 'Seal'])
+    await canvas.getByRole('button', { name, exact: true }).click();
   await workbench.notifications.dismiss('Helm planned 001');
   await workbench.terminal.waitFor('001 AC1');
   await workbench.palette.run('View: Close All Editors');

@@ -65,7 +65,9 @@ export function atTerminal(p, answer, ...args) {
   const { status, stdout } = spawnSync('script', scriptArgs, {
     cwd: p.dir,
     env,
-    input: `${answer}\n`, timeout: 25_000, killSignal: 'SIGKILL',
+    input: `${answer}\n`,
+    timeout: 120_000,
+    killSignal: 'SIGKILL',
     encoding: 'utf8',
   });
   return { code: status, output: stdout };

@@ -113,7 +113,7 @@ export class Project {
   ghCalls = () => (this.exists('../gh-calls') ? this.read('../gh-calls').trim().split('\n').map(JSON.parse) : []);
 
   ct2(...args) {
-    const options = { cwd: this.dir, env: { ...environment, ...this.env }, encoding: 'utf8', timeout: 25_000 };
+    const options = { cwd: this.dir, env: { ...environment, ...this.env }, encoding: 'utf8', timeout: 120_000 };
     const { status, signal, stdout, stderr } = spawnSync(process.execPath, [CT2, ...args], options);
     return outcome(status ?? signal, stdout, stderr);
   }

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { atTerminal, branchOf, dependsOn, landingOf, lines, moveMain, ok, repository } from '../../support/day.mjs';
 import { LONG_AGO } from '../../support/scratch-project.mjs';
 
-test('a whole day ends with every kept change on main, and a sound ledger', { timeout: 120_000 }, async () => {
+test('a whole day ends with every kept change on main, and a sound ledger', async () => {
   const p = await repository({ remote: true });
   const has = (file, text) => [[1, `grep -q ${text} ${file}`]];
   const handIn = (id, where = p) => {

@@ -8,7 +8,7 @@ import { reviewText } from '../../support/ticket-text.mjs';
 import { withAgents, WORK } from './support.mjs';
 
 const once = (p, ...flags) => p.ct2('forge', '--once', '--json', ...flags);
-const until = (condition) => expect.poll(condition, { timeout: 20_000 });
+const until = (condition) => expect.poll(condition, { timeout: 90_000 });
 
 test("it plans, builds, proves, commits and submits, away from the user's files", async () => {
   const p = await withAgents({ build: builds(WORK, { usage: { usd: 0.25, input_tokens: 100 } }) });
@@ -187,9 +187,9 @@ describe('an agent that is', () => {
 
   test('hung is ended with all that it started', async () => {
     const p = await withAgents((each) => ({ plan: { sh: `sleep 600 & echo $! > ${each.path('../pid')}; wait` } }), {
-      settings: { timeout_min: 0.05 },
+      settings: { timeout_min: 0.1 },
     });
-    expect(once(p).stderr).toContain('gave no answer in 0.05 min');
+    expect(once(p).stderr).toContain('gave no answer in 0.1 min');
     const { pid, started } = identify(Number(p.read('../pid')));
     expect(started === 'ended' || !isSameProcess({ pid, started })).toBe(true);
   });

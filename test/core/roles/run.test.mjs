@@ -8,7 +8,7 @@ import { dependsOn, ok } from '../../support/day.mjs';
 import { Project } from '../../support/scratch-project.mjs';
 import { CHECKS, withAgents, WORK } from './support.mjs';
 
-test('the demo ticket goes through a rejection to done', { timeout: 120_000 }, async () => {
+test('the demo ticket goes through a rejection to done', async () => {
   const p = new Project(makeDemo(new Project().dir));
   ok(p, 'put-back', '006');
   const demo = (file) => fs.readFileSync(path.join(import.meta.dirname, '../../../demo', file), 'utf8');

@@ -85,6 +85,6 @@ describe.each(MOVES)('$args.0', ({ args, stage, checks, prepare, to, again }) =>
       }
       expect([...endings]).toEqual(['undone', 'finished']);
     },
-    120_000,
+    600_000,
   );
 });
