@@ -68,6 +68,7 @@ const TARGETS = {
   // The canvas is also inlined into a page of its own, so its font goes with it.
   canvas: () =>
     build({ ...browser, entryPoints: { canvas: 'webview/canvas/main.tsx' }, loader: { '.ttf': 'dataurl' } }),
+  run: () => build({ ...browser, entryPoints: { run: 'webview/run/main.tsx' } }),
   board: () => build({ ...browser, entryPoints: { board: 'webview/board/main.tsx' } }),
 };
 

@@ -67,9 +67,13 @@ export function giveUp(reading: Reading, trouble: NonNullable<Reading['trouble']
   reading.isHopeless = true;
 }
 
+/** A bare number may be a line of a stack trace. */
+const hasStatus = (text: string, status: number): boolean =>
+  new RegExp(`\\b(HTTP|status|API Error)(\\s+code)?[\\s:=]*${status}\\b`, 'i').test(text);
+
 export function troubleIn(text: string, status?: unknown): Trouble {
-  if (status === 429 || /rate.?limit|usage limit|too many requests|\b429\b/i.test(text)) return 'rate-limited';
-  const isSignedOut =
-    status === 401 || /not (logged|signed) in|unauthori[sz]ed|authenticat|invalid api key|\b401\b/i.test(text);
-  return isSignedOut ? 'signed-out' : 'failed';
+  if (status === 429 || hasStatus(text, 429) || /\b(rate[ _]limit|usage limit|too many requests)/i.test(text))
+    return 'rate-limited';
+  const words = /not (logged|signed) in|401 unauthori[sz]ed|authentication[ _](error|failed)|invalid api key/i;
+  return status === 401 || hasStatus(text, 401) || words.test(text) ? 'signed-out' : 'failed';
 }

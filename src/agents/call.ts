@@ -35,7 +35,7 @@ function byLine(onLine: (line: string) => void) {
 }
 
 /** Runs an agent once, with the prompt on stdin. Nothing that it started outlives the call. */
-export async function callAgent({ argv, adapter, settings }: Agent, options: CallOptions): Promise<Called> {
+export async function callAgent({ argv, adapter, settings, vendor }: Agent, options: CallOptions): Promise<Called> {
   const { prompt, cwd, transcript, timeoutMs, signal } = options;
   const scratch = await fs.mkdtemp(path.join(os.tmpdir(), 'ct2-agent-'));
   try {
@@ -67,8 +67,10 @@ export async function callAgent({ argv, adapter, settings }: Agent, options: Cal
 
     const { exitCode, stopped, durationMs, output } = result;
     const detail = output.trim().slice(-SHOWN_CHARACTERS);
+    // Hours of waiting need more than a word in a custom command's crash.
+    const kind = !vendor && troubleIn(detail) === 'rate-limited' ? 'failed' : troubleIn(detail);
     if (exitCode !== 0 && !stopped)
-      reading.trouble ??= { kind: troubleIn(detail), detail: `It exited with ${exitCode}. ${detail}`.trim() };
+      reading.trouble ??= { kind, detail: `It exited with ${exitCode}. ${detail}`.trim() };
     if (reading.trouble) reading.trouble.detail = maskSecrets(reading.trouble.detail);
     transcript.write(`\n=== ${stopped ?? `Exit ${exitCode}`} after ${durationMs} ms ===`);
     return { ...reading, exitCode, stopped, durationMs };

@@ -27,8 +27,9 @@ export const carryOption = () =>
 export const parkOption = () => new Option('--park', 'set unrelated uncommitted changes aside');
 export const changesOf = ({ carry, park }: { carry?: true; park?: true }) => (carry ? 'carry' : park && 'park');
 
-export const reasonOf = (ledger: Ledger, { reason, reasonFile }: { reason?: string; reasonFile?: string }): string =>
-  (reasonFile ? ledger.read(path.resolve(reasonFile)) : reason) ?? '';
+/** The editor passes what a person typed as a file, since VS Code expands `${…}` in a task's arguments. */
+export const textOf = (ledger: Ledger, text: string | undefined, file: string | undefined): string =>
+  (file ? ledger.read(path.resolve(file)) : text) ?? '';
 
 let opened: Ledger | undefined;
 

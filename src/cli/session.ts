@@ -21,6 +21,14 @@ export const tokensCap = () => new Option('--max-tokens <tokens>', 'stop after t
 export const usdCap = () =>
   new Option('--max-usd <dollars>', 'stop after this cost, where agents report it').argParser(positive);
 
+const MOST_EXPLORERS = 8;
+
+export const explorersOption = () =>
+  new Option('--explorers <count>', 'look for work with several read-only agents at once').argParser((text) => {
+    if (/^\d$/.test(text) && Number(text) >= 1 && Number(text) <= MOST_EXPLORERS) return Number(text);
+    throw new InvalidArgumentError(`It must be from 1 to ${MOST_EXPLORERS}.`);
+  });
+
 interface Flags {
   json?: boolean;
   goal?: string;

@@ -9,6 +9,7 @@ import { driftCommands } from './authoring/drift';
 import { keepBindingsInPlace } from './authoring/keep-bindings';
 import { provideQuickFixes } from './authoring/quick-fixes';
 import { provideTicketCompletions } from './authoring/ticket-completions';
+import { autonomyCommands } from './autonomy';
 import { BoardViews } from './board/board-views';
 import { canvasCommands } from './canvas/commands';
 import { DecisionPanels } from './canvas/panels';
@@ -40,6 +41,7 @@ import { findingCommands } from './reviews/finding-commands';
 import { ReviewView } from './reviews/review-view';
 import { ReworkView } from './reviews/rework-view';
 import { FindingThreads } from './reviews/threads';
+import { RunPanels } from './run-panel/panels';
 import { provideMcpServers, selfDrivenCommands } from './self-driven';
 import { StatusBar } from './status-bar';
 import { provideTasks } from './tasks/provider';
@@ -54,6 +56,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const desk = new ReviewDesk(projects);
   const threads = new FindingThreads(projects, desk);
   const panels = new DecisionPanels(extensionUri, projects, workspaceState);
+  const runs = new RunPanels(extensionUri, projects);
   addLaunchersToTerminals(context);
 
   const board = [
@@ -106,6 +109,8 @@ export function activate(context: vscode.ExtensionContext): void {
     ...canvasCommands(projects, panels),
     ...lessonCommands(projects),
     ...agentCommands(projects, panels),
+    ...autonomyCommands(projects, panels, runs),
+    runs,
   ];
   const selfDriven = [provideMcpServers(projects), ...selfDrivenCommands(projects)];
   context.subscriptions.push(

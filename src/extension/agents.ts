@@ -9,7 +9,15 @@ import type { DecisionPanels } from './canvas/panels';
 import { askConsent } from './github';
 import type { Project } from './projects/project';
 import type { Projects } from './projects/projects';
-import { projectFor, savedTicket, type Target, targetAt, type TicketArgument, ticketCommand } from './projects/target';
+import {
+  projectCommand,
+  projectFor,
+  savedTicket,
+  type Target,
+  targetAt,
+  type TicketArgument,
+  ticketCommand,
+} from './projects/target';
 import { runTask, runTaskForReport, type TaskOptions } from './tasks/run';
 import { command } from './ui/failures';
 import { openFile } from './ui/files';
@@ -86,12 +94,6 @@ export function agentCommands(projects: Projects, panels: DecisionPanels): vscod
     await runRole(project, panels, ['helm', '--canvas', '--wait'], { text: { flag: '--intent-file', value } });
   }
 
-  const inProject = (name: string, run: (project: Project) => Promise<unknown>) =>
-    command(name, async () => {
-      const project = await projectFor(projects);
-      if (project) await run(project);
-    });
-
   const buildable = ['in-progress', 'rejected', 'backlog'] as const;
   return [
     command('ct2.planWithAgent', plan),
@@ -119,7 +121,9 @@ export function agentCommands(projects: Projects, panels: DecisionPanels): vscod
       [...buildable, 'in-review'],
       onTicket((id) => [['run', id]]),
     ),
-    inProject('ct2.runAll', (project) => askConsent(project).then(() => runRole(project, panels, ['run']))),
+    projectCommand(projects, 'ct2.runAll', (project) =>
+      askConsent(project).then(() => runRole(project, panels, ['run'])),
+    ),
     ticketCommand(
       projects,
       'ct2.stop',
@@ -127,6 +131,6 @@ export function agentCommands(projects: Projects, panels: DecisionPanels): vscod
       ({ project, file }) => runTask(project, ['stop', file.id]),
     ),
     ticketCommand(projects, 'ct2.showTranscript', STATES, ({ project, file }) => showTranscript(project, file.id)),
-    inProject('ct2.doctor', (project) => runTask(project, ['doctor'], { reveal: true })),
+    projectCommand(projects, 'ct2.doctor', (project) => runTask(project, ['doctor'], { reveal: true })),
   ];
 }

@@ -22,6 +22,7 @@ export type Stamp =
 
 export const paths = {
   protocolVersion: `${LEDGER}/.protocol-version`,
+  settings: `${LEDGER}/config`,
   config: `${LEDGER}/config/harness.yaml`,
   planningLints: `${LEDGER}/config/planning-lints.json`,
   template: `${LEDGER}/ticket.template.md`,
@@ -44,12 +45,14 @@ export const paths = {
   claims: `${LEDGER}/evidence/claims.jsonl`,
   submissions: `${LEDGER}/evidence/submissions`,
   reviewDrafts: `${LEDGER}/runtime/review-drafts`,
+  runs: `${LEDGER}/runs`,
   goals: `${LEDGER}/goals`,
   roleScopes: `${LEDGER}/codex/scopes`,
   roleLedgers: `${LEDGER}/codex/ledgers`,
   costs: `${LEDGER}/telemetry/cost.jsonl`,
   fanouts: `${LEDGER}/runtime/fanout`,
   activities: `${LEDGER}/runtime/agents`,
+  surveys: `${LEDGER}/runtime/surveys`,
   quarantine: `${LEDGER}/runtime/quarantine`,
   transcripts: `${LEDGER}/logs/transcripts`,
   witness: `${LEDGER}/logs/witness.log`,

@@ -5,6 +5,7 @@ import { recordFanout } from '../ledger/records/telemetry';
 import { Catalog } from '../ledger/tickets/catalog';
 import type { Ticket } from '../ledger/tickets/ticket';
 import { SIDES } from '../ledger/vocabulary';
+import { blocksOn } from '../workflow/attention/blocked';
 import { land } from '../workflow/delivery/land';
 import { landingOf } from '../workflow/delivery/landing';
 import { checkDurations } from '../workflow/moves/breakers';
@@ -15,6 +16,7 @@ import { type ForgeOptions, forgeTicket } from './forge/ticket';
 import { asHalt, Halt } from './halt';
 import { describeReviewed, lacksReview, lensAgent, reviewTicket } from './lens/review';
 import type { Session } from './session';
+import { allSettled } from './shift';
 
 export interface DriveOptions extends ForgeOptions {
   /** Land each ticket on the local base as soon as it is done. */
@@ -25,7 +27,7 @@ export interface DriveOptions extends ForgeOptions {
 
 export interface Driven {
   /** Why each unfinished ticket is so, by id. */
-  blocked: Map<string, string>;
+  blocked: Map<string, Halt>;
   /** What ended the run while there was still work, if anything did. */
   halt?: Halt;
 }
@@ -45,26 +47,25 @@ export async function reviewByBoth(session: Session, ticket: Ticket): Promise<vo
     ...(await reviewTicket(session, ticket, sides[at]!, agents[at]!)),
     ms: Date.now() - started,
   });
-  // If one is cancelled, the other still has to clear up.
-  const reviews = (await Promise.allSettled(sides.map((_, at) => timed(at)))).map((each) => {
-    if (each.status === 'rejected') throw each.reason;
-    return each.value;
-  });
+  const reviews = await allSettled(sides.map((_, at) => timed(at)));
   if (sides.length > 1) {
     const times = { wall_ms: Date.now() - started, agent_ms_total: reviews.reduce((sum, { ms }) => sum + ms, 0) };
     recordFanout(ledger, ticket.id, { fanout_width: sides.length, agent_count: sides.length, ...times });
   }
-  for (const reviewed of reviews) session.say(describeReviewed(reviewed));
+  for (const reviewed of reviews) session.say(describeReviewed({ ...reviewed, state: undefined }));
   const stopped = reviews.find(({ blocked }) => blocked);
   if (stopped)
     throw new Halt('blocked_by_policy', stopped.blocked!, { isGeneral: reviews.some(({ isGeneral }) => isGeneral) });
   if (ledger.exists(ticket.path)) session.relay(await conclude(ledger, ticket.id, ticket.round, {}));
   if (ledger.exists(ticket.path)) throw new Halt('user_input_pending', 'A person has begun to review it.');
+  session.say(`${ticket.name} is in ${new Catalog(ledger).matching(ticket.name)[0]?.state}.`);
 }
 
 export async function drive(session: Session, options: DriveOptions): Promise<Driven> {
   const { ledger } = session;
-  const blocked = new Map<string, string>();
+  const blocked = new Map<string, Halt>();
+  /** Blocked tickets about which a person has been told. Their answer earns another try. */
+  const asked = new Set<string>();
 
   async function build(ticket: Ticket): Promise<void> {
     const outcome = await forgeTicket(session, ticket, options);
@@ -78,6 +79,7 @@ export async function drive(session: Session, options: DriveOptions): Promise<Dr
   async function nextMove(
     isWanted: (id: string) => boolean,
   ): Promise<[id: string, act: () => Promise<unknown>] | undefined> {
+    await session.clearUp();
     const catalog = new Catalog(ledger);
     const unlanded =
       options.land && catalog.files(['done']).find(({ id }) => isWanted(id) && landingOf(ledger, id) !== 'landed');
@@ -91,12 +93,13 @@ export async function drive(session: Session, options: DriveOptions): Promise<Dr
     await checkDurations(ledger);
     const { next, waiting } = await forgeQueue(ledger, isWanted);
     if (next) return [next.id, () => build(next)];
-    for (const [id, why] of waiting) blocked.set(id, why);
+    for (const [id, why] of waiting) blocked.set(id, new Halt('blocked_by_policy', why));
     return undefined;
   }
 
   for (let isWanted = options.wanted(); isWanted; isWanted = options.wanted()) {
     const wanted = isWanted;
+    for (const id of asked) if (blocksOn(ledger, id).length === 0 && asked.delete(id)) blocked.delete(id);
     const move = await nextMove((id) => wanted(id) && !blocked.has(id));
     if (!move) return { blocked };
     const [id, act] = move;
@@ -104,8 +107,9 @@ export async function drive(session: Session, options: DriveOptions): Promise<Dr
       await act();
     } catch (error) {
       const halt = asHalt(error);
-      blocked.set(id, halt.message);
+      blocked.set(id, halt);
       if (halt.options.isGeneral) return { blocked, halt };
+      if (blocksOn(ledger, id).length > 0) asked.add(id);
       session.say(`${id} is blocked. ${halt.message}`);
     }
   }

@@ -1,4 +1,6 @@
+import type { Ledger } from '../ledger/ledger';
 import { type Problem, Refusal } from '../ledger/problem';
+import { raiseBlock } from '../workflow/attention/blocked';
 
 /** Where a role stops, in the protocol's words. */
 export type WaitState = 'review_pending' | 'user_input_pending' | 'budget_limited' | 'blocked_by_policy';
@@ -29,3 +31,7 @@ export function asHalt(error: unknown): Halt {
   const message = [error.message, ...error.problems.map((problem) => problem.message)].join(' ');
   return new Halt('blocked_by_policy', message, { isGeneral: error.code === 'agent' });
 }
+
+/** Puts a halt in Needs You, if it asks for that. Returns the message's name. */
+export const tellHelm = (ledger: Ledger, role: string, ticket: string | undefined, { options, message }: Halt) =>
+  options.tell && raiseBlock(ledger, { role, ticket, subject: options.tell, body: message });

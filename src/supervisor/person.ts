@@ -1,6 +1,6 @@
 /** Every question to a person is a decision record, so it is in Needs You and survives the command that asked it. */
 import { openDecision } from '../ledger/records/decision';
-import { answer, ask, questionsOf, waitForAnswer } from '../workflow/decisions/questions';
+import { answer, ask, type Question, questionsOf, waitForAnswer } from '../workflow/decisions/questions';
 import { Halt } from './halt';
 import type { Session } from './session';
 
@@ -12,35 +12,70 @@ export interface Person {
   wait?: boolean;
 }
 
+const LOOK_AGAIN_MS = 400;
+
 export const isReachable = ({ prompt, wait }: Person): boolean => Boolean(prompt ?? wait);
 
-export const putQuestion = async (
+/** Several questions are one record, and so one panel. Returns its id. */
+export async function putQuestions(
   { ledger }: Session,
   role: string,
-  question: string,
-  options: string[],
-  ticket?: string,
-): Promise<string> =>
-  (await ask(ledger, { provider: 'ct2', role: `ct2-${role}`, kind: 'clarification', question, options, ticket })).id;
+  asked: { question: string; options: string[] }[],
+): Promise<string> {
+  const questions = asked.map(({ question, options }) => ({ question, options }));
+  const record = {
+    provider: 'ct2',
+    role: `ct2-${role}`,
+    kind: 'clarification',
+    ...questions[0]!,
+    ...(questions.length > 1 && { questions }),
+  };
+  return (await ask(ledger, record)).id;
+}
 
-/** Undefined if the question was discarded. */
-export async function answerTo(session: Session, person: Person, id: string): Promise<string | undefined> {
-  const { ledger, progress } = session;
-  const asked = openDecision(ledger, id);
-  const { question, options } = questionsOf(asked)[0]!;
-  if (asked.status === 'pending' && !isReachable(person)) {
-    const choices = options.length > 0 ? ` (${options.join(' / ')})` : '';
-    throw new Halt(
-      'user_input_pending',
-      `${question}${choices}\nAnswer in Needs You or with "ct2 decision answer ${id} --choice …", then run this again.`,
-    );
+async function promptFor(person: Person, questions: Question[], signal: AbortSignal): Promise<string[] | undefined> {
+  const choices: string[] = [];
+  for (const { question, options } of questions) {
+    const choice = await person.prompt?.(question, options, signal);
+    if (!choice) return undefined;
+    choices.push(choice);
   }
-  const settled = new AbortController();
-  if (asked.status === 'pending' && !person.prompt) session.say(`Waiting for your answer in Needs You: ${question}`);
-  const typed = asked.status === 'pending' ? person.prompt?.(question, options, settled.signal) : undefined;
-  // An answer that comes second is refused, and the first one stands.
-  const recorded = typed?.then((choice) => (choice ? answer(ledger, id, [choice]) : undefined)).catch(() => undefined);
-  const decision = await waitForAnswer(ledger, id, { signal: progress.signal }).finally(() => settled.abort());
-  await recorded;
-  return decision.status === 'answered' ? decision.text('choice') : undefined;
+  return choices;
+}
+
+/** One for each question. Empty if it was discarded, or once `isMoot` says that there is no point in waiting. */
+export async function answersTo(
+  session: Session,
+  person: Person,
+  id: string,
+  { isMoot }: { isMoot?: () => boolean } = {},
+): Promise<string[]> {
+  const { ledger, progress } = session;
+  let decision = openDecision(ledger, id);
+  const questions = questionsOf(decision);
+  if (decision.status === 'pending') {
+    const { question, options } = questions[0]!;
+    const way = `Answer in Needs You or with "ct2 decision answer ${id} --choice …", then run this again.`;
+    if (!isReachable(person))
+      throw new Halt(
+        'user_input_pending',
+        `${question}${options.length > 0 ? ` (${options.join(' / ')})` : ''}\n${way}`,
+      );
+    if (!person.prompt) session.say(`Waiting for your answer in Needs You: ${question}`);
+    const settled = new AbortController();
+    // An answer that comes second is refused, and the first one stands.
+    const typed = promptFor(person, questions, settled.signal)
+      .then((choices) => choices && answer(ledger, id, choices))
+      .catch(() => undefined);
+    try {
+      while (decision.status === 'pending' && !isMoot?.())
+        decision = await waitForAnswer(ledger, id, { signal: progress.signal, timeoutMs: LOOK_AGAIN_MS });
+    } finally {
+      settled.abort();
+      await typed;
+    }
+  }
+  const choices = decision.fields.choices as Record<string, string> | undefined;
+  const given = choices ? questions.map((each) => choices[each.id]) : [decision.text('choice')];
+  return decision.status === 'answered' ? given.filter((choice) => choice !== undefined) : [];
 }

@@ -9,6 +9,9 @@ import { problemsOf } from '../workflow/gates/check';
 import { draftChecks } from '../workflow/gates/seal-gate';
 import { createTicket, type NewTicket, readTemplate, renderDraft, titleFault } from '../workflow/tickets/create';
 
+/** The kinds of work, each of which is gone about in its own way. */
+export const KINDS = ['task', 'bug', 'tdd', 'cleanup', 'removal', 'design'] as const;
+
 export const Proposal = z.object({
   key: z.string(),
   title: z.string(),
@@ -53,14 +56,14 @@ export function inBuildOrder<Each extends Pick<Proposal, 'key' | 'depends_on'>>(
   return ordered;
 }
 
+export const outsideCode = (file: string): boolean => /^([/\\~]|\w:)|(^|[/\\])(\.\.|\.git|\.ct2)([/\\]|$)/.test(file);
+
 export function sealFaults(ledger: Ledger, proposal: Proposal, keys: string[] = []): string[] {
   const unusable = [
     titleFault(proposal.title),
     ...proposal.criteria.map(({ check }) => (check?.trim() ? unbindable(check) : undefined)),
     ...proposal.touched_files.map((file) =>
-      /^([/\\~]|\w:)|(^|[/\\])(\.\.|\.git|\.ct2)([/\\]|$)/.test(file)
-        ? `${file} is not part of the project's code.`
-        : undefined,
+      outsideCode(file) ? `${file} is not part of the project's code.` : undefined,
     ),
   ].filter((fault) => fault !== undefined);
   if (unusable.length > 0) return unusable;

@@ -1,11 +1,8 @@
 import fs from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
-import { privateCommit } from '../system/trees';
-import { withScratchCheckout } from '../workflow/checkout/scratch';
-import { openRepository } from '../workflow/proof/fingerprint';
-import { lookAtCode } from './code-watch';
 import type { Session } from './session';
+import { withWorkingCopy } from './working-copy';
 
 export interface Room {
   cwd: string;
@@ -21,15 +18,7 @@ export async function withReadingRoom<T>({ ledger, progress }: Session, use: (ro
     await fs.writeFile(path.join(bin, 'git'), `#!/bin/sh\necho "${NO_GIT}" >&2\nexit 1\n`, { mode: 0o755 });
     await fs.writeFile(path.join(bin, 'git.cmd'), `@echo ${NO_GIT} 1>&2\r\n@exit /b 1\r\n`);
     const enter = (cwd: string) => use({ cwd, env: { PATH: `${bin}${path.delimiter}${process.env.PATH}` } });
-    const git = await openRepository(ledger);
-    if (!git) return await enter(ledger.workdir);
-    const commit = await privateCommit(
-      git,
-      (await lookAtCode(ledger, ledger.workdir)).fingerprint,
-      [],
-      'The working files',
-    );
-    return await withScratchCheckout(ledger, commit, { ...progress, setUp: false }, enter);
+    return await withWorkingCopy(ledger, { ...progress, setUp: false }, enter);
   } finally {
     await fs.rm(bin, { recursive: true, force: true });
   }

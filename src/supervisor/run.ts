@@ -5,19 +5,23 @@ import { Catalog } from '../ledger/tickets/catalog';
 import { leaveReport } from '../workflow/attention/reports';
 import { describeUsage } from '../workflow/cost';
 import { auditGoal, describeAudit, type GoalAudit } from '../workflow/goals/audit';
-import { openGoal, setGoalStatus, startGoal } from '../workflow/goals/goals';
+import { addToGoal, listGoals, openGoal, setGoalStatus, startGoal } from '../workflow/goals/goals';
 import { recordRoleEvent, roleLedgerPath, writeRoleScope } from '../workflow/goals/role-ledger';
 import { drive, type DriveOptions } from './drive';
 import { inGoal } from './forge/loop';
 import type { Session } from './session';
 
-/** A goal for the tickets named, or for all that are sealed and open. Undefined if there are none. */
+/** A goal for the tickets named, or for all that are sealed and open. An unfinished one is taken up again. Undefined if there are none. */
 export async function goalFor(ledger: Ledger, queries: string[]): Promise<string | undefined> {
   const catalog = new Catalog(ledger);
   const states = ['backlog', 'rejected', 'in-progress', 'in-review'] as const;
   const tickets = queries.length > 0 ? queries.map((query) => catalog.find(query, states)) : catalog.files(states);
   const objective = queries.length > 0 ? `Build ${tickets.map(({ id }) => id).join(', ')}` : 'Build the backlog';
-  return tickets.length > 0 ? (await startGoal(ledger, { objective, tickets, states: [...states] })).slug : undefined;
+  if (tickets.length === 0) return undefined;
+  const unfinished = listGoals(ledger).findLast((goal) => goal.status === 'open' && goal.objective === objective);
+  if (!unfinished) return (await startGoal(ledger, { objective, tickets, states: [...states] })).slug;
+  for (const { name } of tickets) await addToGoal(ledger, unfinished.slug, name);
+  return unfinished.slug;
 }
 
 /** The audit, in the goal's records and in forge's. */
@@ -44,7 +48,7 @@ export async function runGoal(session: Session, goal: string, options: Omit<Driv
       evidence: halt.message,
     });
 
-  const audit = await auditForge(session, goal, blocked);
+  const audit = await auditForge(session, goal, new Map([...blocked].map(([id, { message }]) => [id, message])));
   if (audit.complete) await setGoalStatus(ledger, goal, 'complete');
   const [outcome = '', ...rest] = describeAudit(audit);
   const lines = [
@@ -54,6 +58,6 @@ export async function runGoal(session: Session, goal: string, options: Omit<Driv
     `Spent: ${session.usages.length > 0 ? describeUsage(session.usages) : 'nothing'}.`,
     ...(audit.complete ? [] : [`"ct2 run --goal ${goal}" goes on from here.`]),
   ];
-  await leaveReport(ledger, `${audit.objective}: ${outcome}`, lines);
+  await leaveReport(ledger, audit.objective, outcome, lines);
   return { audit, lines, halt };
 }

@@ -4,6 +4,8 @@ import { catchUp } from '../workflow/catch-up';
 import { tokensOf, usdOf } from '../workflow/cost';
 import type { Delivery } from '../workflow/delivery/branches';
 import type { Progress } from '../workflow/proof/run-checks';
+import { clearUpAfterKills } from '../workflow/step-guard/stop-agents';
+import { settingsHold } from '../workflow/step-guard/undo';
 import { Halt } from './halt';
 
 export interface Caps {
@@ -24,7 +26,7 @@ export interface SessionOptions {
 export class Session {
   readonly progress: Progress;
   readonly usages: Usage[] = [];
-  private readonly deadline: number;
+  private deadline: number;
   private readonly warned = new Set<string>();
 
   constructor(
@@ -37,6 +39,11 @@ export class Session {
 
   get millisecondsLeft(): number {
     return this.deadline - Date.now();
+  }
+
+  /** For a run whose timebox has parts. */
+  endAt(time: number): void {
+    this.deadline = time;
   }
 
   get usdLeft(): number {
@@ -63,10 +70,21 @@ export class Session {
     this.progress.signal?.throwIfAborted();
     const { minutes, tokens = Infinity, usd } = this.options.caps ?? {};
     const reached =
-      (this.millisecondsLeft <= 0 && `${minutes} min`) ||
+      (this.millisecondsLeft <= 0 && (minutes ? `${minutes} min` : 'time')) ||
       (tokensOf(this.usages) >= tokens && `${tokens} tokens`) ||
       (this.usdLeft <= 0 && `$${usd}`);
     if (reached) throw new Halt('budget_limited', `The run has reached its cap of ${reached}.`, { isGeneral: true });
+  }
+
+  /** Asked before a role takes a ticket, and before each call. */
+  assertMayGoOn(): void {
+    this.assertWithinCaps();
+    const hold = settingsHold(this.ledger);
+    if (hold) throw new Halt('user_input_pending', hold.trim(), { isGeneral: true });
+  }
+
+  async clearUp(): Promise<void> {
+    for (const finding of await clearUpAfterKills(this.ledger)) this.warn(finding);
   }
 
   /** A run can last for hours, so it does not leave this until its end. */

@@ -16,12 +16,13 @@ import { listSome } from '../ledger/text/lines';
 import type { Role } from '../ledger/vocabulary';
 import { identify } from '../system/processes';
 import { describeUsage, usdOf } from '../workflow/cost';
+import type { Progress } from '../workflow/proof/run-checks';
 import { hiddenFromLenses } from '../workflow/reviews/visibility';
-import { clearUpAfter } from '../workflow/stop-agents';
+import { takeSurvey } from '../workflow/step-guard/survey';
+import { checkStep, settingsHold, TRESPASS } from '../workflow/step-guard/undo';
 import { formatDuration } from '../workflow/time';
 import { lookAtCode } from './code-watch';
 import { Halt } from './halt';
-import { guardLedger } from './ledger-guard';
 import { answerFormat } from './prompt';
 import { backOff, MOST_WAITS, waitWithClocksStopped } from './rate-limit';
 import type { Session } from './session';
@@ -45,6 +46,14 @@ export interface Post {
   agent: Agent;
   ticket?: string;
   maxCalls?: number;
+  /** Tells apart several of one role that work at once. */
+  seat?: number;
+}
+
+/** For shifts that run at once. If one fails, the others still get to clear up. */
+export async function allSettled<T>(shifts: Promise<T>[]): Promise<T[]> {
+  await Promise.allSettled(shifts);
+  return Promise.all(shifts);
 }
 
 export class Shift {
@@ -57,7 +66,7 @@ export class Shift {
     readonly post: Post,
   ) {
     this.activity = {
-      role: post.role,
+      role: [post.role, post.seat].filter(Boolean).join('-'),
       ticket: post.ticket,
       step: 'starting',
       since: Date.now(),
@@ -68,6 +77,7 @@ export class Shift {
   /** Refuses if another process has this role on this ticket. */
   static async work<T>(session: Session, post: Post, use: (shift: Shift) => Promise<T>): Promise<T> {
     const shift = new Shift(session, post);
+    await session.clearUp();
     await withLedgerLock(session.ledger, () => shift.claim());
     try {
       return await use(shift);
@@ -79,22 +89,25 @@ export class Shift {
 
   private claim(): void {
     const { ledger } = this.session;
-    const activities = listActivities(ledger);
-    for (const dead of activities.filter((each) => !isLive(each))) clearUpAfter(ledger, dead);
-    const live = activities.filter(isLive);
+    const live = listActivities(ledger).filter(isLive);
     const rival = live.find((each) => activityPath(each) === activityPath(this.activity));
     if (rival)
       throw new Refusal(
         'busy',
         `${rival.role} is at work on ${rival.ticket ?? 'a plan'} already, as process ${rival.supervisor.pid}. "ct2 stop" ends it.`,
       );
-    if (live.length === 0) removeFile(ledger, paths.witness);
+    if (listActivities(ledger).length === 0) removeFile(ledger, paths.witness);
     replaceFile(ledger, paths.activeRole, `${this.post.role}\n`);
     this.show({});
   }
 
   private show(change: Partial<Activity>): void {
     replaceFile(this.session.ledger, activityPath(this.activity), formatJson(Object.assign(this.activity, change)));
+  }
+
+  /** For its checks, so that one which outlives a kill can be ended. */
+  get progress(): Progress {
+    return { ...this.session.progress, onProcess: (pid) => this.show({ command: identify(pid) }) };
   }
 
   /** Tells the card and the terminal. */
@@ -132,7 +145,7 @@ export class Shift {
   private async callUntilAnswered<Answer>(step: Step<Answer>, prompt: string): Promise<Called> {
     const { session, post } = this;
     for (let waits = 0; ; waits++) {
-      session.assertWithinCaps();
+      session.assertMayGoOn();
       if (this.usdLeft <= 0)
         throw new Halt('budget_limited', `${post.role} has spent its max_usd of $${post.agent.settings.max_usd}.`);
       this.doing(step.name);
@@ -175,32 +188,29 @@ export class Shift {
   /** However the call ends, what it changed is compared with what the role may write. */
   private async guardedCall<Answer>(step: Step<Answer>, prompt: string): Promise<Called> {
     const { ledger } = this.session;
-    const { role, ticket } = this.post;
+    const { role } = this.post;
     const code = step.mayBuildWith ? undefined : await lookAtCode(ledger, step.cwd);
-    const undoTampering = await guardLedger(ledger, ticket);
+    const survey = await withLedgerLock(ledger, () => takeSurvey(ledger, this.activity));
     const [outcome] = await Promise.allSettled([this.call(step, prompt)]);
 
-    const broke = (what: string) =>
-      new Halt(
-        'blocked_by_policy',
-        `The ${step.name} step of ${role} failed: ${what} Its transcript is ${this.activity.transcript}`,
-        {
-          tell: `${role} wrote where it may not`,
-        },
-      );
-    const tampering = await undoTampering();
-    if (tampering) throw broke(`reviews, done tickets and sealed text are not an agent's to write. ${tampering}`);
+    const trespass = await withLedgerLock(ledger, () => checkStep(ledger, this.activity, survey), {
+      anyProtocol: true,
+    });
+    if (trespass) throw new Halt('blocked_by_policy', trespass, { isGeneral: settingsHold(ledger) !== undefined });
     if (outcome.status === 'rejected') throw outcome.reason;
     const { changed = [] } = code ? await lookAtCode(ledger, step.cwd, code.fingerprint) : {};
-    if (changed.length > 0) throw broke(`it may only read, and ${listSome(changed)} changed.`);
-    return outcome.value;
+    if (changed.length === 0) return outcome.value;
+    const evidence = `The ${step.name} step of ${role} failed: it may only read, and ${listSome(changed)} changed.`;
+    throw new Halt('blocked_by_policy', `${evidence} Its transcript is ${this.activity.transcript}`, {
+      tell: `${role} ${TRESPASS}`,
+    });
   }
 
   private async call<Answer>({ name, cwd, mayBuildWith, answer, env }: Step<Answer>, prompt: string): Promise<Called> {
     const { session, usdLeft } = this;
     const { ledger } = session;
     const { role, ticket, agent } = this.post;
-    const transcript = new Transcript(ledger, [ticket, role, name].filter(Boolean).join('-'));
+    const transcript = new Transcript(ledger, [ticket, this.activity.role, name].filter(Boolean).join('-'));
     const started = Date.now();
     let called: Called | undefined;
     this.calls++;

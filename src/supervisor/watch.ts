@@ -10,7 +10,7 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /** Runs `pass` now and after each change to the ledger, until it returns a result. In between, nothing runs. */
 export async function onEachChange<Result>(session: Session, pass: () => Promise<Result | undefined>): Promise<Result> {
   const news = new EventEmitter();
-  let hasNews = false;
+  let hasNews: boolean;
   const wake = () => void news.emit('news', (hasNews = true));
   const watcher = new LedgerWatcher(session.ledger.project, {
     changed: (paths) => paths.some((path) => NEWS.test(path)) && wake(),

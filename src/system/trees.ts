@@ -56,3 +56,11 @@ export const treeWithout = (repository: Git, commit: string, folder: string): Pr
     await git.run('rm', '-r', '-q', '-f', '--cached', '--ignore-unmatch', '--', `:(top,glob)**/${folder}/**`);
     return git.run('write-tree');
   });
+
+/** `base`, with some paths as they are in `from`. */
+export const treeWithPaths = (repository: Git, base: string, from: string, pathspecs: string[]): Promise<string> =>
+  withScratch(repository, { keep: true }, async (git) => {
+    await git.run('read-tree', base);
+    await git.run('reset', '--quiet', from, '--', ...pathspecs);
+    return git.run('write-tree');
+  });

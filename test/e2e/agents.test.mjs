@@ -1,6 +1,6 @@
 // From an intent to a done ticket, with scripted agents in every role.
 import { expect } from 'vitest';
-import { builds, proposal, scriptAgents } from '../support/agent-script.mjs';
+import { builds, CLOSING_STEPS, proposal, scriptAgents, touches, writes } from '../support/agent-script.mjs';
 import { journey } from '../support/workbench/journey.mjs';
 import { greeter } from './support.mjs';
 
@@ -66,4 +66,38 @@ test('one click carries it to done, and the audit waits in Needs You', async ({ 
   await workbench.sidebar.part.getByRole('treeitem', { name: '1 of 1 done' }).waitFor();
   expect([project.git('branch', '--show-current'), project.git('status', '--porcelain')]).toEqual(['main', '']);
   await workbench.screenshot('agents-done');
+});
+
+test('Auto starts from the palette, and its panel follows it through a question and a pause', async ({ workbench }) => {
+  const decisions = [{ question: 'Which script?', options: ['Hangul', 'Latin'], packets: ['korean'] }];
+  const packets = [proposal('korean'), proposal('menu', { depends_on: ['korean'] })].map((each) => ({
+    ...each,
+    kind: 'task',
+  }));
+  scriptAgents(project.root, {
+    ...CLOSING_STEPS,
+    document: writes('prd'),
+    split: { answer: { packets, decisions } },
+    build: { ...touches, wait: 'go' },
+  });
+  await workbench.palette.run('CT2: Start Auto Run');
+  await workbench.quickInput.pick('full');
+  await workbench.quickInput.answer('Greet in Korean, from a menu', { prompt: 'A request' });
+  await workbench.page.getByText('Review until clean').waitFor();
+  await workbench.page.keyboard.press('Enter');
+  const question = await workbench.webview('[data-canvas="editor"] h1');
+  await question.getByRole('radio', { name: 'Hangul' }).check();
+  await question.getByRole('button', { name: 'Answer', exact: true }).click();
+
+  await workbench.palette.run('CT2: Show Auto Run');
+  const panel = await workbench.webview('main.run');
+  await panel.getByText('forge: build').waitFor();
+  await workbench.screenshot('auto-running');
+  await panel.getByRole('button', { name: 'Pause' }).click();
+  await panel.getByText('It is pausing').waitFor();
+  project.write('../go', '');
+  await panel.getByRole('button', { name: 'Resume' }).click();
+  await panel.getByText('2 of 2 packets are done. Landed on main.').waitFor({ timeout: 120_000 });
+  await workbench.screenshot('auto-complete');
+  expect(project.git('ls-tree', '--name-only', 'main', 'src/')).toContain('src/menu.js');
 });

@@ -41,10 +41,10 @@ test('search narrows the board', async ({ workbench }) => {
   await board.card('001').waitFor();
 });
 
-test('the occupied slot refuses a drop', async ({ workbench }) => {
+test('a drop that cannot be is refused on the card', async ({ workbench }) => {
   const board = await workbench.board('editor');
-  await board.drag('007', 'in-progress');
-  await board.root.locator('[data-refusal="007"]').getByText('already in progress').waitFor();
+  await board.drag('008', 'in-progress');
+  await board.root.locator('[data-refusal="008"]').getByText('Waits for 006').waitFor();
   await workbench.screenshot('board-refusal');
   await board.root.getByRole('button', { name: 'Dismiss' }).click();
   expect(project.list('.ct2/in-progress')).toEqual(['006-settle-up.md']);
@@ -68,9 +68,9 @@ test('git is checked before the card moves', async ({ workbench }) => {
   const board = await workbench.board('editor');
   project.write('src/money.js', `${project.read('src/money.js')}// half a thought\n`);
   await board.drag('007', 'in-progress');
-  await board.root.locator('[data-refusal="007"]').getByText('src/money.js').waitFor();
+  expect(await workbench.dialog.text()).toContain('src/money.js');
+  await workbench.dialog.choose('Cancel');
   expect(project.list('.ct2/in-progress')).toEqual([]);
-  await board.root.getByRole('button', { name: 'Dismiss' }).click();
   project.git('checkout', 'src/money.js');
 });
 

@@ -29,7 +29,7 @@ describe('a ticket in the editor', () => {
     assert.deepEqual(await lensesAbove('.ct2/draft/010-decimal-comma.md', '---'), ['Seal']);
     assert.deepEqual(await lensesAbove('.ct2/backlog/008-command-line.md', '---'), [
       'Pick up',
-      '2 things to do first',
+      'Waits for 006 (in-progress) to be done.',
       'Revise',
       'History',
     ]);

@@ -10,7 +10,8 @@ export const builds = (write, more = {}) => ({
   answer: { summary: 'Retry on a network error.', met: [1, 2], ...more },
 });
 export const approves = {
-  answer: { verdict: 'approved', summary: 'Read it all.', grades: [{ ac: 1, pass: true }], findings: [] },
+  answer: { verdict: 'approved', summary: 'Read it all.', findings: [] },
+  passAll: true,
 };
 export const rejects = (title, more = {}) => ({
   answer: {
@@ -30,8 +31,11 @@ export function scriptAgents(root, steps, settings = {}) {
   const config = path.join(root, '.ct2/config/harness.yaml');
   const entry = (role) =>
     `  ${role}: ${JSON.stringify({ command: [process.execPath, AGENT, script, role], ...settings })}\n`;
-  const rest = fs.readFileSync(config, 'utf8').replace(/^agents:\n(  .*\n)*/m, '');
-  fs.writeFileSync(config, `${rest}agents:\n${['helm', 'forge', 'lens-cc', 'lens-cx'].map(entry).join('')}`);
+  const rest = fs.readFileSync(config, 'utf8').replace(/^agents:\n( {2}.*\n)*/m, '');
+  fs.writeFileSync(
+    config,
+    `${rest}agents:\n${['helm', 'helm-auto-cx', 'forge', 'lens-cc', 'lens-cx'].map(entry).join('')}`,
+  );
   return () => (fs.existsSync(log) ? fs.readFileSync(log, 'utf8').trim().split('\n').map(JSON.parse) : []);
 }
 
@@ -46,3 +50,21 @@ export const proposal = (key, { covers, ...more } = {}) => ({
   criteria: [{ text: `The ${key} module is there.`, check: `grep -q ${key} src/${key}.js`, covers }],
   ...more,
 });
+
+const HEADINGS = {
+  prd: ['Problem', 'Requirements', 'Out of scope', 'Acceptance'],
+  milestone: ['Outcome', 'Scope', 'Order', 'Exit criteria'],
+  design: ['Problem', 'Design', 'Alternatives', 'Proof'],
+};
+export const writes = (kind, line = '- Orders can be exported.') => ({
+  answer: { text: HEADINGS[kind].map((heading) => `## ${heading}\n\n${line}\n`).join('\n') },
+});
+
+/** Writes each touched file that is not there yet, with its own name in it. */
+export const touches = { touch: true, answer: { summary: 'Add it.', met: [1, 2, 3] } };
+
+/** Auto's judgements of finished work, with nothing to object to. */
+export const CLOSING_STEPS = {
+  'self-review': { answer: { answers: [1, 2, 3, 4, 5, 6].map((question) => ({ question, answer: 'It does.' })) } },
+  'final-review': { answer: { findings: [] } },
+};

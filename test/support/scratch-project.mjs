@@ -20,7 +20,7 @@ export const CONFIG = '.ct2/config/harness.yaml';
 export const LONG_AGO = '2020-01-01T00:00:00Z';
 
 const sandbox = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'ct2-core-')));
-afterAll(() => fs.rmSync(sandbox, { recursive: true, force: true }));
+afterAll(() => fs.rmSync(sandbox, { recursive: true, force: true }), 120_000);
 
 const standIn = path.join(import.meta.dirname, 'gh-stand-in.cjs');
 fs.writeFileSync(path.join(sandbox, 'gh'), `#!/bin/sh\nexec "${process.execPath}" "${standIn}" "$@"\n`, {

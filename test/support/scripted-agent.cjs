@@ -1,5 +1,5 @@
 // A custom agent that follows a script: a JSON file of turns by "role/step", "step/ticket" or step. The last turn repeats.
-// A turn may `write` files, run `sh`, `print`, `answer`, `wait` for a file, and `exit`. Each call is logged beside the script.
+// A turn may `write` files, `touch` the ticket's, run `sh`, `print`, `answer`, `passAll` criteria, `wait` for a file, and `exit`. Each call is logged beside the script.
 const { execSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
@@ -22,6 +22,11 @@ for (const [file, text] of Object.entries(turn.write ?? {})) {
   fs.mkdirSync(path.dirname(file), { recursive: true });
   fs.writeFileSync(file, text);
 }
+for (const file of turn.touch ? /^Touched files: (.*)/m.exec(prompt)[1].split(', ') : []) {
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  if (!fs.existsSync(file)) fs.writeFileSync(file, `// ${file}\n`);
+}
+if (turn.passAll) turn.answer.grades = [...prompt.matchAll(/^- AC(\d+):/gm)].map(([, ac]) => ({ ac: +ac, pass: true }));
 if (turn.sh) execSync(turn.sh, { stdio: 'inherit' });
 if (turn.print) console.log(turn.print);
 const timer = setInterval(() => {

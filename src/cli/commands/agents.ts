@@ -3,7 +3,7 @@ import { diagnose, type Diagnosis } from '../../agents/doctor';
 import { findLedger } from '../../ledger/locate';
 import { assertWritable } from '../../ledger/protocol';
 import { Catalog } from '../../ledger/tickets/catalog';
-import { stopAgents } from '../../workflow/stop-agents';
+import { stopAgents } from '../../workflow/step-guard/stop-agents';
 import { type CommandSpec, failIf, ledgerIn, PROJECT_DIR, PROJECT_DIR_OPTION, TICKET } from '../command';
 import { report } from '../output';
 

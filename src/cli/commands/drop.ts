@@ -2,7 +2,7 @@ import { Refusal } from '../../ledger/problem';
 import { listDropped } from '../../ledger/records/dropped';
 import { oneLine } from '../../system/terminal-text';
 import { drop as dropTicket, undrop } from '../../workflow/moves/drop';
-import { type CommandSpec, ledgerIn, PROJECT_DIR_OPTION, reasonOf, TICKET } from '../command';
+import { type CommandSpec, ledgerIn, PROJECT_DIR_OPTION, textOf, TICKET } from '../command';
 import { reportMove } from '../move-report';
 import { note, report, warn } from '../output';
 
@@ -31,7 +31,11 @@ export const drop: CommandSpec = {
           warnings.forEach(warn);
           return reportMove(options, ledger, ticket);
         }
-        const { id, name, from, dependants, notes } = await dropTicket(ledger, query, reasonOf(ledger, options));
+        const { id, name, from, dependants, notes } = await dropTicket(
+          ledger,
+          query,
+          textOf(ledger, options.reason, options.reasonFile),
+        );
         if (dependants.length > 0)
           warn(`These tickets depend on ${id}, and now wait for you: ${dependants.join(', ')}.`);
         const line = `${name} is dropped. "ct2 drop ${id} --undo" brings it back.`;

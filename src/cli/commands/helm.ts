@@ -1,8 +1,7 @@
-import path from 'node:path';
 import { openTicket } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { type HelmAudit, helm as plan } from '../../supervisor/helm/helm';
-import { type CommandSpec, ledgerIn, PROJECT_DIR_OPTION } from '../command';
+import { type CommandSpec, ledgerIn, PROJECT_DIR_OPTION, textOf } from '../command';
 import { editorReport } from '../editor-report';
 import { note, print, report } from '../output';
 import { askYesOrNo, isInteractive } from '../prompt';
@@ -49,7 +48,7 @@ export const helm: CommandSpec = {
           );
         };
         const audit = await plan(sessionFor(ledger, options), {
-          intent: options.intentFile ? (ledger.read(path.resolve(options.intentFile)) ?? '') : words.join(' '),
+          intent: textOf(ledger, words.join(' '), options.intentFile),
           draft: options.ticket === undefined ? undefined : openTicket(ledger, options.ticket, ['draft']),
           canvas: options.canvas,
           person: personAt(options),

@@ -4,7 +4,7 @@ import { resume as resumeTicket } from '../../workflow/moves/resume';
 import { REVISABLE, revise as reviseTicket } from '../../workflow/moves/revise';
 import * as moves from '../../workflow/moves/step-back';
 import { assertPerson } from '../../workflow/person';
-import { type CommandSpec, ledgerIn, PROJECT_DIR, reasonOf, TICKET } from '../command';
+import { type CommandSpec, ledgerIn, PROJECT_DIR, textOf, TICKET } from '../command';
 import { reportMove } from '../move-report';
 import { note, warn } from '../output';
 
@@ -49,7 +49,11 @@ export const sendBack: CommandSpec = {
       .addOption(new Option('--reason-file <file>', 'the same, from a file').conflicts('reason'))
       .action(async (query, folder, options) => {
         const ledger = ledgerIn(folder);
-        reportMove(options, ledger, await moves.sendBack(ledger, query, reasonOf(ledger, options)));
+        reportMove(
+          options,
+          ledger,
+          await moves.sendBack(ledger, query, textOf(ledger, options.reason, options.reasonFile)),
+        );
       }),
 };
 

@@ -43,6 +43,21 @@ export async function chooseProject(among: Project[], placeHolder: string): Prom
 export const projectFor = async (projects: Projects, row?: { uri?: vscode.Uri }): Promise<Project | undefined> =>
   (row?.uri && projects.holding(row.uri)?.project) ?? chooseProject(requireLedger(projects), 'Choose a project');
 
+/** Registers a command that acts on a project: the one that it is given, or one that the user picks. */
+export const projectCommand = (
+  projects: Projects,
+  name: string,
+  run: (project: Project) => unknown,
+): vscode.Disposable =>
+  command(name, async (given?: { project?: Project }) => {
+    const project = given?.project ?? (await projectFor(projects));
+    try {
+      if (project) await run(project);
+    } catch (error) {
+      showFailure(error, project?.view);
+    }
+  });
+
 /** The tickets that a command offers when it has to ask. */
 interface Choice {
   states: readonly State[];

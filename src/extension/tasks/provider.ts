@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { gatesOf } from '../../workflow/repository-gates';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
 import { createTask, type Ct2TaskDefinition, TASK_TYPE } from './task';
@@ -14,13 +15,14 @@ const LEDGER_TASKS = [
   ['review-watchdog'],
 ];
 
-function tasksOf({ board, folder }: Project): vscode.Task[] {
+function tasksOf({ board, folder, view }: Project): vscode.Task[] {
   const working = board.cardsIn('in-progress').filter(({ id }) => /^\d+$/.test(id));
   const ticketTasks = working.flatMap(({ id }) => [
     ['ac-verify', id],
     ['review-enter', id],
   ]);
-  return [...ticketTasks, ...LEDGER_TASKS].map(([command, ...args]) =>
+  const gates = view.config.blocks.gates.fault ? [] : gatesOf(view).map(({ name }) => ['gate', name]);
+  return [...ticketTasks, ...gates, ...LEDGER_TASKS].map(([command, ...args]) =>
     createTask({ type: TASK_TYPE, command: command!, ...(args.length > 0 && { args }) }, folder),
   );
 }

@@ -2,6 +2,7 @@ import { isMap, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
 import { paths } from '../paths';
 import type { Problem } from '../problem';
 import { type AgentEntry, readAgentEntry } from './agent-settings';
+import { type Block, type Blocks, readBlock } from './auto-settings';
 import { type Setting, SETTINGS } from './settings';
 
 type Settings = { [Name in keyof typeof SETTINGS]: (typeof SETTINGS)[Name]['fallback'] };
@@ -10,13 +11,14 @@ export interface Config extends Settings {
   /** A bad value never stops a command: it is reported, and the default stands in. An unreadable file is an error. */
   problems: Problem[];
   agents: Partial<Record<string, AgentEntry>>;
+  blocks: { [Name in keyof Blocks]: Block<Blocks[Name]> };
 }
 
 interface Entry {
   /** Undefined for a list or a map. */
   value: string | undefined;
   line: number;
-  /** Only under `agents`, whose values are maps. */
+  /** A map, whole. */
   nested?: unknown;
 }
 
@@ -30,7 +32,7 @@ const KNOWN_KEYS = new Set([
 const foldKey = (key: string): string => key.toLowerCase().replace(/[\s_-]/g, '');
 /** Other tools' keys are welcome, but one that differs from ours only in case, dashes or indent was meant as ours. */
 const LOOKALIKES = new Map(
-  [...KNOWN_KEYS, 'agents'].flatMap((key) => [key, key.split('.')[0]!]).map((key) => [foldKey(key), key]),
+  [...KNOWN_KEYS, 'agents', 'gates'].flatMap((key) => [key, key.split('.')[0]!]).map((key) => [foldKey(key), key]),
 );
 const meantBy = (key: string): string | undefined =>
   LOOKALIKES.get(foldKey(key)) ?? LOOKALIKES.get(foldKey(key.replace(/^[^.]*\./, '')));
@@ -51,17 +53,34 @@ const plainValue = (node: unknown): unknown =>
       ? node.items.map(plainValue)
       : isScalar(node) && node.value;
 
+/** In a file that is not valid YAML, what a block was meant to hold cannot be known. */
+function syntaxFault(entries: Map<string, Entry>, name: string, problems: Problem[]) {
+  const broken = entries.has(name) ? problems.find(({ message }) => message.includes('not valid YAML')) : undefined;
+  return broken && { fault: broken.message, line: broken.line };
+}
+
+function blockOf<Name extends keyof Blocks>(
+  entries: Map<string, Entry>,
+  name: Name,
+  problems: Problem[],
+): Block<Blocks[Name]> {
+  const entry = entries.get(name);
+  if (!entry) return { value: {} };
+  const block = readBlock(name, entry.nested ?? entry.value ?? [], entry.line);
+  if (block.fault) problems.push(warn(entry.line, block.fault));
+  return syntaxFault(entries, name, problems) ?? block;
+}
+
 function readAgents(entries: Map<string, Entry>, problems: Problem[]): Config['agents'] {
   const agents: Config['agents'] = {};
-  // In a file that is not valid YAML, what was meant for a role cannot be known.
-  const [broken] = entries.has('agents') ? problems.filter(({ message }) => message.includes('not valid YAML')) : [];
+  const broken = syntaxFault(entries, 'agents', problems);
   for (const [key, { value, nested, line }] of entries) {
     const role = /^agents\.(?:ct2-)?(.*)/.exec(key)?.[1];
     if (role === undefined) continue;
     const entry = (agents[role] = readAgentEntry(role, nested ?? value ?? [], line));
     if (entry.fault) problems.push(warn(line, entry.fault));
   }
-  return broken ? { ...agents, default: { fault: broken.message, line: broken.line } } : agents;
+  return broken ? { ...agents, default: broken } : agents;
 }
 
 /** Flattens the first two levels to dotted keys. Of repeated keys the last counts. */
@@ -83,7 +102,7 @@ function readEntries(text: string, problems: Problem[]): Map<string, Entry> {
       if (!isScalar(key)) continue;
       const name = prefix + String(key.value);
       const entry = { value: isScalar(value) ? String(value.value).trim() : undefined, line: lineAt(key.range?.[0]) };
-      const nested = name.startsWith('agents.') && isMap(value) ? plainValue(value) : undefined;
+      const nested = isMap(value) ? plainValue(value) : undefined;
       const earlier = entries.get(name);
       if (earlier && KNOWN_KEYS.has(name)) {
         problems.push(
@@ -120,7 +139,7 @@ export function parseConfig(text: string): Config {
   const settings = Object.fromEntries(values) as Settings;
 
   for (const [key, { line, value }] of entries) {
-    if (key.startsWith('agents.')) continue;
+    if (/^(agents|gates|auto)\./.test(key)) continue;
     if (CLOSED_BLOCKS.test(key) ? !KNOWN_KEYS.has(key) : (meantBy(key) ?? key) !== key) {
       problems.push(warn(line, `${key} is not a setting, so it has no effect. Check its spelling and indent.`));
     } else if (value && CLOSED_BLOCKS.test(`${key}.`) && !key.includes('.')) {
@@ -129,5 +148,11 @@ export function parseConfig(text: string): Config {
   }
   // A ledger from before that block existed keeps its old branch names.
   if (!entries.has('trace_hygiene')) settings.tracePreset = 'legacy-branded';
-  return { ...settings, agents: readAgents(entries, problems), problems: problems.sort((a, b) => a.line - b.line) };
+  const blocks = { gates: blockOf(entries, 'gates', problems), auto: blockOf(entries, 'auto', problems) };
+  return {
+    ...settings,
+    blocks,
+    agents: readAgents(entries, problems),
+    problems: problems.sort((a, b) => a.line - b.line),
+  };
 }

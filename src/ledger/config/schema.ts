@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { AGENT_ROLES, AgentSettings } from './agent-settings';
+import { BLOCKS } from './auto-settings';
 import { SETTINGS } from './settings';
 
 interface Schema {
@@ -21,5 +22,7 @@ export function configSchema(): object {
     type: 'object',
     properties: Object.fromEntries(AGENT_ROLES.map((role) => [role, { ...agent, $schema: undefined }])),
   };
+  for (const [name, block] of Object.entries(BLOCKS))
+    root.properties[name] = { ...z.toJSONSchema(block, { target: 'draft-7' }), $schema: undefined };
   return { $schema: 'http://json-schema.org/draft-07/schema#', title: 'CT2 harness.yaml', ...root };
 }

@@ -16,6 +16,8 @@ const Activity = z.object({
   since: z.number(),
   supervisor: Process,
   agent: z.optional(Process),
+  /** The last check, test or set-up that it started. */
+  command: z.optional(Process),
   /** So far, in words. */
   cost: z.optional(z.string()),
   transcript: z.optional(z.string()),

@@ -15,6 +15,7 @@ const none = (): Writes => ({ paths: new Set(), folderTimes: new Map() });
 
 /** What no agent may write: verdicts, and what they rest on. */
 export const GUARDED_FOLDERS = [
+  paths.settings,
   paths.reviews,
   paths.submissions,
   ...STATES.filter((state) => state !== 'draft').map(paths.state),

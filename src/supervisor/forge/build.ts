@@ -16,6 +16,7 @@ import { lookAtCode } from '../code-watch';
 import { Halt } from '../halt';
 import { endOf, prompt, quoted } from '../prompt';
 import type { Shift } from '../shift';
+import { disown, editsOf, watchEdits } from './edits';
 import { type Built, noteProgress, progressOf } from './progress';
 import { testCommandOf, verifyWork } from './verify';
 
@@ -23,6 +24,7 @@ const Build = z.object({
   summary: z.string(),
   met: z.array(z.int()),
   notes: z.optional(z.string()),
+  not_mine: z.optional(z.array(z.string())),
   lessons: z.optional(z.array(z.object({ category: z.enum(LESSON_CATEGORIES), rule: z.string() }))),
 });
 
@@ -30,8 +32,6 @@ export interface Job {
   ticket: Ticket;
   workdir: string;
   briefing: string[];
-  /** The fingerprint of the code before this round's work. */
-  start: string;
 }
 
 async function obeyBreaker({ session }: Shift, { name }: Ticket): Promise<void> {
@@ -52,31 +52,33 @@ async function build(
 ): Promise<Built> {
   const { ledger } = shift.session;
   const commands = [...sealedBindings(ledger, ticket).map(({ command }) => command), testCommandOf(shift) ?? []].flat();
-  const answer = await shift.ask({
-    name: 'build',
-    cwd: workdir,
-    prompt: prompt(brief, briefing, quoted('What is still wrong with the work in this folder', failures.join('\n\n'))),
-    answer: Build,
-    mayBuildWith: [...new Set(commands)],
-  });
+  const { answer, fingerprint } = await watchEdits(ledger, ticket, workdir, () =>
+    shift.ask({
+      name: 'build',
+      cwd: workdir,
+      prompt: prompt(
+        brief,
+        briefing,
+        quoted('What is still wrong with the work in this folder', failures.join('\n\n')),
+      ),
+      answer: Build,
+      mayBuildWith: [...new Set(commands)],
+    }),
+  );
+  if (answer.not_mine && workdir === ledger.workdir) disown(ledger, ticket, answer.not_mine);
   if (answer.notes?.trim()) await addForgeNote(ledger, ticket.name, answer.notes);
   for (const lesson of ticket.round > 0 ? (answer.lessons ?? []).slice(0, 3) : [])
     if (!ruleFault(lesson.rule))
       addLesson(ledger, { ...lesson, ticket: ticket.id, round: String(ticket.round), paths: ticket.touchedFiles });
 
-  const { fingerprint } = await lookAtCode(ledger, workdir);
   const summary = [...new Set([earlier?.summary, answer.summary.trim()])].filter(Boolean).join('\n\n');
-  const built = { fingerprint, summary, met: [...new Set([...(earlier?.met ?? []), ...answer.met])] };
+  const built = { fingerprint, summary, met: answer.met };
   noteProgress(ledger, ticket, { built });
   return built;
 }
 
 /** Returns what a hook objected to. Where the checkout is the user's too, only forge's own changes are committed. */
-async function commit(
-  { session: { ledger } }: Shift,
-  { ticket, workdir, start }: Job,
-  { summary }: Built,
-): Promise<string[]> {
+async function commit({ session: { ledger } }: Shift, { ticket, workdir }: Job, { summary }: Built): Promise<string[]> {
   const { gitStrategy } = ledger.config;
   const git = gitStrategy === 'none' ? undefined : await Git.open(workdir);
   if (!git) return [];
@@ -85,7 +87,7 @@ async function commit(
   const obstacle =
     (await obstacleIn(git)) ?? (isAstray ? `${workdir} is no longer on ${ticket.branch}. Switch it back.` : undefined);
   if (obstacle) throw new Halt('blocked_by_policy', obstacle, { tell: `The work of ${ticket.id} cannot be committed` });
-  const only = gitStrategy === 'direct-to-main' ? (await lookAtCode(ledger, workdir, start)).changed : undefined;
+  const only = gitStrategy === 'direct-to-main' ? (await editsOf(ledger, ticket, workdir)).own : undefined;
   try {
     await commitAll(git, commitMessage(ticket.title, summary, { isRework: ticket.round > 0 }), only);
     return [];
@@ -97,7 +99,7 @@ async function commit(
 
 export async function buildUntilProven(shift: Shift, job: Job): Promise<void> {
   const { ledger } = shift.session;
-  const { ticket, workdir, start } = job;
+  const { ticket, workdir } = job;
   let { built } = progressOf(ledger, ticket);
   // After a kill, a build step that had finished is not paid for twice.
   let isBuilt = built?.fingerprint === (await lookAtCode(ledger, workdir)).fingerprint;
@@ -108,7 +110,7 @@ export async function buildUntilProven(shift: Shift, job: Job): Promise<void> {
       throw new Halt('budget_limited', evidence, { tell: `Forge could not finish ${ticket.id}` });
     }
     if (!isBuilt || !built) built = await build(shift, job, failures, built);
-    failures = await verifyWork(shift, ticket, { workdir, start, met: built.met });
+    failures = await verifyWork(shift, ticket, { workdir, met: built.met });
     if (failures.length === 0) failures = await commit(shift, job, built);
     if (failures.length === 0) return;
   }

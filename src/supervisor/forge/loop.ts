@@ -1,16 +1,16 @@
 import type { Ledger } from '../../ledger/ledger';
 import { idOf } from '../../ledger/paths';
 import { Refusal } from '../../ledger/problem';
+import { listSome } from '../../ledger/text/lines';
 import { Catalog } from '../../ledger/tickets/catalog';
+import { blocksOn } from '../../workflow/attention/blocked';
 import { openGoal, scopeOf } from '../../workflow/goals/goals';
 import { checkDurations } from '../../workflow/moves/breakers';
 import { putBack } from '../../workflow/moves/step-back';
-import { blocksOn, tellHelm } from '../blocked';
-import { lookAtCode } from '../code-watch';
-import { Halt } from '../halt';
+import { Halt, tellHelm } from '../halt';
 import type { Session } from '../session';
 import { onEachChange } from '../watch';
-import { progressOf } from './progress';
+import { editsOf } from './edits';
 import { forgeQueue } from './queue';
 import { type ForgeOptions, forgeTicket, type Outcome } from './ticket';
 
@@ -32,6 +32,7 @@ export async function forgeOnce(
   options: ForgeOptions & { ticket?: string },
 ): Promise<Outcome | undefined> {
   const { ledger } = session;
+  await session.clearUp();
   await checkDurations(ledger);
   if (options.ticket !== undefined)
     return forgeTicket(
@@ -51,11 +52,12 @@ export async function setAside(session: Session, { ticket: name, state, evidence
   const [file] = catalog.matching(name);
   if (!file || file.state === 'escalated') return;
   if (file.state === 'in-progress') {
-    const { changed } = await lookAtCode(ledger, ledger.workdir, progressOf(ledger, catalog.open(name)).start);
-    // If forge changed nothing here, whatever is uncommitted is the user's.
+    // Whatever else is uncommitted in the user's checkout may be theirs.
+    const { own, strays } = await editsOf(ledger, catalog.open(name), ledger.workdir);
+    const { notes } = await putBack(ledger, name, own.length === 0 ? { keep: "user's" } : { only: own });
     session.relay({
-      ...(await putBack(ledger, name, { keep: changed.length === 0 ? "user's" : undefined })),
-      warnings: [],
+      notes,
+      warnings: strays.length > 0 ? [`${listSome(strays)} changed meanwhile, and is left as it is.`] : [],
     });
   }
   if (state !== 'review_pending' && blocksOn(ledger, file.id).length === 0)
@@ -71,6 +73,7 @@ export function forgeAll(session: Session, options: ForgeOptions): Promise<Outco
   return onEachChange(session, async () => {
     for (;;) {
       if (goal && openGoal(ledger, goal).status !== 'open') return [...outcomes.values()];
+      await session.clearUp();
       await checkDurations(ledger);
       const { next } = await forgeQueue(ledger, inGoal(ledger, goal));
       if (!next) break;

@@ -8,6 +8,10 @@ const Progress = z.object({
   round: z.int(),
   /** The fingerprint of the code before forge touched it in this round. */
   start: z.optional(z.string()),
+  /** The fingerprint before a build step whose end has not been seen. */
+  step_from: z.optional(z.string()),
+  /** The files that changed during its build steps. */
+  edited: z.optional(z.array(z.string())),
   needs_set_up: z.optional(z.boolean()),
   /** The last build step, and the fingerprint that it left. */
   built: z.optional(z.object({ fingerprint: z.string(), summary: z.string(), met: z.array(z.int()) })),

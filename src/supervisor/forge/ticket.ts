@@ -3,21 +3,20 @@ import { readSidecars } from '../../ledger/records/sidecar';
 import { withLedgerLock } from '../../ledger/store/lock';
 import { Catalog, openTicket } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
-import { dismiss } from '../../workflow/attention/blocked';
+import { blocksOn, dismiss } from '../../workflow/attention/blocked';
 import { pullRequestOf, pushBranch } from '../../workflow/delivery/push';
 import { refuseUnless } from '../../workflow/gates/check';
 import { DRIFT } from '../../workflow/gates/drift';
 import { recordRoleEvent } from '../../workflow/goals/role-ledger';
 import { submit, submitProblems } from '../../workflow/moves/submit';
-import { blocksOn, tellHelm } from '../blocked';
-import { lookAtCode } from '../code-watch';
-import { asHalt, Halt, type WaitState } from '../halt';
-import { quarantine } from '../ledger-guard';
+import { quarantine, TRESPASS } from '../../workflow/step-guard/undo';
+import { asHalt, Halt, tellHelm, type WaitState } from '../halt';
 import { quoted } from '../prompt';
 import type { Session } from '../session';
 import { Shift } from '../shift';
 import { briefing } from './briefing';
 import { buildUntilProven } from './build';
+import { noteEdits } from './edits';
 import { ensurePlan } from './plan';
 import { noteProgress, progressOf } from './progress';
 import { enterWorkplace } from './workplace';
@@ -37,13 +36,13 @@ export interface ForgeOptions {
   maxCalls?: number;
 }
 
-/** A step that was killed was never checked. No review of this round can be real before it is submitted. */
+/** No review of this round can be real before it is submitted. */
 async function assertUnreviewed({ ledger }: Session, { id, round }: Ticket): Promise<void> {
   const early = readSidecars(ledger, id, round).map(({ path }) => path);
   if (early.length === 0) return;
   const folder = await withLedgerLock(ledger, () => quarantine(ledger, early));
   const evidence = `${early.join(', ')} appeared before the work was submitted, and is now in ${folder}/.`;
-  throw new Halt('blocked_by_policy', evidence, { tell: 'forge wrote where it may not' });
+  throw new Halt('blocked_by_policy', evidence, { tell: `forge ${TRESPASS}` });
 }
 
 async function carryToReview(shift: Shift, chosen: Ticket, { push }: ForgeOptions): Promise<string> {
@@ -57,12 +56,11 @@ async function carryToReview(shift: Shift, chosen: Ticket, { push }: ForgeOption
   );
   await assertUnreviewed(session, ticket);
   await session.catchUp();
-  const start = progressOf(ledger, ticket).start ?? (await lookAtCode(ledger, workdir)).fingerprint;
-  noteProgress(ledger, ticket, { start });
+  await noteEdits(ledger, ticket, workdir);
 
   const known = await briefing(session, ticket);
   const plan = await ensurePlan(shift, ticket, workdir, known);
-  await buildUntilProven(shift, { ticket, workdir, start, briefing: [...known, ...quoted('The plan', plan)] });
+  await buildUntilProven(shift, { ticket, workdir, briefing: [...known, ...quoted('The plan', plan)] });
 
   shift.doing('submit');
   // A pull request that is open was asked for, and would otherwise fall behind.
@@ -70,7 +68,8 @@ async function carryToReview(shift: Shift, chosen: Ticket, { push }: ForgeOption
     session.relay(await pushBranch(ledger, ticket.name));
   const { warnings } = await submit(ledger, ticket.name, { ...session.progress, trustProof: true });
   warnings.forEach(({ message }) => session.warn(message));
-  for (const { name } of blocksOn(ledger, ticket.id, 'forge')) await dismiss(ledger, name);
+  for (const { name, subject } of blocksOn(ledger, ticket.id, 'forge'))
+    if (!subject.endsWith(TRESPASS)) await dismiss(ledger, name);
   return `Submitted for round ${ticket.round}.`;
 }
 
@@ -92,7 +91,7 @@ export async function forgeTicket(session: Session, ticket: Ticket, options: For
   } as const;
   const outcome = await Shift.work(session, post, async (shift): Promise<Outcome> => {
     try {
-      session.assertWithinCaps();
+      session.assertMayGoOn();
       assertAnswered(session, ticket);
       return { ticket: ticket.name, state: 'review_pending', evidence: await carryToReview(shift, ticket, options) };
     } catch (error) {

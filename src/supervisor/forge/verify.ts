@@ -1,19 +1,15 @@
 import type { Ledger } from '../../ledger/ledger';
-import { baseName } from '../../ledger/paths';
 import { recordEvidence } from '../../ledger/records/evidence';
-import { rawText } from '../../ledger/text/body';
-import { openTicket } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { projectCommands } from '../../workflow/authoring/bind';
 import { openRepository } from '../../workflow/proof/fingerprint';
 import { runChecks, runCommand, sealedBindings } from '../../workflow/proof/run-checks';
 import { passedCriteria, setTicks } from '../../workflow/proof/tick';
 import { describeOutcome } from '../../workflow/proof/wording';
-import { FORGE_NOTES } from '../../workflow/tickets/notes';
-import { touchedBy } from '../../workflow/tickets/touched-files';
 import { lookAtCode } from '../code-watch';
 import { endOf } from '../prompt';
 import type { Shift } from '../shift';
+import { editsOf } from './edits';
 
 export const testCommandOf = ({ session, post }: Shift): string | undefined =>
   post.agent.settings.test_command ??
@@ -21,7 +17,10 @@ export const testCommandOf = ({ session, post }: Shift): string | undefined =>
 
 /** A ticket with no bindings has at least the project's own tests on record. */
 async function runTests(shift: Shift, ticket: Ticket, workdir: string): Promise<string[]> {
-  const { ledger, progress } = shift.session;
+  const {
+    session: { ledger },
+    progress,
+  } = shift;
   const command = testCommandOf(shift);
   if (!command) {
     shift.session.warn(
@@ -48,24 +47,24 @@ async function runTests(shift: Shift, ticket: Ticket, workdir: string): Promise<
   return exitCode === 0 ? [] : [`The project's tests ${describeOutcome(result)}: ${command}\n${endOf(output)}`];
 }
 
-function unexplained(ledger: Ledger, { name, touchedFiles }: Ticket, changed: string[]): string[] {
-  const notes = rawText(openTicket(ledger, name).body.section(FORGE_NOTES));
-  const isTouched = touchedBy(touchedFiles);
-  const strays = changed.filter((file) => !isTouched(file) && !notes.includes(baseName(file)));
-  return strays.length > 0
-    ? [
-        `These files are outside touched-files: ${strays.join(', ')}. Undo that, or name each in "notes" with the reason.`,
-      ]
-    : [];
+async function unexplained(ledger: Ledger, ticket: Ticket, workdir: string): Promise<string[]> {
+  const { strays } = await editsOf(ledger, ticket, workdir);
+  if (strays.length === 0) return [];
+  const shared = ' The user works here too: leave any that you did not change as it is, and list it in "not_mine".';
+  const ways = `Undo your own change to each, or give its path in "notes" with the reason.${workdir === ledger.workdir ? shared : ''}`;
+  return [`These files are outside touched-files: ${strays.join(', ')}. ${ways}`];
 }
 
 /** Sets every tick from evidence, or for an unbound criterion from `met`, and returns what is still wrong. */
 export async function verifyWork(
   shift: Shift,
   ticket: Ticket,
-  work: { workdir: string; start: string; met: number[] },
+  work: { workdir: string; met: number[] },
 ): Promise<string[]> {
-  const { ledger, progress } = shift.session;
+  const {
+    session: { ledger },
+    progress,
+  } = shift;
   shift.doing('checks');
   const bound = sealedBindings(ledger, ticket).map(({ ac }) => ac);
   const results = await runChecks(ledger, ticket, progress);
@@ -93,6 +92,6 @@ export async function verifyWork(
   return [
     ...failures,
     ...unmet.map((ac) => `AC${ac} is not met yet. Meet it and list it in "met", or say that you are blocked.`),
-    ...unexplained(ledger, ticket, (await lookAtCode(ledger, work.workdir, work.start)).changed),
+    ...(await unexplained(ledger, ticket, work.workdir)),
   ];
 }

@@ -8,7 +8,7 @@ import { uncommittedFiles } from '../../workflow/checkout/parking';
 import { neededSetUp, runSetUp } from '../../workflow/checkout/set-up';
 import { workdirOf } from '../../workflow/checkout/workdir';
 import { openWorktree, repositoryForWorktree } from '../../workflow/checkout/worktree';
-import { startBranch, startProblems } from '../../workflow/delivery/start';
+import { CARRY_OR_PARK, startBranch, startProblems } from '../../workflow/delivery/start';
 import { refuseUnless } from '../../workflow/gates/check';
 import { pickup } from '../../workflow/moves/pickup';
 import type { Shift } from '../shift';
@@ -24,7 +24,13 @@ async function checkGround(ledger: Ledger, ticket: Ticket): Promise<boolean> {
     );
   if (!git || ledger.config.gitStrategy !== 'branch-per-ticket' || !(await git.resolve('HEAD'))) {
     // Without a worktree, the changes of a ticket that is in progress are its own.
-    if (ticket.state !== 'in-progress') refuseUnless(ticket, 'picked up', await startProblems(ledger, ticket));
+    const problems = ticket.state === 'in-progress' ? [] : await startProblems(ledger, ticket);
+    const way = `Commit them, or choose with "ct2 pickup --ticket ${ticket.id} --start --carry" or "--park".`;
+    refuseUnless(
+      ticket,
+      'picked up',
+      problems.map((each) => ({ ...each, message: each.message.replace(CARRY_OR_PARK, way) })),
+    );
     return false;
   }
   await repositoryForWorktree(ledger, ticket);
@@ -58,7 +64,7 @@ export async function enterWorkplace(shift: Shift, chosen: Ticket): Promise<{ ti
   const setUp = progressOf(ledger, ticket).needs_set_up ? neededSetUp(ledger) : undefined;
   if (setUp) {
     shift.doing('set-up');
-    await runSetUp(setUp, workdir, session.progress);
+    await runSetUp(setUp, workdir, shift.progress);
   }
   noteProgress(ledger, ticket, { needs_set_up: undefined });
   return { ticket, workdir };

@@ -14,7 +14,7 @@ import { oneLine } from '../../system/terminal-text';
 import { addToGoal, openGoal, plainSlug } from '../../workflow/goals/goals';
 import { seal } from '../../workflow/moves/seal';
 import { asHalt } from '../halt';
-import { answerTo, type Person, putQuestion } from '../person';
+import { answersTo, type Person, putQuestions } from '../person';
 import { ticketText } from '../prompt';
 import { writeDrafts } from '../proposals';
 import type { Session } from '../session';
@@ -90,14 +90,13 @@ export async function helm(session: Session, request: HelmRequest): Promise<Helm
   if (!planning.shape && !planning.questions) {
     const first = await shape(session, intent, { ticket: draft?.id });
     const questions = [];
-    for (const { question, options } of first.questions ?? [])
-      questions.push(await putQuestion(session, 'helm', question, options));
+    for (const question of first.questions ?? []) questions.push(await putQuestions(session, 'helm', [question]));
     note(questions.length > 0 ? { questions } : { shape: first });
   }
   const open: string[] = [];
   const answers = [];
   for (const id of planning.questions ?? []) {
-    const [choice, question] = [await answerTo(session, person, id), openDecision(ledger, id).text('question')];
+    const [[choice], question] = [await answersTo(session, person, id), openDecision(ledger, id).text('question')];
     answers.push(`${question}\n${choice ?? 'Not answered.'}`);
     if (!choice) open.push(`Not answered: ${question}`);
   }

@@ -49,23 +49,25 @@ function censor(ledger: Ledger, ticket: Ticket, side: Side): (text: string) => s
       .join('\n');
 }
 
-async function diffOf(ledger: Ledger, { range, files }: Change): Promise<string> {
-  const list = files.map(({ status, path }) => `${status} ${path}`).join('\n');
-  if (!range) return list;
+export async function diffBetween(ledger: Ledger, base: string, commit: string): Promise<string> {
   const diff = await new Git(ledger.project).run(
     'diff-tree',
     '-r',
+    '--stat=200',
     '-p',
     '--find-renames',
-    range.base,
-    range.commit,
+    base,
+    commit,
     '--',
     ...ALL_CODE,
   );
   return diff.length > MAX_DIFF_CHARACTERS
-    ? `${list}\n\n${diff.slice(0, MAX_DIFF_CHARACTERS)}\n\nThe diff is cut here. Read the other files themselves.`
+    ? `${diff.slice(0, MAX_DIFF_CHARACTERS)}\n\nThe diff is cut here. Read the other files themselves.`
     : diff;
 }
+
+const diffOf = async (ledger: Ledger, { range, files }: Change): Promise<string> =>
+  range ? diffBetween(ledger, range.base, range.commit) : files.map(({ path }) => path).join('\n');
 
 function flagsOf(ledger: Ledger, ticket: Ticket, { caveat, outsideScope, alteredTests }: Change): string {
   const names = (files: Change['files']) => files.map(({ path }) => path).join(', ');

@@ -2,9 +2,9 @@ import type { Vendor } from '../../ledger/config/agent-settings';
 import { Catalog } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import type { Side } from '../../ledger/vocabulary';
+import { blocksOn } from '../../workflow/attention/blocked';
 import { conclude } from '../../workflow/reviews/conclude';
 import { readyToReconcile } from '../../workflow/moves/reconcile';
-import { blocksOn } from '../blocked';
 import { asHalt } from '../halt';
 import type { Session } from '../session';
 import { onEachChange } from '../watch';
@@ -32,6 +32,7 @@ export async function runLens(session: Session, side: Side, options: LensOptions
       : [new Catalog(ledger).open(options.ticket, ['in-review'])];
 
   async function pass(): Promise<Reviewed[] | undefined> {
+    await session.clearUp();
     // A lens that was killed after publishing left its ticket unsettled.
     const unsettled = readyToReconcile(ledger).filter(({ name }) => inReview().some((ticket) => ticket.name === name));
     const due = inReview().filter((ticket) => lacksReview(ledger, ticket, side) && !isHeld(ticket));

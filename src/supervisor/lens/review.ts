@@ -8,7 +8,7 @@ import { otherSide, reviewerOf } from '../../ledger/records/sidecar';
 import { Catalog } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import type { Side, Verdict } from '../../ledger/vocabulary';
-import { dismiss } from '../../workflow/attention/blocked';
+import { blocksOn, dismiss } from '../../workflow/attention/blocked';
 import { withScratchCheckout } from '../../workflow/checkout/scratch';
 import { takeMessages } from '../../workflow/inbox';
 import { runChecks } from '../../workflow/proof/run-checks';
@@ -16,11 +16,12 @@ import { submittedChange } from '../../workflow/reviews/change';
 import { conclude } from '../../workflow/reviews/conclude';
 import { blankReview } from '../../workflow/reviews/draft';
 import { publishJudgement } from '../../workflow/reviews/judgement';
-import { blocksOn, tellHelm } from '../blocked';
-import { asHalt, Halt } from '../halt';
+import { TRESPASS } from '../../workflow/step-guard/undo';
+import { asHalt, Halt, tellHelm } from '../halt';
 import { quoted } from '../prompt';
 import type { Session } from '../session';
 import { Shift } from '../shift';
+import { withWorkingCopy } from '../working-copy';
 import { reviewPrompt } from './dossier';
 import { Review, reviewFaults, withFailedChecks } from './verdict';
 
@@ -52,7 +53,10 @@ export function lensAgent(session: Session, side: Side, use?: Vendor): Agent {
 }
 
 async function judge(shift: Shift, ticket: Ticket, side: Side): Promise<Review> {
-  const { ledger, progress } = shift.session;
+  const {
+    session: { ledger },
+    progress,
+  } = shift;
   const change = await submittedChange(ledger, ticket);
   const mailbox = readMessages(ledger, [reviewerOf(side)], ['unread', 'claimed']);
   const messages = await takeMessages(
@@ -73,13 +77,15 @@ async function judge(shift: Shift, ticket: Ticket, side: Side): Promise<Review> 
         ...quoted('Messages to you', fromPeople.join('\n\n')),
       ].join('\n\n'),
       answer: Review,
-      faultsOf: (answer) => reviewFaults(ticket, answer),
+      faultsOf: (answer) => reviewFaults(ticket, answer, checks),
     });
     return withFailedChecks(review, checks);
   };
-  if (!change.range) return inFolder(ledger.workdir);
   shift.doing('set-up');
-  return withScratchCheckout(ledger, change.range.commit, progress, inFolder).catch((error: unknown) => {
+  const judged = change.range
+    ? withScratchCheckout(ledger, change.range.commit, progress, inFolder)
+    : withWorkingCopy(ledger, progress, inFolder);
+  return judged.catch((error: unknown) => {
     // A checkout that cannot be set up says nothing about the work.
     const isSetUp = error instanceof Refusal && error.code === 'set-up';
     throw isSetUp
@@ -95,7 +101,7 @@ export async function reviewTicket(session: Session, ticket: Ticket, side: Side,
   const reviewed: Reviewed = { ticket: ticket.name, side };
   try {
     await Shift.work(session, { role, agent, ticket: ticket.id }, async (shift) => {
-      session.assertWithinCaps();
+      session.assertMayGoOn();
       // Started first, so that it names the code that is read.
       const author = agent.vendor ? [agent.vendor, agent.settings.model].filter(Boolean).join(' ') : role;
       const blank = blankReview(ledger, ticket, side, { author, vendor: agent.name });
@@ -103,7 +109,8 @@ export async function reviewTicket(session: Session, ticket: Ticket, side: Side,
       await publishJudgement(ledger, ticket, blank, review);
       reviewed.verdict = review.verdict;
     });
-    for (const { name } of blocksOn(ledger, ticket.id, role)) await dismiss(ledger, name);
+    for (const { name, subject } of blocksOn(ledger, ticket.id, role))
+      if (!subject.endsWith(TRESPASS)) await dismiss(ledger, name);
     const { result, ...delivery } = await conclude(ledger, ticket.id, ticket.round, { actor: reviewerOf(side) });
     session.relay({
       ...delivery,
@@ -123,7 +130,9 @@ export async function reviewTicket(session: Session, ticket: Ticket, side: Side,
 
 export const describeReviewed = ({ ticket, side, verdict, blocked, state }: Reviewed): string =>
   [
-    verdict ? `lens-${side} ${verdict} ${ticket}, which is in ${state}.` : `lens-${side} did not review ${ticket}.`,
+    verdict
+      ? `lens-${side} ${verdict} ${ticket}${state ? `, which is in ${state}` : ''}.`
+      : `lens-${side} did not review ${ticket}.`,
     blocked,
   ]
     .filter(Boolean)

@@ -24,13 +24,20 @@ export const Review = z.object({
 });
 export type Review = z.infer<typeof Review>;
 
-export function reviewFaults({ criteria }: Ticket, { verdict, grades, findings }: Review): string[] {
-  const objections = grades.some(({ pass }) => !pass) || findings.some(({ severity }) => severity === 'BLOCKING');
+export function reviewFaults(
+  { criteria }: Ticket,
+  { verdict, grades, findings }: Review,
+  checks: CheckResult[],
+): string[] {
+  const unknown = grades.filter(({ ac }) => !criteria[ac - 1]).map(({ ac }) => `The ticket has no AC${ac}.`);
+  if (verdict !== 'approved') return unknown;
+  const objects = grades.some(({ pass }) => !pass) || findings.some(({ severity }) => severity === 'BLOCKING');
+  // The reviewer's own run of a check is a grade.
+  const ungraded = criteria.filter(({ number }) => ![...grades, ...checks].some(({ ac }) => ac === number));
   return [
-    ...grades.filter(({ ac }) => !criteria[ac - 1]).map(({ ac }) => `The ticket has no AC${ac}.`),
-    ...(verdict === 'approved' && objections
-      ? ['An approval cannot fail a criterion or hold a BLOCKING finding.']
-      : []),
+    ...unknown,
+    ...(objects ? ['An approval cannot fail a criterion or hold a BLOCKING finding.'] : []),
+    ...ungraded.map(({ number }) => `AC${number} has no check, so an approval has to grade it.`),
   ];
 }
 

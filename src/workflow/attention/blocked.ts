@@ -1,5 +1,5 @@
 import type { Ledger } from '../../ledger/ledger';
-import { idOf, paths } from '../../ledger/paths';
+import { baseName, idOf, paths } from '../../ledger/paths';
 import { Refusal } from '../../ledger/problem';
 import {
   composeMessage,
@@ -13,7 +13,8 @@ import { withLedgerLock } from '../../ledger/store/lock';
 import { asProse } from '../../ledger/text/body';
 import { timestamp } from '../../ledger/text/stamps';
 import { compareText } from '../../ledger/vocabulary';
-import { mailboxesOf } from '../inbox';
+import { oneLine } from '../../system/terminal-text';
+import { mailboxesOf, sendMessage } from '../inbox';
 
 const senderOf = (ledger: Ledger, { from }: Message): string =>
   mailboxesOf(ledger).find((name) => name === from || name === `ct2-${from}`) ?? 'ct2-forge';
@@ -42,6 +43,23 @@ export function unansweredBlocks(ledger: Ledger): Message[] {
     if (index >= 0) waiting.splice(index, 1);
   }
   return waiting;
+}
+
+const MAX_SUBJECT_LENGTH = 160;
+
+export const blocksOn = (ledger: Ledger, id: string, role?: string): Message[] =>
+  unansweredBlocks(ledger).filter(({ ticket, from }) => idOf(ticket ?? '') === id && (!role || from === `ct2-${role}`));
+
+/** Puts it in Needs You, once however often it happens. Returns the message's name. */
+export function raiseBlock(
+  ledger: Ledger,
+  block: { role: string; ticket?: string; subject: string; body: string },
+): string {
+  const { role, ticket, body } = block;
+  const subject = oneLine(block.subject).slice(0, MAX_SUBJECT_LENGTH).trim();
+  const same = blocksOn(ledger, ticket ?? '', role).find((each) => each.subject === subject);
+  const letter = { from: `ct2-${role}`, to: 'ct2-helm', type: 'blocked', ticket, subject, body: asProse(body) };
+  return same?.name ?? baseName(sendMessage(ledger, letter));
 }
 
 function settle(ledger: Ledger, name: string, effectOf: (message: Message) => Effect): Promise<void> {

@@ -3,10 +3,12 @@ import type { Ledger } from '../../ledger/ledger';
 import { paths } from '../../ledger/paths';
 import { type Message, MESSAGE_STATES, readMessages } from '../../ledger/records/message';
 import { asProse } from '../../ledger/text/body';
+import { oneLine } from '../../system/terminal-text';
 import { sendMessage } from '../inbox';
 import { dismiss } from './blocked';
 
 const SENDER = 'ct2-run';
+const MAX_SUBJECT_LENGTH = 300;
 const MAX_BODY_LENGTH = 200_000;
 
 export const openReports = (ledger: Ledger): Message[] =>
@@ -14,10 +16,11 @@ export const openReports = (ledger: Ledger): Message[] =>
     ({ from, name }) => from === SENDER && !ledger.exists(paths.dismissal(name)),
   );
 
-/** The subject is `TOPIC: outcome`. A report takes the place of an earlier one on its topic. */
-export async function leaveReport(ledger: Ledger, subject: string, lines: string[]): Promise<void> {
-  const topicOf = (text: string) => text.slice(0, text.lastIndexOf(': '));
-  const outdated = openReports(ledger).filter((report) => topicOf(report.subject) === topicOf(subject));
+/** A report takes the place of an earlier one on its topic. */
+export async function leaveReport(ledger: Ledger, topic: string, outcome: string, lines: string[]): Promise<void> {
+  const prefix = `${oneLine(topic)}: `;
+  const subject = prefix + outcome.slice(0, MAX_SUBJECT_LENGTH);
+  const outdated = openReports(ledger).filter((report) => report.subject.startsWith(prefix));
   sendMessage(ledger, {
     from: SENDER,
     to: 'ct2-helm',

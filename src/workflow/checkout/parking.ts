@@ -14,7 +14,7 @@ import { listSome, plural } from '../../ledger/text/lines';
 import { openTicket } from '../../ledger/tickets/catalog';
 import { excludeLocally, patternFor } from '../../system/excludes';
 import { Git } from '../../system/git';
-import { mergeTrees, privateCommit, treeWithout } from '../../system/trees';
+import { mergeTrees, privateCommit, treeWithout, treeWithPaths } from '../../system/trees';
 import { withWorkingTree } from '../../system/working-tree';
 import { rootOf } from '../../system/worktrees';
 import { ALL_CODE, changedFiles, ignoredPaths } from '../proof/fingerprint';
@@ -57,15 +57,19 @@ export async function uncommittedFiles(git: Git, { untracked = true } = {}): Pro
 }
 
 /** Returns the files that it parked. Ignored files stay, as does everything in a repository with no commit. */
-export async function park(ledger: Ledger, repository: Git, owner: string): Promise<string[]> {
+export async function park(ledger: Ledger, repository: Git, owner: string, only?: string[]): Promise<string[]> {
   const head = await repository.resolve('HEAD');
   if (!head) return [];
-  return withKeptTree(repository, async (tree, git) => {
-    const staged = await repository.run('write-tree');
+  const pathspecs = only?.map((file) => `:(literal)${file}`);
+  const limited = async (base: string, from: string) =>
+    pathspecs ? treeWithPaths(repository, base, from, pathspecs) : from;
+  return withKeptTree(repository, async (current, git) => {
+    const committed = await treeWithout(repository, head, LEDGER);
+    const [tree, staged] = [await limited(committed, current), await limited(head, await repository.run('write-tree'))];
     const files = [...new Set([...(await changedFiles(git, head, tree)), ...(await changedFiles(git, head, staged))])];
     if (files.length === 0) return [];
-    const committed = await treeWithout(repository, head, LEDGER);
-    await assertNoIgnoredInTheWay(git, tree, committed, 'Commit its removal first.');
+    const left = await limited(current, committed);
+    await assertNoIgnoredInTheWay(git, current, left, 'Commit its removal first.');
     const ignored = files.some((file) => file.endsWith('.gitignore')) ? await ignoredPaths({ workdir: git.cwd }) : [];
     const index = await privateCommit(git, staged, [head], 'Staged');
     const commit = await privateCommit(git, tree, [head, index], `Parked work of ${owner}`);
@@ -76,8 +80,8 @@ export async function park(ledger: Ledger, repository: Git, owner: string): Prom
       files: [...new Set([...(earlier?.files ?? []), ...files])].slice(0, MAX_NAMED_FILES),
     });
 
-    await turnFiles(git, tree, committed);
-    await repository.runWhole('reset', '--quiet', head, '--', ...ALL_CODE);
+    await turnFiles(git, current, left);
+    await repository.runWhole('reset', '--quiet', head, '--', ...(pathspecs ?? ALL_CODE));
     if (ignored.length > 0) await keepIgnored(repository, ignored);
     return files;
   });

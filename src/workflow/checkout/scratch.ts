@@ -13,7 +13,7 @@ const SCRATCH_NAME = /^ct2-checkout-(\d+)-\w{6}$/;
 let last: Promise<unknown> = Promise.resolve();
 
 /** Git can trip over a worktree that another git is still making, and the two lenses start together. */
-const inTurn = <T>(step: () => Promise<T>): Promise<T> => (last = last.then(step, step)) as Promise<T>;
+const inTurn = <T>(step: () => Promise<T>): Promise<T> => (last = last.then(step, step));
 
 async function remove(git: Git, root: string): Promise<void> {
   await fs.rm(root, { recursive: true, force: true, maxRetries: 3 });

@@ -42,9 +42,13 @@ export const neededSetUp = (ledger: Ledger): string | undefined =>
     ? installers(ledger, (folder) => folder !== undefined && ledger.exists(folder))
     : configuredSetUp(ledger);
 
-export async function runSetUp(command: string, cwd: string, { signal, onOutput, onNote }: Progress): Promise<void> {
+export async function runSetUp(
+  command: string,
+  cwd: string,
+  { signal, onOutput, onProcess, onNote }: Progress,
+): Promise<void> {
   onNote?.(`Setting up: ${command}`);
-  const result = await runShell(command, { cwd, timeoutMs: TIMEOUT_MS, signal, onOutput });
+  const result = await runShell(command, { cwd, timeoutMs: TIMEOUT_MS, signal, onOutput, onStart: onProcess });
   if (result.exitCode === 0) return;
   const advice = 'Set worktree_setup in harness.yaml to a command that works in a fresh checkout, or to none.';
   const output = result.output.trim().slice(-SHOWN_CHARACTERS);

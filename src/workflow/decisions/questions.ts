@@ -31,6 +31,8 @@ export interface Asking {
   options: string[];
   kind: string;
   ticket?: string;
+  /** Several, to be answered together. */
+  questions?: { question: string; options: string[] }[];
 }
 
 const asRecord = (value: unknown): Record<string, unknown> =>

@@ -54,11 +54,10 @@ export async function planPush(ledger: Ledger, ticket: Ticket): Promise<PushPlan
   return { branch, base: footing?.branch ?? base, footing, git, isFirst: !(await git.originBranch(branch)) };
 }
 
-async function openPullRequest(
+/** Adopts the branch's open pull request, if it has one. */
+export async function openPullRequest(
   ledger: Ledger,
-  ticket: Ticket,
-  branch: string,
-  base: string,
+  { branch, base, title, body: text }: { branch: string; base: string; title: string; body: string },
 ): Promise<{ pr?: string; failure: string }> {
   const open = await gh(
     ledger.workdir,
@@ -77,7 +76,7 @@ async function openPullRequest(
   if (existing || open.missing) return { pr: existing, failure: open.failure };
 
   const body = stagingPath();
-  createFile(ledger, body, pullRequestBody(ledger.config, ticket));
+  createFile(ledger, body, text);
   try {
     const fields = [
       '--base',
@@ -85,7 +84,7 @@ async function openPullRequest(
       '--head',
       branch,
       '--title',
-      maskSecrets(ticket.title),
+      maskSecrets(title),
       '--body-file',
       ledger.absolute(body),
     ];
@@ -114,7 +113,14 @@ export async function pushBranch(ledger: Ledger, query: string): Promise<Deliver
   if (footing && !(await git.originBranch(base)) && !(await pushCommit(git, footing))) notes.push(`Pushed ${base}.`);
 
   const known = pullRequestOf(ticket);
-  const { pr, failure } = known ? { pr: known, failure: '' } : await openPullRequest(ledger, ticket, branch, base);
+  const { pr, failure } = known
+    ? { pr: known, failure: '' }
+    : await openPullRequest(ledger, {
+        branch,
+        base,
+        title: ticket.title,
+        body: pullRequestBody(ledger.config, ticket),
+      });
   if (!pr) return { branch, notes, warnings: [...warnings, `No pull request was opened: ${failure}`] };
   await recordOnTicket(ledger, ticket, 'pr', pr);
   return { branch, pr, notes: [...notes, pr], warnings };

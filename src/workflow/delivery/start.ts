@@ -62,8 +62,10 @@ export async function startProblems(
   return files.length === 0 ? [] : refuse('clean_tree', mixedIn(files));
 }
 
+export const CARRY_OR_PARK = 'Add --carry to take them along, or --park to set them aside.';
+
 export const mixedIn = (files: string[]): string =>
-  `These uncommitted changes would be mixed into the ticket: ${listSome(files)}. Add --carry to take them along, or --park to set them aside.`;
+  `These uncommitted changes would be mixed into the ticket: ${listSome(files)}. ${CARRY_OR_PARK}`;
 
 async function parkUnrelated(ledger: Ledger, git: Git): Promise<string[]> {
   const owner = await ownerOfChanges(ledger, git);

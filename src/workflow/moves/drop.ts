@@ -19,7 +19,7 @@ import { describeError } from '../../system/errors';
 import type { Delivery } from '../delivery/branches';
 import { startBranch } from '../delivery/start';
 import { refuseUnless } from '../gates/check';
-import { stopAgents } from '../stop-agents';
+import { stopAgents } from '../step-guard/stop-agents';
 import { dependenciesOf } from '../tickets/dependencies';
 import { duplicateId } from '../tickets/problems';
 import { archiveEffects } from './revise';

@@ -31,6 +31,8 @@ import { submit } from './submit';
 export interface QuickFix {
   title: string;
   checks: string[];
+  /** More frontmatter. */
+  fields?: NewTicket['fields'];
 }
 
 export interface Diff {
@@ -73,7 +75,7 @@ export async function currentDiff(ledger: Ledger): Promise<Diff> {
   });
 }
 
-const draftOf = ({ title, checks }: QuickFix, files: string[]): NewTicket => ({
+const draftOf = ({ title, checks, fields }: QuickFix, files: string[]): NewTicket => ({
   title,
   size: 'small',
   requirements: ['Make the change that the title names.'],
@@ -84,7 +86,7 @@ const draftOf = ({ title, checks }: QuickFix, files: string[]): NewTicket => ({
     { text: weaknessOf(oneLine(title)) ? 'The check passes with the change in place.' : title, commands: checks },
   ],
   touchedFiles: files.map((file) => (isVaguePath(file) ? `./${file}` : file)),
-  fields: { 'plan-exempt': 'quick fix', quick: 'true' },
+  fields: { 'plan-exempt': 'quick fix', quick: 'true', ...fields },
 });
 
 /** The checks run before anything is made, so a failure or a mistyped command leaves nothing to clear up. */

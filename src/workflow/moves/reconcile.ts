@@ -16,6 +16,7 @@ import { SIDES } from '../../ledger/vocabulary';
 import { doneProblems } from '../proof/assurance';
 import { isProofRequired } from '../proof/criteria-proof';
 import { branchChangedSince } from '../proof/snapshot';
+import { suspectFiles } from '../step-guard/survey';
 import { escalation, notice } from './notices';
 import { afterRejection, endOfReview } from './step-back';
 
@@ -133,8 +134,15 @@ export async function reconcile(
   return withLedgerLock(ledger, () => {
     const ticket = readTicket(ledger, file);
     const isTaken = holderOf(ledger.absolute(paths.lock(`${file.id}-r${round}-reconcile`)))?.live;
-    return !ticket || ticket.round !== round || isTaken
-      ? settledMeanwhile
+    if (!ticket || ticket.round !== round || isTaken) return settledMeanwhile;
+    const [suspect] = suspectFiles(
+      ledger,
+      SIDES.map((side) => paths.sidecar(file.id, side, round)),
+    );
+    return suspect
+      ? idle(
+          `${suspect} was not published by ct2, and an agent's step has yet to be checked. "ct2 stop" ends that step.`,
+        )
       : decide(ledger, assertWhole(ticket), actor, branch);
   });
 }

@@ -15,7 +15,7 @@ import { editToTick } from '../../ledger/tickets/criteria';
 import type { Ticket, TicketFile } from '../../ledger/tickets/ticket';
 import { outdatedByRevising } from '../canvas/expiry';
 import { refuseUnless } from '../gates/check';
-import { stopAgents } from '../stop-agents';
+import { stopAgents } from '../step-guard/stop-agents';
 import { duplicateId } from '../tickets/problems';
 import { MOVES } from './table';
 

@@ -14,16 +14,22 @@ import type { Ticket, TicketFile } from '../../ledger/tickets/ticket';
 import { obstacleIn } from '../checkout/obstacles';
 import { park, uncommittedFiles } from '../checkout/parking';
 import { openRepository } from '../proof/fingerprint';
-import { stopAgents } from '../stop-agents';
+import { stopAgents } from '../step-guard/stop-agents';
 import { escalation, notice } from './notices';
 
 export interface PutBackOptions {
   /** Park nothing. The changes here stay, as the ticket's work or as the user's own. */
   keep?: "ticket's" | "user's";
+  /** Park these files, and leave the rest. */
+  only?: string[];
 }
 
 /** Parks the uncommitted work of the ticket in progress. In a worktree of its own, it can stay where it is. */
-export async function setWorkAside(ledger: Ledger, ticket: Ticket, { keep }: PutBackOptions = {}): Promise<string[]> {
+export async function setWorkAside(
+  ledger: Ledger,
+  ticket: Ticket,
+  { keep, only }: PutBackOptions = {},
+): Promise<string[]> {
   await stopAgents(ledger, ticket.id);
   const git = await openRepository(ledger);
   if (!git) return [];
@@ -37,7 +43,7 @@ export async function setWorkAside(ledger: Ledger, ticket: Ticket, { keep }: Put
   }
   if (commit && (await git.currentBranch()) !== ticket.branch)
     return [`Nothing was parked: the changes here are not on ${ticket.branch}.`];
-  const files = await park(ledger, git, ticket.id);
+  const files = await park(ledger, git, ticket.id, only);
   return files.length > 0 ? [`Parked until ${ticket.id} is picked up again: ${listSome(files)}.`] : [];
 }
 

@@ -24,6 +24,7 @@ export interface CheckResult extends ShellResult {
 export interface Progress {
   signal?: AbortSignal;
   onStart?: (binding: Binding) => void;
+  onProcess?: (pid: number) => void;
   onOutput?: (chunk: Buffer) => void;
   onResult?: (result: CheckResult) => void;
   onNote?: (message: string) => void;
@@ -36,6 +37,7 @@ export interface RunOptions extends Progress {
   record?: boolean;
   /** Another checkout than the ticket's own. */
   workdir?: string;
+  env?: NodeJS.ProcessEnv;
   /** No work has been done yet. That is taken for granted of a ticket that was never picked up. */
   beforeWork?: boolean;
 }
@@ -66,9 +68,9 @@ export const isUnstarted = (ledger: Ledger, ticket: Ticket): boolean =>
 export const runCommand = (
   ledger: Ledger,
   command: string,
-  { signal, onOutput, workdir: cwd = ledger.workdir }: RunOptions,
+  { signal, onOutput, onProcess: onStart, env, workdir: cwd = ledger.workdir }: RunOptions,
 ): Promise<ShellResult> =>
-  runShell(command, { cwd, timeoutMs: ledger.config.commandTimeoutSeconds * 1000, signal, onOutput });
+  runShell(command, { cwd, timeoutMs: ledger.config.commandTimeoutSeconds * 1000, signal, onOutput, onStart, env });
 
 export function recordRun(ledger: Ledger, ticket: Ticket, result: CheckResult, beforeWork = false): void {
   const { ac, command, ok, exitCode, stopped, output } = result;

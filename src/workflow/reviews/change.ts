@@ -32,6 +32,7 @@ export interface Change {
 const STATUSES: Record<string, FileChange['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
 const TEST_FILE =
   /(^|\/)(tests?|specs?|__tests__|__snapshots__|e2e|testdata)\/|(^|\/)(test_[^/]*|conftest\.py)$|[._-](test|spec)s?\.[^/]+$|[a-z]Tests?\.\w+$/;
+export const isTestFile = (path: string): boolean => TEST_FILE.test(path);
 
 export async function filesChanged(git: Git, from: string, to: string): Promise<FileChange[]> {
   const prefix = await git.run('rev-parse', '--show-prefix');
@@ -102,6 +103,6 @@ export async function submittedChange(ledger: Ledger, ticket: Ticket): Promise<C
     caveat,
     files,
     outsideScope: files.filter(({ path, from = path }) => !isTouched(path) || !isTouched(from)),
-    alteredTests: files.filter(({ path, from = path, status }) => status !== 'added' && TEST_FILE.test(from)),
+    alteredTests: files.filter(({ path, from = path, status }) => status !== 'added' && isTestFile(from)),
   };
 }

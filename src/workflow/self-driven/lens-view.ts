@@ -1,8 +1,8 @@
 /** What a lens is shown. It is built up from the work itself, so that nothing of the other side's can slip in. */
 import type { Ledger } from '../../ledger/ledger';
-import { LEDGER, paths } from '../../ledger/paths';
+import { paths } from '../../ledger/paths';
 import { readBaseline } from '../../ledger/records/baseline';
-import { readSidecar, reviewerOf } from '../../ledger/records/sidecar';
+import { readSidecar } from '../../ledger/records/sidecar';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import type { Side } from '../../ledger/vocabulary';
 import { Git } from '../../system/git';

@@ -21,3 +21,9 @@ export function touchedBy(touchedFiles: string[]): (file: string) => boolean {
 
 /** The part of an entry before its first wildcard. */
 export const fixedPartOf = (entry: string): string => normalisePath(normalisePath(entry).replace(/[^/]*[*?{].*$/, ''));
+
+/** The entries of `ours` that cover, or are covered by, one of `theirs`. */
+export function sharedEntries(ours: string[], theirs: string[]): string[] {
+  const isTheirs = touchedBy(theirs);
+  return theirs.length === 0 ? [] : ours.filter((entry) => isTheirs(entry) || theirs.some(touchedBy([entry])));
+}

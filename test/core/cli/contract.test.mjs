@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { COMMANDS } from '../../../src/cli/commands';
-import { proposal, scriptAgents } from '../../support/agent-script.mjs';
+import { proposal, scriptAgents, writes } from '../../support/agent-script.mjs';
 import { CT2, Project, project, projectAt } from '../../support/scratch-project.mjs';
 import { reviewText } from '../../support/ticket-text.mjs';
 
@@ -23,6 +23,18 @@ const CALLS = {
   'lens-cc': ['draft'],
   'lens-cx': ['draft'],
   run: ['draft'],
+  'helm-auto': [
+    'draft',
+    'Harden',
+    '--target=.',
+    '--horizon=today',
+    '--stopping-rule=1',
+    '--quality-bar=checked',
+    '--sources=repository',
+    '--seal-policy=draft',
+  ],
+  auto: ['draft', 'prd', 'Export the orders'],
+  gate: ['draft', '--list'],
   stop: ['draft'],
   doctor: ['draft'],
   goal: ['draft', 'status'],
@@ -90,6 +102,8 @@ const SETUP = {
       shape: { answer: { requirements: ['Export.'], tickets: [proposal('export', { covers: [1] })] } },
     }),
   run: (p) => scriptAgents(p.dir, {}),
+  'helm-auto': (p) => scriptAgents(p.dir, { discover: { answer: { candidates: [] } } }),
+  auto: (p) => scriptAgents(p.dir, { document: writes('prd') }),
   restore: (p) => p.ct2('new', 'Kept'),
 };
 const NEED_GIT = ['quick', 'worktree', 'refresh', 'restore'];

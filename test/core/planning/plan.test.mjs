@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { answerOf, planFromAnswer, planOf } from '../../../src/workflow/canvas/plan';
 import { openItemsOf, overridesOf, tokenOf } from '../../../src/workflow/canvas/token';
-import { layOut } from '../../../webview/canvas/panels/graph-layout';
+import { layOut } from '../../../webview/ui/graph-layout';
 import { canvasSpec } from '../../support/canvas-spec.mjs';
 
 const { canvas } = canvasSpec();

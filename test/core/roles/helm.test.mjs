@@ -14,7 +14,7 @@ const QUESTION = {
   questions: [{ question: 'Which format?', options: ['CSV', 'XLSX'] }],
 };
 const planner = (...turns) =>
-  withAgents({ shape: turns.map((turn) => (turn.answer ? turn : { answer: turn })) }, { stage: null });
+  withAgents({ shape: turns.map((turn) => (turn.answer || turn.sh ? turn : { answer: turn })) }, { stage: null });
 
 test('at a terminal it asks, shows the drafts, seals them, and audits each requirement', async () => {
   const p = await planner(QUESTION, PLAN);
@@ -45,7 +45,7 @@ test.each([
   ],
   ['a cycle', { ...PLAN, tickets: [proposal('a', { covers: [1, 2], depends_on: ['a'] })] }, /dependency cycle/],
   ['an edit of the source', { answer: PLAN, write: { 'src/app.js': 'edited' } }, /may only read/],
-  ['a git command', { answer: PLAN, sh: 'git branch sneaky; true', exit: 1 }, /does not run git/],
+  ['a git command', { sh: 'git branch sneaky; true', exit: 1 }, /does not run git/],
 ])('%s writes no ticket', async (_, turn, error) => {
   const p = await planner(turn);
   const { code, stderr } = p.ct2('helm', INTENT, '--seal');

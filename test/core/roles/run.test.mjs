@@ -56,6 +56,20 @@ test('a blocked ticket is parked, and independent ones go on', async () => {
   ]);
 });
 
+test('a reply that comes while the run goes on is taken up', async () => {
+  const p = await withAgents({
+    'plan/001': [{ answer: { blocked: 'Which errors?' } }, plans()],
+    'plan/002': { ...plans(), wait: 'go' },
+    build: builds(WORK),
+  });
+  await p.add('backlog', { id: '002', title: 'Free', checks: CHECKS });
+  const run = p.start('run');
+  await expect.poll(() => p.calls().length, { timeout: 90_000 }).toBe(2);
+  ok(p, 'inbox', 'reply', ok(p, 'needs-you', '--json').json.needs[0].path.split('/').at(-1), '--body', 'All.');
+  p.write('../go', '');
+  expect([(await run).code, p.stateOf('001')]).toEqual([0, 'done']);
+});
+
 test('endless rejections end in escalation', async () => {
   const p = await withAgents({
     plan: plans('## Rework Resolutions\n- Wrong: mend.'),

@@ -148,7 +148,10 @@ test('a review that is unfounded or contradicts itself leaves nothing behind, an
     [{ side: 'cx' }, 'Unrecognized key'],
   ])
     expect(await cc.refusal('review', { ...approval(), ...change })).toContain(reason);
-  expect([p.list('.ct2/reviews'), p.list('.ct2/runtime/review-drafts')]).toEqual([['.archive', '001-sealed.md'], []]);
+  expect([p.list('.ct2/reviews'), p.ledger.list('.ct2/runtime/review-drafts')]).toEqual([
+    ['.archive', '001-sealed.md'],
+    [],
+  ]);
 
   const draft = '.ct2/runtime/review-drafts/001-cc-r0.md';
   p.write(draft, "A person's notes");

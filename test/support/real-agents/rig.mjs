@@ -24,7 +24,14 @@ export async function rig(vendor, stage, { keys = vendor.keys, settings, ...opti
 
   const inGit = { git: 'branch-per-ticket', ...options };
   const bare = await (stage ? projectAt(stage, inGit) : project(inGit));
-  const scratch = bare.withEnv({ HOME, TMPDIR: os.tmpdir(), ...vendor.connect(model.url, HOME), ...keys });
+  const scratch = bare.withEnv({
+    HOME,
+    CT2_CLAUDE_CMD: undefined,
+    CT2_CODEX_CMD: undefined,
+    TMPDIR: os.tmpdir(),
+    ...vendor.connect(model.url, HOME),
+    ...keys,
+  });
   const agents = JSON.stringify({ default: { use: vendor.name, ...settings } });
   scratch.write(CONFIG, `${scratch.read(CONFIG)}\nagents: ${agents}\n`);
 

@@ -1,4 +1,8 @@
-import type { PlannedTicket } from '../../../src/workflow/canvas/plan';
+export interface Dependant {
+  key: string;
+  title: string;
+  dependsOn: string[];
+}
 
 export interface GraphNode {
   key: string;
@@ -11,7 +15,7 @@ export interface GraphNode {
 }
 
 /** Each ticket stands one column to the right of the last thing that it waits for. */
-export function layOut(tickets: PlannedTicket[]): GraphNode[] {
+export function layOut(tickets: Dependant[]): GraphNode[] {
   const proposed = new Map(tickets.map((ticket) => [ticket.key, ticket]));
   const needsOf = (key: string) => (proposed.get(key)?.dependsOn ?? []).filter(Boolean);
   const columns = new Map<string, number>();

@@ -1,5 +1,5 @@
-import type { PlannedTicket } from '../../../src/workflow/canvas/plan';
-import { type GraphNode, layOut } from './graph-layout';
+import './Graph.css';
+import { type Dependant, type GraphNode, layOut } from './graph-layout';
 
 const [WIDTH, HEIGHT, GAP_X, GAP_Y] = [176, 28, 40, 12];
 const MOST_CHARACTERS = 24;
@@ -14,7 +14,7 @@ function arrow(from: GraphNode, to: GraphNode): string {
   return `M${x1} ${y1} C${x1 + GAP_X / 2} ${y1 + dip} ${x2 - GAP_X / 2} ${y2 + dip} ${x2} ${y2} m-5 -4 l5 4 l-5 4`;
 }
 
-export function Graph({ tickets }: { tickets: PlannedTicket[] }) {
+export function Graph({ tickets }: { tickets: Dependant[] }) {
   const nodes = layOut(tickets);
   if (nodes.length < 2) return null;
   const edges = nodes.flatMap((to) =>

@@ -1,0 +1,85 @@
+import * as vscode from 'vscode';
+import { type Mode, MODES } from '../supervisor/auto/profile';
+import { runRole } from './agents';
+import type { DecisionPanels } from './canvas/panels';
+import { askConsent } from './github';
+import type { Project } from './projects/project';
+import type { Projects } from './projects/projects';
+import { projectCommand } from './projects/target';
+import type { RunPanels } from './run-panel/panels';
+import { runTask } from './tasks/run';
+import { pathWithin } from './ui/files';
+
+const ASKS: Record<Mode, { detail: string; prompt: string }> = {
+  full: { detail: 'Build and deliver a request or a PRD', prompt: 'A request, or the path of a PRD' },
+  sweep: { detail: 'Find and make safe improvements', prompt: 'The folder to improve, or "." for all' },
+  clean: { detail: 'Prove, review and deliver the uncommitted changes', prompt: 'What do the changes do?' },
+  prd: { detail: 'Write a product requirements document', prompt: 'What is it about?' },
+  milestone: { detail: 'Write a milestone', prompt: 'What is it about?' },
+  design: { detail: 'Write a design', prompt: 'What is it about?' },
+};
+
+const OPTIONS = [
+  { label: 'Open a pull request', description: 'in place of landing here. This pushes', flags: ['--deliver', 'pr'] },
+  { label: 'Review until clean', description: 'in place of until no P1 is left', flags: ['--review-until', 'clean'] },
+  { label: 'Stop after 45 minutes', description: 'with the last 9 kept for closing', flags: ['--timed', '45m'] },
+];
+
+async function askFlags(mode: Mode, title: string): Promise<string[] | undefined> {
+  if (mode === 'prd' || mode === 'milestone') return [];
+  const items = mode === 'design' ? [{ label: 'Build it too', flags: ['--build'] }] : OPTIONS;
+  const picked = await vscode.window.showQuickPick(items, {
+    title,
+    canPickMany: true,
+    placeHolder: 'Tick any that you want, then press Enter',
+  });
+  return picked?.flatMap(({ flags }) => flags);
+}
+
+export function autonomyCommands(projects: Projects, decisions: DecisionPanels, runs: RunPanels): vscode.Disposable[] {
+  async function supervise(project: Project, words: string[], target?: string): Promise<void> {
+    await project.saveCode();
+    await askConsent(project);
+    runs.show(project);
+    await runRole(project, decisions, ['auto', ...words, '--wait'], {
+      text: target === undefined ? undefined : { flag: '--target-file', value: target },
+      reveal: false,
+    });
+  }
+
+  async function start(project: Project): Promise<void> {
+    const picked = await vscode.window.showQuickPick(
+      MODES.map((label) => ({ label, detail: ASKS[label].detail })),
+      { title: 'Auto', placeHolder: 'What should it do?' },
+    );
+    if (!picked) return;
+    const [mode, title] = [picked.label, `Auto ${picked.label}`];
+    const open = vscode.window.activeTextEditor?.document;
+    const file =
+      mode === 'full' && open?.languageId === 'markdown' ? pathWithin(project.view.workdir, open.uri) : undefined;
+    const value = file?.startsWith('.ct2/') ? undefined : file;
+    const target = await vscode.window.showInputBox({ title, prompt: ASKS[mode].prompt, value, ignoreFocusOut: true });
+    const flags = target?.trim() ? await askFlags(mode, title) : undefined;
+    if (flags) await supervise(project, [mode, ...flags], target);
+  }
+
+  async function findWork(project: Project): Promise<void> {
+    const value = await vscode.window.showInputBox({
+      title: 'Find Work with Agent',
+      prompt: 'Towards what objective? Its terms are asked next.',
+      ignoreFocusOut: true,
+    });
+    if (value?.trim())
+      await runRole(project, decisions, ['helm-auto', '--wait'], { text: { flag: '--objective-file', value } });
+  }
+
+  return [
+    projectCommand(projects, 'ct2.auto', start),
+    projectCommand(projects, 'ct2.auto.resume', (project) => supervise(project, ['resume'])),
+    projectCommand(projects, 'ct2.auto.show', (project) => runs.show(project)),
+    projectCommand(projects, 'ct2.findWork', findWork),
+    projectCommand(projects, 'ct2.runGates', (project) =>
+      project.saveCode().then(() => runTask(project, ['gate'], { reveal: true })),
+    ),
+  ];
+}

@@ -1,0 +1,23 @@
+import * as z from 'zod/mini';
+import type { RunView } from '../../supervisor/auto/view';
+
+export interface ShownRun extends RunView {
+  outcome: string;
+  cost: string;
+  /** The agents at work, such as "forge: build". */
+  doing: string[];
+  /** When `spentMs` was true, in milliseconds since the epoch. */
+  at: number;
+}
+
+export interface ToRunPanel {
+  /** Absent until the project has a run. */
+  run?: ShownRun;
+  readOnly?: string;
+}
+
+export const FromRunPanel = z.discriminatedUnion('kind', [
+  z.object({ kind: z.enum(['ready', 'start', 'pause', 'resume', 'stop', 'plan']) }),
+  z.object({ kind: z.literal('ticket'), id: z.string() }),
+]);
+export type FromRunPanel = z.infer<typeof FromRunPanel>;

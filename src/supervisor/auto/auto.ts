@@ -1,0 +1,165 @@
+import { agentFor } from '../../agents/choose';
+import type { Ledger } from '../../ledger/ledger';
+import { Refusal } from '../../ledger/problem';
+import { withLedgerLock } from '../../ledger/store/lock';
+import { compactTimestamp } from '../../ledger/text/stamps';
+import { identify } from '../../system/processes';
+import { blocksOn, dismiss } from '../../workflow/attention/blocked';
+import { leaveReport } from '../../workflow/attention/reports';
+import { currentDiff } from '../../workflow/moves/quick';
+import { assertAgentsReady } from '../drive';
+import { asHalt } from '../halt';
+import type { Person } from '../person';
+import type { Session } from '../session';
+import { buildPackets } from './building';
+import { closeOut } from './closing';
+import { deliver } from './deliver';
+import { handoffOf, outcomeOf, usagesOf } from './handoff';
+import { LANES, lanesOf } from './lanes';
+import { listRuns, RunLog } from './log';
+import { planPackets } from './modes';
+import { ticketOf } from './packets';
+import { planFaults, renderPlan } from './plan';
+import { type AutoRequest, compileProfile } from './profile';
+import { Paused, Run, Stop } from './run';
+import { titleOf, viewOf } from './view';
+
+const RECENT_RUNS = 5;
+
+/** Two runs would fight over the one slot. Call it under the ledger lock. */
+function takeCharge(log: RunLog, fields: object): void {
+  log.catchUp();
+  const rival = listRuns(log.ledger)
+    .slice(0, RECENT_RUNS)
+    .find((id) => (id === log.id ? log : new RunLog(log.ledger, id)).isHeld);
+  if (rival) throw new Refusal('busy', `The run ${rival} is under way. "ct2 auto pause" or "ct2 auto stop" ends it.`);
+  log.set('run', '', {
+    ...fields,
+    status: 'running',
+    runner: identify(process.pid),
+    rule: undefined,
+    blocker: undefined,
+  });
+}
+
+/** Whatever can be refused is refused before the log has its first line. */
+export async function startRun(ledger: Ledger, request: AutoRequest): Promise<RunLog> {
+  const profile = await compileProfile(ledger, request);
+  if (profile.mode === 'clean') await currentDiff(ledger);
+  agentFor(ledger, profile.mode === 'sweep' ? 'helm-auto-cx' : 'helm');
+  if (profile.delivery) assertAgentsReady(ledger);
+  return withLedgerLock(ledger, () => {
+    let time = Date.now();
+    const idAt = () => `${compactTimestamp(time)}-${profile.mode}`;
+    while (listRuns(ledger).some((id) => id.startsWith(compactTimestamp(time)))) time += 1000;
+    const log = new RunLog(ledger, idAt());
+    takeCharge(log, { profile, spentMs: 0 });
+    return log;
+  });
+}
+
+export async function reopenRun(log: RunLog): Promise<RunLog> {
+  if (log.run.status === 'stopped')
+    throw new Refusal(
+      'wrong-state',
+      `The run ${log.id} was stopped for good. Its tickets are kept: "ct2 run" builds those that are sealed.`,
+    );
+  if (log.run.status !== 'complete') await withLedgerLock(log.ledger, () => takeCharge(log, {}));
+  return log;
+}
+
+/** A person who resumes may have mended what blocked a packet, so each gets its attempts again. */
+async function releasePackets(run: Run): Promise<void> {
+  const { log, ledger } = run;
+  for (const packet of log.all('packet').filter(({ state }) => state === 'blocked' || state === 'left out')) {
+    const forgiven = log.all('attempt').filter((each) => each.packet === packet.key).length;
+    for (const { name } of blocksOn(ledger, ticketOf(run, packet)?.id ?? '-')) await dismiss(ledger, name);
+    log.set('packet', packet.key, { state: 'waiting', note: undefined, rule: undefined, forgiven });
+  }
+}
+
+function waiveEmptyLanes({ log, profile }: Run): void {
+  const reasons: Record<string, string | false> = log.tip
+    ? {
+        scenarios: 'The criteria cover every scenario.',
+        assumptions: 'None was made.',
+        generated: 'No generated files are configured.',
+        briefs: 'No brief or skill changed.',
+        gates: profile.harness.length === 0 && 'The repository has no gate.',
+      }
+    : Object.fromEntries(
+        Object.keys(LANES).map((lane) => [
+          lane,
+          lane !== 'source' && log.all('packet').length === 0 && 'No code was to be changed.',
+        ]),
+      );
+  for (const [lane, reason] of Object.entries(reasons))
+    if (reason && !log.get('waiver', lane)) log.set('waiver', lane, { reason });
+}
+
+async function carryOut(run: Run): Promise<void> {
+  const { log, session } = run;
+  await releasePackets(run);
+  session.endAt(run.deadlines.reserve);
+  const source = await planPackets(run);
+  // What intake found is in the log, so a lost record of it can be written again.
+  const intake = log.get('receipt', 'source');
+  if (intake && !run.ledger.exists(intake.evidence)) run.receipt('source', { ...intake, evidence: undefined });
+  await buildPackets(run);
+
+  const unfinished = log.all('packet').filter(({ state, mode }) => state !== 'done' && mode !== 'detached');
+  const cause = unfinished.find(({ rule }) => rule && rule !== 'timebox') ?? unfinished[0];
+  const stop = cause && new Stop(cause.rule ?? 'authority', `${cause.proposal.title}: ${cause.note}`);
+  // Only the end of its time makes a run close on part of the work.
+  if (stop && (stop.rule !== 'timebox' || !log.tip)) throw stop;
+  await closeOut(run, source);
+  waiveEmptyLanes(run);
+  const short = lanesOf(log).find(
+    ({ name, isComplete }) => !isComplete && name !== 'delivery' && !(stop && name === 'behaviour'),
+  );
+  if (short) {
+    // Resuming takes the evidence again.
+    run.note({ round: (log.run.round ?? 0) + 1 });
+    const details = log
+      .all('receipt')
+      .flatMap(({ lane, ok, detail }) => (lane === short.name && !ok ? (detail ?? []) : []));
+    throw new Stop(
+      'environment',
+      `The ${short.name} lane scores ${short.score ?? 0}, so nothing was delivered. ${details.join(' ') || 'Its evidence is missing or stale.'}`,
+    );
+  }
+  if (log.tip) await deliver(run);
+  if (stop) throw stop;
+  const faults = planFaults(renderPlan(log));
+  if (faults.length > 0) throw new Stop('authority', `The plan is not complete: ${faults.slice(0, 5).join('; ')}.`);
+}
+
+function asStop(error: unknown, session: Session): Stop {
+  if (error instanceof Stop) return error;
+  const { message } = asHalt(error);
+  return new Stop(session.millisecondsLeft <= 0 || session.usdLeft <= 0 ? 'timebox' : 'authority', message);
+}
+
+/** Goes on from wherever the log stands, until a stop rule holds or a person asks for a pause. Returns the handoff. */
+export async function runAuto(session: Session, log: RunLog, person: Person): Promise<string[]> {
+  if (log.tornWarning) session.warn(log.tornWarning);
+  if (log.run.status === 'complete') return handoffOf(log, viewOf(log));
+  const run = new Run(session, log, person);
+  session.usages.push(...usagesOf(log));
+  try {
+    await carryOut(run);
+    run.note({ status: 'complete', rule: 'proven' });
+  } catch (error) {
+    log.catchUp();
+    if (error instanceof Paused || session.progress.signal?.aborted) {
+      run.note({ status: log.run.status === 'stopped' ? 'stopped' : 'paused' });
+      return handoffOf(log, viewOf(log));
+    }
+    const { rule, message } = asStop(error, session);
+    run.note({ status: rule === 'timebox' ? 'ended' : 'waiting', rule, blocker: message });
+  }
+  const view = viewOf(log);
+  const handoff = handoffOf(log, view);
+  await leaveReport(session.ledger, `Auto ${titleOf(log)}`, outcomeOf(log, view), handoff);
+  return handoff;
+}

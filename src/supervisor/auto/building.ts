@@ -1,0 +1,100 @@
+/** Builds the packets one at a time, for as long as any can safely be built. */
+import { Catalog } from '../../ledger/tickets/catalog';
+import { putBack } from '../../workflow/moves/step-back';
+import { drive } from '../drive';
+import { awaitDecision, checkAssumptions, MOST_OPEN_DECISIONS, openDecisions, passOnAnswers } from './decisions';
+import { draftPackets, markDone, sealOnTop, ticketOf } from './packets';
+import { recover } from './recovery';
+import { type Run, Stop } from './run';
+import { choosePacket } from './scoring';
+import type { Row } from './tables';
+
+/** A plan and two builds, so that no failure is met more than twice before the run looks at it. */
+const CALLS_AN_ATTEMPT = 3;
+const RESERVED = 'The time that is left is kept for closing.';
+
+async function attempt(run: Run, packet: Row<'packet'>): Promise<void> {
+  const { log, ledger, session } = run;
+  const leaveOut = (note: string) => log.set('packet', packet.key, { state: 'left out', note, rule: 'authority' });
+  const before = ticketOf(run, packet);
+  if (!before) return leaveOut('Its ticket was dropped.');
+  const [holder] = new Catalog(ledger).files(['in-progress']);
+  if (holder && holder.id !== before.id && ['draft', 'backlog', 'rejected'].includes(before.state))
+    throw new Stop('authority', `${holder.name} is in progress, and there is one slot. Submit it or put it back.`);
+  if (before.state === 'draft') await sealOnTop(run, packet);
+  if (!(await passOnAnswers(run, packet))) return leaveOut('You chose to leave it out.');
+
+  log.set('packet', packet.key, { state: 'building' });
+  run.checkpoint('forge', `the checks of ${before.id}`);
+  const started = Date.now();
+  const { blocked, halt } = await drive(session, {
+    maxCalls: CALLS_AN_ATTEMPT,
+    push: false,
+    wanted: () => (run.isPausing ? undefined : (id) => id === before.id),
+  });
+  const ticket = ticketOf(run, packet);
+  if (!ticket) return leaveOut('Its ticket was dropped.');
+  if (ticket.state === 'done') return markDone(run, packet, ticket, Date.now() - started);
+  run.checkpoint('CT2', `the failure of ${ticket.id}`);
+
+  if (halt && !packet.isFix && Date.now() >= run.deadlines.reserve) {
+    if (ticket.state === 'in-progress') await putBack(ledger, ticket.name);
+    return log.set('packet', packet.key, {
+      state: 'left out',
+      note: `${RESERVED} Its work so far is kept with ${ticket.id}.`,
+      rule: 'timebox',
+    });
+  }
+  if (halt) throw halt;
+  const failure = blocked.get(ticket.id);
+  if (failure) return recover(run, packet, ticket, failure);
+  log.set('packet', packet.key, {
+    state: 'blocked',
+    rule: 'authority',
+    note: `${ticket.id} is in ${ticket.state}. "ct2 resume ${ticket.id}" gives an escalated ticket another round.`,
+  });
+}
+
+/** Whether a new packet is likely to be done before the reserve, going by those that are. */
+function hasTimeForMore({ log, deadlines }: Run): boolean {
+  const times = log.donePackets.map(({ ms = 0 }) => ms);
+  return Date.now() + (times.length > 0 ? Math.min(...times) : 0) < deadlines.reserve;
+}
+
+export async function buildPackets(run: Run): Promise<void> {
+  const { log, session } = run;
+  for (;;) {
+    await draftPackets(run);
+    const open = await openDecisions(run);
+    const left = log.all('packet').filter(({ state }) => state === 'waiting' || state === 'building');
+    const isHeld = ({ key }: Row<'packet'>) => open.some(({ packets }) => packets.includes(key));
+    const isFounded = ({ proposal }: Row<'packet'>) =>
+      (proposal.depends_on ?? []).every((key) => log.get('packet', key)?.state === 'done');
+    const inTime = left.filter(
+      ({ isFix, state }) => isFix || (state === 'building' ? Date.now() < run.deadlines.reserve : hasTimeForMore(run)),
+    );
+    const ready =
+      open.length > MOST_OPEN_DECISIONS ? [] : inTime.filter((packet) => isFounded(packet) && !isHeld(packet));
+
+    if (ready.length > 0) {
+      session.endAt(ready.some(({ isFix }) => isFix) ? run.deadlines.end : run.deadlines.reserve);
+      // One that has been begun is seen to its end, since the next will be built on top of it.
+      const packet =
+        ready.find((each) => each.state === 'building' || ticketOf(run, each)?.state !== 'draft') ??
+        (await choosePacket(run, ready));
+      if (await checkAssumptions(run, packet)) await attempt(run, packet);
+    } else if (open.length > 0 && (inTime.length > 0 || Date.now() < run.deadlines.reserve))
+      await awaitDecision(run, open);
+    else {
+      for (const packet of left) {
+        const isLate = !inTime.includes(packet);
+        log.set('packet', packet.key, {
+          state: 'left out',
+          note: isLate ? RESERVED : 'It depends on a packet that is not done.',
+          rule: isLate ? 'timebox' : undefined,
+        });
+      }
+      return session.endAt(run.deadlines.end);
+    }
+  }
+}

@@ -1,0 +1,23 @@
+import { Body } from '../../ledger/text/body';
+import { splitLines } from '../../ledger/text/lines';
+
+export interface Placeholder {
+  line: number;
+  what: string;
+}
+
+const SIGNS: [RegExp, string][] = [
+  [/\bTODO\b/, 'TODO'],
+  [/\bTBD\b/, 'TBD'],
+  [/\|\s*pending\s*(?=\||$)|^\s*pending\s*\|/i, 'a pending cell'],
+  [/^[\s>]*(?:[-*+]|\d+[.)])\s+\[ \]/, 'an open box'],
+];
+
+/** What is left unresolved in a Markdown text, outside its fences. One that is never closed would hide the rest. */
+export function placeholdersIn(text: string): Placeholder[] {
+  const body = new Body(splitLines(text));
+  const found = body.lines.flatMap(({ raw, number, fenced }) =>
+    fenced ? [] : SIGNS.flatMap(([sign, what]) => (sign.test(raw) ? { line: number, what } : [])),
+  );
+  return body.unclosedFence ? [...found, { line: body.unclosedFence, what: 'a fence that is never closed' }] : found;
+}

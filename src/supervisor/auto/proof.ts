@@ -1,0 +1,161 @@
+/** Every command that bears on the finished work, run on one fresh checkout of all of it. */
+import fs from 'node:fs';
+import { listSome } from '../../ledger/text/lines';
+import { withScratchCheckout } from '../../workflow/checkout/scratch';
+import { sealedBindings } from '../../workflow/proof/run-checks';
+import { type Gate, type GateResult, runGate } from '../../workflow/repository-gates';
+import { touchedBy } from '../../workflow/tickets/touched-files';
+import { lookAtCode } from '../code-watch';
+import type { LaneName } from './lanes';
+import { changedByRun, ticketOf } from './packets';
+import type { Run } from './run';
+
+/** Something that a fix packet can mend. With a `command`, that is bound to it. */
+export interface Fault {
+  text: string;
+  detail: string;
+  command?: string;
+  file?: string;
+}
+
+const USUAL_UI = ['**/*.{css,scss,html,jsx,tsx,vue,svelte}'];
+
+/** Runs commands in one checkout, each distinct one once, and gives a receipt for each claim. */
+class Prover {
+  readonly faults: Fault[] = [];
+  private readonly results = new Map<string, GateResult>();
+
+  constructor(
+    private readonly run: Run,
+    private readonly workdir: string,
+  ) {}
+
+  async resultOf(gate: Gate): Promise<GateResult> {
+    const { ledger, log, session } = this.run;
+    const key = `${gate.command}\n${gate.skippedIf}`;
+    if (!this.results.has(key))
+      this.results.set(key, await runGate(ledger, gate, log.subject, { ...session.progress, workdir: this.workdir }));
+    return this.results.get(key)!;
+  }
+
+  async prove(key: string, lane: LaneName, claim: string, gates: Gate[]): Promise<boolean> {
+    const results: GateResult[] = [];
+    for (const gate of gates) results.push(await this.resultOf(gate));
+    const failed = results.find(({ status }) => status !== 'passed');
+    this.run.receipt(key, {
+      lane,
+      claim,
+      ok: !failed,
+      evidence: (failed ?? results.at(-1))?.evidence,
+      detail: failed && `${failed.command} ${failed.outcome}`,
+    });
+    // A skip exits well, so it cannot be bound as a check.
+    if (failed)
+      this.faults.push({
+        text: claim,
+        detail: `${failed.command} ${failed.outcome}\n${failed.output}`,
+        command: failed.status === 'failed' ? failed.command : undefined,
+      });
+    return !failed;
+  }
+}
+
+async function proveGenerated(run: Run, prover: Prover, workdir: string): Promise<void> {
+  for (const [files, command] of Object.entries(run.profile.generated)) {
+    const before = await lookAtCode(run.ledger, workdir);
+    const claim = `${files} is what its command writes.`;
+    if (!(await prover.prove(`generated:${files}`, 'generated', claim, [{ name: `owner of ${files}`, command }])))
+      continue;
+    const { changed } = await lookAtCode(run.ledger, workdir, before.fingerprint);
+    if (changed.length === 0) continue;
+    const detail = `${command} changes ${listSome(changed)}. Edit the source, and run it.`;
+    run.receipt(`generated:${files}`, { lane: 'generated', claim, ok: false, detail });
+    prover.faults.push(...changed.slice(0, 1).map((file) => ({ text: claim, detail, file })));
+  }
+}
+
+/** The "before" is taken from the commit that the run started on, so it is the same whenever it is taken. */
+async function takePictures(run: Run, changed: string[], tipFolder: string): Promise<void> {
+  const { ledger, log, settings, session } = run;
+  const { capture: command, ui = USUAL_UI } = settings;
+  if (!command || !changed.some(touchedBy(ui)))
+    return log.set('waiver', 'pictures', {
+      reason: command ? 'No file of the UI changed.' : 'No capture command is configured.',
+    });
+  const capture = async (name: string, workdir: string) => {
+    const folder = ledger.absolute(`${log.folder}/pictures/${name}`);
+    fs.mkdirSync(folder, { recursive: true });
+    const { status, evidence } = await runGate(ledger, { name: `pictures ${name}`, command }, log.subject, {
+      ...session.progress,
+      workdir,
+      env: { CT2_CAPTURE_DIR: folder },
+    });
+    return { ok: status === 'passed' && fs.readdirSync(folder).length > 0, evidence };
+  };
+  const before = await withScratchCheckout(ledger, log.donePackets[0]!.base!, session.progress, (workdir) =>
+    capture('before', workdir),
+  );
+  const after = await capture('after', tipFolder);
+  const [ok, claim] = [before.ok && after.ok, `${log.folder}/pictures/ shows the UI before and after.`];
+  run.receipt('pictures', {
+    lane: 'pictures',
+    claim,
+    ok,
+    evidence: (before.ok ? after : before).evidence,
+    detail: ok ? undefined : `${command} failed, or left nothing in CT2_CAPTURE_DIR`,
+  });
+}
+
+async function proveAssumptions(run: Run, prover: Prover): Promise<void> {
+  const { log } = run;
+  for (const { key, text, check, impact, holds, evidence, packet } of log.all('assumption')) {
+    // A high-impact one is about the code before the work, and was checked there. If it was wrong, the user was asked.
+    const isUnused = packet !== undefined && log.get('packet', packet)?.state !== 'done';
+    if (impact === 'high' && holds !== undefined) {
+      const claim = holds ? text : `You decided what to do, since this is wrong: ${text}`;
+      run.receipt(`assumption:${key}`, {
+        lane: 'assumptions',
+        claim,
+        ok: holds || log.get('decision', `assumption:${key}`)?.answer !== undefined,
+        evidence,
+      });
+    } else if (isUnused) log.set('assumption', key, { isUnused });
+    else
+      log.set('assumption', key, {
+        holds: await prover.prove(`assumption:${key}`, 'assumptions', text, [
+          { name: `assumption ${key}`, command: check },
+        ]),
+      });
+  }
+}
+
+export function proveWork(run: Run, tip: string): Promise<Fault[]> {
+  const { ledger, log, session, profile } = run;
+  run.checkpoint('the repository', 'every check and gate, on all the work');
+  return withScratchCheckout(ledger, tip, session.progress, async (workdir) => {
+    const prover = new Prover(run, workdir);
+    for (const packet of log.donePackets) {
+      const ticket = ticketOf(run, packet)!;
+      const checks = sealedBindings(ledger, ticket).map(({ ac, command }) => ({
+        name: `${ticket.id} AC${ac}`,
+        command,
+      }));
+      await prover.prove(
+        `packet:${packet.key}`,
+        'behaviour',
+        `Ticket ${ticket.id} is approved, and its checks pass on all the work.`,
+        checks,
+      );
+    }
+    for (const { key, text, command, receipt, packet } of log.all('scenario')) {
+      const isDue = receipt.startsWith('scenario:') && (!packet || log.get('packet', packet)?.state === 'done');
+      if (command && isDue) await prover.prove(receipt, 'scenarios', text, [{ name: `scenario ${key}`, command }]);
+    }
+    await proveAssumptions(run, prover);
+    for (const gate of profile.harness)
+      await prover.prove(`gate:${gate.name}`, 'gates', `The ${gate.name} gate passes.`, [gate]);
+    await takePictures(run, await changedByRun(run), workdir);
+    await proveGenerated(run, prover, workdir);
+    return prover.faults;
+  });
+}

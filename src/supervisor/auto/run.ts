@@ -1,0 +1,124 @@
+import { agentFor } from '../../agents/choose';
+import type { Blocks } from '../../ledger/config/auto-settings';
+import type { Ledger } from '../../ledger/ledger';
+import { recordEvidence } from '../../ledger/records/evidence';
+import { replaceFile } from '../../ledger/store/disk';
+import type { Role } from '../../ledger/vocabulary';
+import { withScratchCheckout } from '../../workflow/checkout/scratch';
+import { configBlock } from '../../workflow/repository-gates';
+import type { Person } from '../person';
+import { type Room, withReadingRoom } from '../reading-room';
+import type { Session } from '../session';
+import { Shift, type Step } from '../shift';
+import type { RunLog } from './log';
+import { renderPlan } from './plan';
+import { type Profile, RESERVE } from './profile';
+import type { StopRule, Tables } from './tables';
+
+/** Ends a run by one of its stop rules. */
+export class Stop extends Error {
+  constructor(
+    readonly rule: StopRule,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** A person has asked for it, by an event in the log. */
+export class Paused extends Error {}
+
+type Question<Answer> = Omit<Step<Answer>, 'cwd' | 'env' | 'faultsOf'> & {
+  faultsOf?: (answer: Answer, cwd: string) => string[];
+};
+
+/** A run in the hands of this process. */
+export class Run {
+  readonly ledger: Ledger;
+  readonly profile: Profile;
+  readonly settings: Blocks['auto'];
+  /** Time counts only while a run is running. */
+  private readonly origin: number;
+
+  constructor(
+    readonly session: Session,
+    readonly log: RunLog,
+    readonly person: Person,
+  ) {
+    this.ledger = session.ledger;
+    this.profile = log.run.profile;
+    this.settings = configBlock(this.ledger, 'auto');
+    this.origin = Date.now() - log.run.spentMs;
+  }
+
+  /** When new scope ends, and when all does. */
+  get deadlines(): { reserve: number; end: number } {
+    const { timeboxMs = Infinity } = this.profile;
+    return { reserve: this.origin + timeboxMs * (1 - RESERVE), end: this.origin + timeboxMs };
+  }
+
+  /** Updates the capsule, and the plan with it. */
+  note(change: Partial<Tables['run']>): void {
+    this.log.set('run', '', { ...change, spentMs: Date.now() - this.origin });
+    replaceFile(this.ledger, `${this.log.folder}/plan.md`, renderPlan(this.log));
+  }
+
+  get isPausing(): boolean {
+    this.log.catchUp();
+    return this.log.run.status === 'pausing';
+  }
+
+  /** A safe place to pause. */
+  checkpoint(owner: string, nextProof: string): void {
+    this.session.progress.signal?.throwIfAborted();
+    if (this.isPausing) throw new Paused();
+    this.note({ owner, nextProof });
+  }
+
+  /** Runs a step unless the log has its result. */
+  async once<Result>(key: string, step: () => Promise<Result>): Promise<Result> {
+    const known = this.log.get('step', key);
+    if (known) return known.result as Result;
+    const result = await step();
+    this.log.set('step', key, { result });
+    return result;
+  }
+
+  /** Asks a read-only agent, once, about a commit or else about the working files. */
+  ask<Answer>(
+    key: string,
+    question: Question<Answer>,
+    { role = 'helm', commit }: { role?: Role; commit?: string } = {},
+  ): Promise<Answer> {
+    const { session, ledger } = this;
+    return this.once(key, () => {
+      this.checkpoint(role, `the ${question.name} step`);
+      return Shift.work(session, { role, agent: agentFor(ledger, role) }, (shift) => {
+        const askIn = (room: Room) =>
+          shift.ask({ ...question, ...room, faultsOf: (answer) => question.faultsOf?.(answer, room.cwd) ?? [] });
+        return commit
+          ? withScratchCheckout(ledger, commit, { ...session.progress, setUp: false }, (cwd) => askIn({ cwd, env: {} }))
+          : withReadingRoom(session, askIn);
+      });
+    });
+  }
+
+  /** A claim about the code as it is now. Without `evidence`, what is known of it is recorded as that. */
+  receipt(key: string, receipt: Omit<Tables['receipt'], 'evidence' | 'commit'> & { evidence?: string }): void {
+    const { claim, ok, detail } = receipt;
+    const [commit, known] = [this.log.tip, this.log.get('receipt', key)];
+    if (!receipt.evidence && known && known.commit === commit && known.ok === ok && this.ledger.exists(known.evidence))
+      return;
+    const evidence =
+      receipt.evidence ??
+      recordEvidence(this.ledger, {
+        kind: 'verifier',
+        ticket: this.log.subject,
+        ok,
+        summary: claim,
+        record: { name: key, commit, output: detail },
+        claim: { verifier: key },
+      }).path;
+    this.log.set('receipt', key, { detail: undefined, ...receipt, evidence, commit });
+  }
+}
