@@ -18,7 +18,7 @@ export default defineConfig({
       },
       {
         plugins: [textFiles],
-        test: { name: 'github', include: ['test/github/*.test.mjs'], testTimeout: 180_000, maxWorkers: '100%' },
+        test: { name: 'github', include: ['test/github/**/*.test.mjs'], testTimeout: 180_000, maxWorkers: '100%' },
       },
       {
         plugins: [textFiles],

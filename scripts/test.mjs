@@ -29,7 +29,7 @@ const STAGES = {
   conformance: [buildCli, runConformance],
   agents: [buildCli, () => vitest('agents', isolatedNode)],
   host: [buildPackage, provideCodeServer, provideChromium, () => node(['test/host/run.mjs'], { env: OFFLINE })],
-  e2e: [buildPackage, provideCodeServer, provideChromium, () => vitest('e2e')],
+  e2e: [buildPackage, provideGh, provideCodeServer, provideChromium, () => vitest('e2e')],
 };
 
 /** A stage that has something in its way on this machine is skipped, with the reason. */

@@ -2,9 +2,9 @@ import spawn from 'cross-spawn';
 import fs from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
-import { StringDecoder } from 'node:string_decoder';
 import { maskSecrets } from '../system/secrets';
 import { type ShellResult, supervise } from '../system/shell';
+import { byLine } from '../system/terminal-text';
 import { type Call, type Reading, troubleIn } from './adapter';
 import type { Agent } from './choose';
 import type { Transcript } from './transcript';
@@ -23,16 +23,6 @@ export type Called = Reading & Pick<ShellResult, 'exitCode' | 'stopped' | 'durat
 
 const KEPT_CHARACTERS = 4 * 1024 * 1024;
 const SHOWN_CHARACTERS = 600;
-
-function byLine(onLine: (line: string) => void) {
-  const decoder = new StringDecoder();
-  let rest = '';
-  return (chunk?: Buffer) => {
-    const lines = (rest + (chunk ? decoder.write(chunk) : decoder.end())).split('\n');
-    rest = chunk && lines.at(-1)!.length < KEPT_CHARACTERS ? lines.pop()! : '';
-    lines.filter((line) => line !== '').forEach(onLine);
-  };
-}
 
 /** Runs an agent once, with the prompt on stdin. Nothing that it started outlives the call. */
 export async function callAgent({ argv, adapter, settings, vendor }: Agent, options: CallOptions): Promise<Called> {
@@ -57,7 +47,8 @@ export async function callAgent({ argv, adapter, settings, vendor }: Agent, opti
       timeoutMs,
       signal,
       input: prompt,
-      env: { ...launch.env, ...options.env },
+      // CT2 does all that is done on GitHub.
+      env: { ...(vendor && { GH_TOKEN: undefined, GITHUB_TOKEN: undefined }), ...launch.env, ...options.env },
       onStart: options.onStart,
       onOutput: (chunk, stream) => streams[stream](chunk),
       isOver: () => reading.isHopeless === true,

@@ -40,6 +40,7 @@ export const COMMANDS: Record<string, () => Promise<CommandSpec>> = {
   run: async () => (await import('./commands/forge')).run,
   'helm-auto': async () => (await import('./commands/helm-auto')).helmAuto,
   auto: async () => (await import('./commands/auto')).auto,
+  autoplan: async () => (await import('./commands/autoplan')).autoplan,
   gate: async () => (await import('./commands/gate')).gate,
   stop: async () => (await import('./commands/agents')).stop,
   doctor: async () => (await import('./commands/agents')).doctor,

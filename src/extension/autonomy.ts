@@ -1,14 +1,20 @@
 import * as vscode from 'vscode';
+import { Refusal } from '../ledger/problem';
+import { STATES } from '../ledger/vocabulary';
 import { type Mode, MODES } from '../supervisor/auto/profile';
+import { GitHub } from '../workflow/github/client';
+import { openIssues, refuseAs } from '../workflow/github/issues';
+import { pullRequestAddress } from '../workflow/github/pull-request';
 import { runRole } from './agents';
 import type { DecisionPanels } from './canvas/panels';
 import { askConsent } from './github';
 import type { Project } from './projects/project';
 import type { Projects } from './projects/projects';
-import { projectCommand } from './projects/target';
+import { projectCommand, savedTicket, ticketCommand } from './projects/target';
 import type { RunPanels } from './run-panel/panels';
 import { runTask } from './tasks/run';
 import { pathWithin } from './ui/files';
+import { inert } from './ui/text';
 
 const ASKS: Record<Mode, { detail: string; prompt: string }> = {
   full: { detail: 'Build and deliver a request or a PRD', prompt: 'A request, or the path of a PRD' },
@@ -25,23 +31,32 @@ const OPTIONS = [
   { label: 'Stop after 45 minutes', description: 'with the last 9 kept for closing', flags: ['--timed', '45m'] },
 ];
 
-async function askFlags(mode: Mode, title: string): Promise<string[] | undefined> {
-  if (mode === 'prd' || mode === 'milestone') return [];
-  const items = mode === 'design' ? [{ label: 'Build it too', flags: ['--build'] }] : OPTIONS;
-  const picked = await vscode.window.showQuickPick(items, {
-    title,
-    canPickMany: true,
-    placeHolder: 'Tick any that you want, then press Enter',
-  });
-  return picked?.flatMap(({ flags }) => flags);
+const AUTOPLAN_OPTIONS = [
+  { label: 'Show the plan on the Helm Canvas first', flags: ['--interactive'] },
+  { label: 'Build several packages at once', flags: ['--parallel'] },
+];
+
+async function pickFlags(
+  title: string,
+  items: (vscode.QuickPickItem & { flags: string[] })[],
+): Promise<string[] | undefined> {
+  const placeHolder = 'Tick any that you want, then press Enter';
+  return (await vscode.window.showQuickPick(items, { title, canPickMany: true, placeHolder }))?.flatMap(
+    ({ flags }) => flags,
+  );
 }
 
+const askFlags = async (mode: Mode, title: string): Promise<string[] | undefined> =>
+  mode === 'prd' || mode === 'milestone'
+    ? []
+    : pickFlags(title, mode === 'design' ? [{ label: 'Build it too', flags: ['--build'] }] : OPTIONS);
+
 export function autonomyCommands(projects: Projects, decisions: DecisionPanels, runs: RunPanels): vscode.Disposable[] {
-  async function supervise(project: Project, words: string[], target?: string): Promise<void> {
+  async function supervise(project: Project, words: [string, ...string[]], target?: string): Promise<void> {
     await project.saveCode();
     await askConsent(project);
     runs.show(project);
-    await runRole(project, decisions, ['auto', ...words, '--wait'], {
+    await runRole(project, decisions, [...words, '--wait'], {
       text: target === undefined ? undefined : { flag: '--target-file', value: target },
       reveal: false,
     });
@@ -60,7 +75,28 @@ export function autonomyCommands(projects: Projects, decisions: DecisionPanels, 
     const value = file?.startsWith('.ct2/') ? undefined : file;
     const target = await vscode.window.showInputBox({ title, prompt: ASKS[mode].prompt, value, ignoreFocusOut: true });
     const flags = target?.trim() ? await askFlags(mode, title) : undefined;
-    if (flags) await supervise(project, [mode, ...flags], target);
+    if (flags) await supervise(project, ['auto', mode, ...flags], target);
+  }
+
+  async function autoplan(project: Project): Promise<void> {
+    const title = 'Autoplan Issue';
+    const issues = await vscode.window.withProgress(
+      { location: vscode.ProgressLocation.Window, title: 'Reading the issues' },
+      () => openIssues(new GitHub(project.writable().project)).catch(refuseAs('The issues could not be read')),
+    );
+    if (issues.length === 0) throw new Refusal('not-found', 'The repository has no open issue.');
+    const items = issues.map(({ number, title, labels }) => ({
+      label: inert(`#${number} ${title}`),
+      description: inert(labels.join(', ')),
+      number,
+    }));
+    const picked = await vscode.window.showQuickPick(items, {
+      title,
+      placeHolder: 'Choose an open issue',
+      matchOnDescription: true,
+    });
+    const flags = picked && (await pickFlags(title, AUTOPLAN_OPTIONS));
+    if (picked && flags) await supervise(project, ['autoplan', String(picked.number), ...flags]);
   }
 
   async function findWork(project: Project): Promise<void> {
@@ -75,8 +111,15 @@ export function autonomyCommands(projects: Projects, decisions: DecisionPanels, 
 
   return [
     projectCommand(projects, 'ct2.auto', start),
-    projectCommand(projects, 'ct2.auto.resume', (project) => supervise(project, ['resume'])),
+    projectCommand(projects, 'ct2.auto.resume', (project) => supervise(project, ['auto', 'resume'])),
     projectCommand(projects, 'ct2.auto.show', (project) => runs.show(project)),
+    projectCommand(projects, 'ct2.autoplan', autoplan),
+    ticketCommand(projects, 'ct2.openPullRequest', STATES, async (target) => {
+      const ticket = await savedTicket(target);
+      const pr = pullRequestAddress(ticket);
+      if (!pr) throw new Refusal('not-found', `${ticket.id} has no pull request.`);
+      await vscode.env.openExternal(vscode.Uri.parse(pr.url));
+    }),
     projectCommand(projects, 'ct2.findWork', findWork),
     projectCommand(projects, 'ct2.runGates', (project) =>
       project.saveCode().then(() => runTask(project, ['gate'], { reveal: true })),

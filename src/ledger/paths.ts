@@ -18,7 +18,8 @@ export type Stamp =
   | 'carried'
   | 'unlanded'
   | 'landed'
-  | 'forge';
+  | 'forge'
+  | 'autoplan';
 
 export const paths = {
   protocolVersion: `${LEDGER}/.protocol-version`,

@@ -3,12 +3,15 @@ import type { Ticket } from '../ledger/tickets/ticket';
 import { maskSecrets } from '../system/secrets';
 import { FORGE_NOTES } from '../workflow/tickets/notes';
 
-/** Untrusted text under a heading, in a fence that nothing in it can close. Empty text gives nothing. */
-export function quoted(heading: string, text: string | undefined): string[] {
-  if (!text?.trim()) return [];
+/** In a fence that nothing in it can close. */
+export function fenced(text: string): string {
   const fence = '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 3) + 1);
-  return [`## ${heading}\n\n${fence}\n${text.trim()}\n${fence}`];
+  return `${fence}\n${text.trim()}\n${fence}`;
 }
+
+/** Untrusted text under a heading. Empty text gives nothing. */
+export const quoted = (heading: string, text: string | undefined): string[] =>
+  text?.trim() ? [`## ${heading}\n\n${fenced(text)}`] : [];
 
 export const prompt = (brief: string, ...parts: (string | string[])[]): string =>
   [

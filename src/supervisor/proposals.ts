@@ -94,7 +94,12 @@ export function proposalFaults(ledger: Ledger, proposals: Proposal[]): string[] 
  * Writes a draft for each, and returns their names by key. Each is marked with its `origin` and key, so that after a
  * kill none is written twice.
  */
-export async function writeDrafts(ledger: Ledger, origin: string, proposals: Proposal[]): Promise<Map<string, Ticket>> {
+export async function writeDrafts(
+  ledger: Ledger,
+  origin: string,
+  proposals: Proposal[],
+  fields: NewTicket['fields'] = {},
+): Promise<Map<string, Ticket>> {
   const markOf = (key: string) => `${origin}/${key.replace(/[^\w-]/g, (unit) => `_${unit.charCodeAt(0)}`)}`;
   const open = [...new Catalog(ledger).tickets(OPEN_STATES)];
   const drafts = new Map<string, Ticket>();
@@ -106,7 +111,7 @@ export async function writeDrafts(ledger: Ledger, origin: string, proposals: Pro
       written ??
         (await createTicket(ledger, {
           ...draftOf(proposal, dependsOn),
-          fields: { 'planned-by': markOf(proposal.key) },
+          fields: { ...fields, 'planned-by': markOf(proposal.key) },
         })),
     );
   }

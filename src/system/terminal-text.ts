@@ -1,3 +1,4 @@
+import { StringDecoder } from 'node:string_decoder';
 import { stripVTControlCharacters } from 'node:util';
 
 // eslint-disable-next-line no-control-regex
@@ -13,3 +14,16 @@ export const oneLine = (text: string): string =>
     .map((line) => line.trim())
     .filter(Boolean)
     .join(' ');
+
+const MAX_LINE_LENGTH = 4 * 1024 * 1024;
+
+/** Takes a stream's chunks, and then nothing for its end. */
+export function byLine(onLine: (line: string) => void) {
+  const decoder = new StringDecoder();
+  let rest = '';
+  return (chunk?: Buffer) => {
+    const lines = (rest + (chunk ? decoder.write(chunk) : decoder.end())).split('\n');
+    rest = chunk && lines.at(-1)!.length < MAX_LINE_LENGTH ? lines.pop()! : '';
+    lines.filter((line) => line !== '').forEach(onLine);
+  };
+}

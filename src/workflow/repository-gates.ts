@@ -7,6 +7,7 @@ import { assertWritable } from '../ledger/protocol';
 import { recordEvidence } from '../ledger/records/evidence';
 import { replaceFile } from '../ledger/store/disk';
 import { maskSecrets } from '../system/secrets';
+import { byLine, plainText } from '../system/terminal-text';
 import { projectCommands } from './authoring/bind';
 import { withWorkingFiles } from './proof/fingerprint';
 import { runCommand, type RunOptions } from './proof/run-checks';
@@ -17,6 +18,8 @@ export interface Gate {
   command: string;
   /** Text in its output that means that it did not really run. */
   skippedIf?: string;
+  /** Tests that its output must name, on no line that speaks of a skip. */
+  required?: string[];
 }
 
 export interface GateResult extends Gate {
@@ -30,6 +33,7 @@ export interface GateResult extends Gate {
 
 /** What Automake, Meson and others take for "skipped". */
 const SKIP_EXIT_CODE = 77;
+const SKIP_WORDS = /\b(skip(ped)?|ignored|todo)\b|[↓○]/i;
 const USUAL_NAMES = /^(lint|typecheck|check|build|test)$/;
 
 export function configBlock<Name extends keyof Blocks>({ config }: Ledger, name: Name): Blocks[Name] {
@@ -40,10 +44,14 @@ export function configBlock<Name extends keyof Blocks>({ config }: Ledger, name:
   ]);
 }
 
-export const configuredGates = (ledger: Ledger): Gate[] =>
-  Object.entries(configBlock(ledger, 'gates')).map(([name, gate]) =>
-    typeof gate === 'string' ? { name, command: gate } : { name, command: gate.run, skippedIf: gate.skipped_if },
+export const gatesIn = (block: Blocks['gates']): Gate[] =>
+  Object.entries(block).map(([name, gate]) =>
+    typeof gate === 'string'
+      ? { name, command: gate }
+      : { name, command: gate.run, skippedIf: gate.skipped_if, required: gate.required },
   );
+
+const configuredGates = (ledger: Ledger): Gate[] => gatesIn(configBlock(ledger, 'gates'));
 
 export function suggestedGates(ledger: Ledger): Gate[] {
   const named = projectCommands(ledger).map(({ command }) => ({
@@ -77,9 +85,24 @@ export function adoptSuggestedGates(ledger: Ledger): Gate[] {
   return gates;
 }
 
+/** Searches all of a gate's output, of which only the end is kept. */
+function watchForSkips({ skippedIf, required = [] }: Gate) {
+  const [ran, skipped] = [new Set<string>(), new Set<string>()];
+  const read = byLine((line) => {
+    if (skippedIf !== undefined && line.includes(skippedIf)) skipped.add(skippedIf);
+    for (const test of required.filter((each) => line.includes(each)))
+      (SKIP_WORDS.test(plainText(line).replace(test, '')) ? skipped : ran).add(test);
+  });
+  const hasSkipped = () => {
+    read();
+    return skipped.size > 0 || required.some((test) => !ran.has(test));
+  };
+  return { onOutput: (chunk: Buffer) => read(chunk), hasSkipped };
+}
+
 /** Runs one named command, and records it under `subject` with the code that it ran on. */
 export async function runGate(ledger: Ledger, gate: Gate, subject: string, options: RunOptions): Promise<GateResult> {
-  const { name, command, skippedIf } = gate;
+  const { name, command } = gate;
   const { workdir = ledger.workdir } = options;
   const fingerprint = await withWorkingFiles(
     ledger,
@@ -87,16 +110,11 @@ export async function runGate(ledger: Ledger, gate: Gate, subject: string, optio
     { keep: false, workdir },
     (files) => files.git && files.fingerprint,
   );
-  let [isSkipped, tail] = [false, ''];
-  // The whole output is searched, and only its end is kept.
-  const onOutput = (chunk: Buffer) => {
-    tail = tail.slice(-(skippedIf?.length ?? 1)) + chunk.toString();
-    isSkipped ||= skippedIf !== undefined && tail.includes(skippedIf);
-  };
+  const { onOutput, hasSkipped } = watchForSkips(gate);
   const result = await runCommand(ledger, command, { ...options, onOutput });
   const { exitCode, durationMs } = result;
   const status =
-    exitCode === SKIP_EXIT_CODE || (exitCode === 0 && isSkipped) ? 'skipped' : exitCode === 0 ? 'passed' : 'failed';
+    exitCode === SKIP_EXIT_CODE || (exitCode === 0 && hasSkipped()) ? 'skipped' : exitCode === 0 ? 'passed' : 'failed';
   const [outcome, output] = [
     status === 'skipped' ? 'was skipped, which is no pass' : describeOutcome(result),
     maskSecrets(result.output),

@@ -29,7 +29,7 @@ test('an adopted issue is quoted: it adds no section, criterion or closing word,
     'adopted',
   ]);
   expect(ticket.text).toContain('first 8192 characters');
-  expect(pullRequestBody(p.ledger.config, ticket)).not.toContain('#9');
+  expect(pullRequestBody(p.ledger, ticket)).not.toContain('#9');
   expect((await ct2('seal', '001')).code).toBe(1);
   expect(await ct2('issue-adopt', '1')).toMatchObject({ code: 1, stderr: expect.stringContaining('already') });
   expect(issue).toMatchObject({ body, labels: [], comments: [{ body: expect.stringContaining('ticket 001') }] });

@@ -68,3 +68,25 @@ export const CLOSING_STEPS = {
   'self-review': { answer: { answers: [1, 2, 3, 4, 5, 6].map((question) => ({ question, answer: 'It does.' })) } },
   'final-review': { answer: { findings: [] } },
 };
+
+/** Its check is built into the shell, since beside the mock GitHub only git and sh are on PATH. */
+export const proposes = (ticket, more) => ({
+  answer: {
+    ticket: proposal('retry', {
+      criteria: [{ text: 'An upload is sent again.', check: 'test -e src/retry.js' }],
+      ...ticket,
+    }),
+    plan: 'Add the module.',
+    ...more,
+  },
+});
+
+export const AUTOPLAN_STEPS = {
+  classify: { answer: { code: ['Retry uploads.'], live: [] } },
+  propose: proposes(),
+  architect: { answer: { concerns: [] } },
+  critic: { answer: { approve: true, objections: [] } },
+  build: touches,
+  'final-review': { answer: { findings: [] } },
+  triage: { answer: { verdicts: [{ finding: 1, accept: true }] } },
+};

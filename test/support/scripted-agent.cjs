@@ -1,5 +1,5 @@
 // A custom agent that follows a script: a JSON file of turns by "role/step", "step/ticket" or step. The last turn repeats.
-// A turn may `write` files, `touch` the ticket's, run `sh`, `print`, `answer`, `passAll` criteria, `wait` for a file, and `exit`. Each call is logged beside the script.
+// A turn may `write` files, `touch` the ticket's, run `sh`, `print`, `answer`, `passAll` criteria, `answerThreads`, `wait` for a file, and `exit`. Each call is logged beside the script.
 const { execSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
@@ -27,6 +27,10 @@ for (const file of turn.touch ? /^Touched files: (.*)/m.exec(prompt)[1].split(',
   if (!fs.existsSync(file)) fs.writeFileSync(file, `// ${file}\n`);
 }
 if (turn.passAll) turn.answer.grades = [...prompt.matchAll(/^- AC(\d+):/gm)].map(([, ac]) => ({ ac: +ac, pass: true }));
+if (turn.answerThreads) {
+  const threads = [...prompt.matchAll(/^Thread (\d+)/gm)];
+  turn.answer = { answers: threads.map(([, thread]) => ({ thread, fixed: true, reply: turn.answerThreads })) };
+}
 if (turn.sh) execSync(turn.sh, { stdio: 'inherit' });
 if (turn.print) console.log(turn.print);
 const timer = setInterval(() => {

@@ -4,20 +4,19 @@ import { Ledger } from '../../ledger/ledger';
 import { Refusal } from '../../ledger/problem';
 import { assertWritable } from '../../ledger/protocol';
 import { pauseRun, stopRun } from '../../supervisor/auto/control';
-import { handoffOf, usagesOf } from '../../supervisor/auto/handoff';
+import { handoffOf } from '../../supervisor/auto/handoff';
 import { RunLog } from '../../supervisor/auto/log';
 import { placeholdersIn } from '../../supervisor/auto/placeholders';
 import { DELIVERIES, type Mode, MODES, THRESHOLDS } from '../../supervisor/auto/profile';
 import { viewOf } from '../../supervisor/auto/view';
-import { reopenRun, runAuto, startRun } from '../../supervisor/auto/auto';
-import { totalsOf } from '../../workflow/cost';
+import { startRun } from '../../supervisor/auto/auto';
+import { reopenRun } from '../../supervisor/auto/charge';
 import { type CommandSpec, failIf, ledgerIn, PROJECT_DIR_OPTION, textOf } from '../command';
-import { editorReport } from '../editor-report';
 import { report, warn } from '../output';
-import { explorersOption, personAt, positive, sessionFor, STOPPED, usdCap } from '../session';
+import { carryOut, reportRun, WAIT } from '../runs';
+import { explorersOption, positive, usdCap } from '../session';
 
 const RUN = ['[run]', 'its id; by default, the newest'] as const;
-const WAIT = ['--wait', 'wait for answers from Needs You, rather than ask here or stop'] as const;
 const MAX_PLAN_BYTES = 16 * 1024 * 1024;
 
 const SUMMARIES: Record<Mode, string> = {
@@ -28,30 +27,6 @@ const SUMMARIES: Record<Mode, string> = {
   milestone: 'Write and check a milestone',
   design: 'Write and check a design, and with --build also build it',
 };
-
-function reportRun(flags: { json?: boolean }, log: RunLog, lines: string[]): void {
-  const { capsule, ...view } = viewOf(log);
-  const data = () => ({
-    ...view,
-    capsule: Object.fromEntries(capsule),
-    plan: `${log.folder}/plan.md`,
-    handoff: lines,
-    usage: totalsOf(usagesOf(log)),
-  });
-  report(flags, flags.json && data(), lines);
-}
-
-async function carryOut(log: RunLog, flags: { json?: boolean; wait?: boolean }): Promise<void> {
-  const session = sessionFor(
-    log.ledger,
-    { json: flags.json, goal: log.id, maxUsd: log.run.profile.maxUsd },
-    { patient: true },
-  );
-  const handoff = await runAuto(session, log, personAt(flags));
-  editorReport.notes = handoff.slice(0, log.run.blocker ? 2 : 1);
-  reportRun(flags, log, handoff);
-  if (log.run.status !== 'complete') process.exitCode = STOPPED;
-}
 
 export const auto: CommandSpec = {
   summary: 'Supervise a whole piece of work, from its source to its delivery',
@@ -102,9 +77,11 @@ export const auto: CommandSpec = {
         });
 
     onRun('resume', 'Go on with a run that was paused, killed or stopped short')
+      .option('--timed <time>', 'a new timebox, from now')
+      .addOption(usdCap())
       .option(...WAIT)
       .action(async (id, options) =>
-        carryOut(await reopenRun(RunLog.open(ledger(), id)), { ...options, ...command.opts() }),
+        carryOut(await reopenRun(RunLog.open(ledger(), id), options), { ...options, ...command.opts() }),
       );
     onRun('status', 'Say where a run stands').action((id) => {
       const log = RunLog.open(ledger(), id);

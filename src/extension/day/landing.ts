@@ -41,7 +41,7 @@ async function flagsToLand(project: Project, ticket: Ticket): Promise<string[] |
   const ledger = project.writable();
   const git = new Git(ledger.project);
   if (!(await git.hasOrigin())) return ['--local'];
-  const [pr, base] = [pullRequestOf(ticket), await baseBranch(ledger, git)];
+  const [pr, base] = [pullRequestOf(ticket), await baseBranch(ledger, git, ticket)];
   const choices: Record<string, string[]> = pr
     ? { 'Merge Pull Request': [], 'Merge Here': ['--local'] }
     : { 'Merge Here': ['--local'], 'Merge and Push': ['--push'] };

@@ -23,6 +23,7 @@ export const OFFER_COMMANDS: Record<Offer, string> = {
   confirm: 'ct2.selfReview',
   worktree: 'ct2.worktree',
   unpark: 'ct2.unparkTicket',
+  'pull-request': 'ct2.openPullRequest',
   stop: 'ct2.stop',
   transcript: 'ct2.showTranscript',
   run: 'ct2.run',

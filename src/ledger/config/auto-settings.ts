@@ -5,13 +5,19 @@ const texts = z.array(text, 'must be a list');
 const count = z.coerce.number('must be a number').check(z.gte(1, 'must be 1 or more'));
 
 const Gate = z.union(
-  [text, z.strictObject({ run: text, skipped_if: z.optional(text) })],
-  'must be a command, or hold run and skipped_if',
+  [text, z.strictObject({ run: text, skipped_if: z.optional(text), required: z.optional(texts) })],
+  'must be a command, or hold run, skipped_if and required',
+);
+
+const Gates = z.record(
+  z.string().check(z.regex(/^\w[\w:.-]*$/)),
+  Gate,
+  'must hold "name: command" lines, with plain names',
 );
 
 /** The blocks of `harness.yaml` that hold lists and maps. */
 export const BLOCKS = {
-  gates: z.record(z.string().check(z.regex(/^\w[\w:.-]*$/)), Gate, 'must hold "name: command" lines, with plain names'),
+  gates: Gates,
   auto: z.strictObject(
     {
       sources: z.optional(texts),
@@ -24,6 +30,19 @@ export const BLOCKS = {
       max_review_rounds: z.optional(count),
     },
     'must hold only sources, questions, briefs, generated, capture, ui, max_packets and max_review_rounds',
+  ),
+  autoplan: z.strictObject(
+    {
+      parity_gates: z.optional(Gates),
+      packages: z.optional(texts),
+      risky_paths: z.optional(texts),
+      risky_labels: z.optional(texts),
+      frozen: z.optional(texts),
+      docs: z.optional(texts),
+      checks: z.optional(texts),
+      max_plan_rounds: z.optional(count),
+    },
+    'must hold only parity_gates, packages, risky_paths, risky_labels, frozen, docs, checks and max_plan_rounds',
   ),
 };
 

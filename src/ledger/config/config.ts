@@ -32,7 +32,9 @@ const KNOWN_KEYS = new Set([
 const foldKey = (key: string): string => key.toLowerCase().replace(/[\s_-]/g, '');
 /** Other tools' keys are welcome, but one that differs from ours only in case, dashes or indent was meant as ours. */
 const LOOKALIKES = new Map(
-  [...KNOWN_KEYS, 'agents', 'gates'].flatMap((key) => [key, key.split('.')[0]!]).map((key) => [foldKey(key), key]),
+  [...KNOWN_KEYS, 'agents', 'gates', 'autoplan']
+    .flatMap((key) => [key, key.split('.')[0]!])
+    .map((key) => [foldKey(key), key]),
 );
 const meantBy = (key: string): string | undefined =>
   LOOKALIKES.get(foldKey(key)) ?? LOOKALIKES.get(foldKey(key.replace(/^[^.]*\./, '')));
@@ -139,7 +141,7 @@ export function parseConfig(text: string): Config {
   const settings = Object.fromEntries(values) as Settings;
 
   for (const [key, { line, value }] of entries) {
-    if (/^(agents|gates|auto)\./.test(key)) continue;
+    if (/^(agents|gates|auto|autoplan)\./.test(key)) continue;
     if (CLOSED_BLOCKS.test(key) ? !KNOWN_KEYS.has(key) : (meantBy(key) ?? key) !== key) {
       problems.push(warn(line, `${key} is not a setting, so it has no effect. Check its spelling and indent.`));
     } else if (value && CLOSED_BLOCKS.test(`${key}.`) && !key.includes('.')) {
@@ -148,7 +150,11 @@ export function parseConfig(text: string): Config {
   }
   // A ledger from before that block existed keeps its old branch names.
   if (!entries.has('trace_hygiene')) settings.tracePreset = 'legacy-branded';
-  const blocks = { gates: blockOf(entries, 'gates', problems), auto: blockOf(entries, 'auto', problems) };
+  const blocks = {
+    gates: blockOf(entries, 'gates', problems),
+    auto: blockOf(entries, 'auto', problems),
+    autoplan: blockOf(entries, 'autoplan', problems),
+  };
   return {
     ...settings,
     blocks,

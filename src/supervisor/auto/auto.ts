@@ -1,22 +1,21 @@
 import { agentFor } from '../../agents/choose';
 import type { Ledger } from '../../ledger/ledger';
-import { Refusal } from '../../ledger/problem';
-import { withLedgerLock } from '../../ledger/store/lock';
-import { compactTimestamp } from '../../ledger/text/stamps';
-import { identify } from '../../system/processes';
 import { blocksOn, dismiss } from '../../workflow/attention/blocked';
 import { leaveReport } from '../../workflow/attention/reports';
+import { GitHubFailure } from '../../workflow/github/client';
 import { currentDiff } from '../../workflow/moves/quick';
+import { carryIssue } from '../autoplan/autoplan';
 import { assertAgentsReady } from '../drive';
 import { asHalt } from '../halt';
 import type { Person } from '../person';
 import type { Session } from '../session';
 import { buildPackets } from './building';
+import { beginRun } from './charge';
 import { closeOut } from './closing';
 import { deliver } from './deliver';
 import { handoffOf, outcomeOf, usagesOf } from './handoff';
 import { LANES, lanesOf } from './lanes';
-import { listRuns, RunLog } from './log';
+import { RunLog } from './log';
 import { planPackets } from './modes';
 import { ticketOf } from './packets';
 import { planFaults, renderPlan } from './plan';
@@ -24,48 +23,13 @@ import { type AutoRequest, compileProfile } from './profile';
 import { Paused, Run, Stop } from './run';
 import { titleOf, viewOf } from './view';
 
-const RECENT_RUNS = 5;
-
-/** Two runs would fight over the one slot. Call it under the ledger lock. */
-function takeCharge(log: RunLog, fields: object): void {
-  log.catchUp();
-  const rival = listRuns(log.ledger)
-    .slice(0, RECENT_RUNS)
-    .find((id) => (id === log.id ? log : new RunLog(log.ledger, id)).isHeld);
-  if (rival) throw new Refusal('busy', `The run ${rival} is under way. "ct2 auto pause" or "ct2 auto stop" ends it.`);
-  log.set('run', '', {
-    ...fields,
-    status: 'running',
-    runner: identify(process.pid),
-    rule: undefined,
-    blocker: undefined,
-  });
-}
-
 /** Whatever can be refused is refused before the log has its first line. */
 export async function startRun(ledger: Ledger, request: AutoRequest): Promise<RunLog> {
   const profile = await compileProfile(ledger, request);
   if (profile.mode === 'clean') await currentDiff(ledger);
   agentFor(ledger, profile.mode === 'sweep' ? 'helm-auto-cx' : 'helm');
   if (profile.delivery) assertAgentsReady(ledger);
-  return withLedgerLock(ledger, () => {
-    let time = Date.now();
-    const idAt = () => `${compactTimestamp(time)}-${profile.mode}`;
-    while (listRuns(ledger).some((id) => id.startsWith(compactTimestamp(time)))) time += 1000;
-    const log = new RunLog(ledger, idAt());
-    takeCharge(log, { profile, spentMs: 0 });
-    return log;
-  });
-}
-
-export async function reopenRun(log: RunLog): Promise<RunLog> {
-  if (log.run.status === 'stopped')
-    throw new Refusal(
-      'wrong-state',
-      `The run ${log.id} was stopped for good. Its tickets are kept: "ct2 run" builds those that are sealed.`,
-    );
-  if (log.run.status !== 'complete') await withLedgerLock(log.ledger, () => takeCharge(log, {}));
-  return log;
+  return beginRun(ledger, profile.mode, profile);
 }
 
 /** A person who resumes may have mended what blocked a packet, so each gets its attempts again. */
@@ -90,7 +54,9 @@ function waiveEmptyLanes({ log, profile }: Run): void {
     : Object.fromEntries(
         Object.keys(LANES).map((lane) => [
           lane,
-          lane !== 'source' && log.all('packet').length === 0 && 'No code was to be changed.',
+          lane !== 'source' &&
+            log.all('packet').every(({ mode }) => mode === 'detached') &&
+            'No code was to be changed.',
         ]),
       );
   for (const [lane, reason] of Object.entries(reasons))
@@ -102,6 +68,11 @@ async function carryOut(run: Run): Promise<void> {
   await releasePackets(run);
   session.endAt(run.deadlines.reserve);
   const source = await planPackets(run);
+  if (log.damaged.length > 0)
+    throw new Stop(
+      'authority',
+      `The log has lost what it knew of ${log.damaged.join(', ')}. Stop this run; "ct2 run" builds its sealed tickets.`,
+    );
   // What intake found is in the log, so a lost record of it can be written again.
   const intake = log.get('receipt', 'source');
   if (intake && !run.ledger.exists(intake.evidence)) run.receipt('source', { ...intake, evidence: undefined });
@@ -125,7 +96,7 @@ async function carryOut(run: Run): Promise<void> {
       .flatMap(({ lane, ok, detail }) => (lane === short.name && !ok ? (detail ?? []) : []));
     throw new Stop(
       'environment',
-      `The ${short.name} lane scores ${short.score ?? 0}, so nothing was delivered. ${details.join(' ') || 'Its evidence is missing or stale.'}`,
+      `The ${short.name} lane scores ${short.score ?? 0}. ${details.join(' ') || 'Its evidence is missing or stale.'}`,
     );
   }
   if (log.tip) await deliver(run);
@@ -136,6 +107,7 @@ async function carryOut(run: Run): Promise<void> {
 
 function asStop(error: unknown, session: Session): Stop {
   if (error instanceof Stop) return error;
+  if (error instanceof GitHubFailure) return new Stop('authority', `GitHub could not be used: ${error.message}`);
   const { message } = asHalt(error);
   return new Stop(session.millisecondsLeft <= 0 || session.usdLeft <= 0 ? 'timebox' : 'authority', message);
 }
@@ -147,7 +119,7 @@ export async function runAuto(session: Session, log: RunLog, person: Person): Pr
   const run = new Run(session, log, person);
   session.usages.push(...usagesOf(log));
   try {
-    await carryOut(run);
+    await (run.profile.issue ? carryIssue : carryOut)(run);
     run.note({ status: 'complete', rule: 'proven' });
   } catch (error) {
     log.catchUp();
@@ -160,6 +132,6 @@ export async function runAuto(session: Session, log: RunLog, person: Person): Pr
   }
   const view = viewOf(log);
   const handoff = handoffOf(log, view);
-  await leaveReport(session.ledger, `Auto ${titleOf(log)}`, outcomeOf(log, view), handoff);
+  await leaveReport(session.ledger, titleOf(log), outcomeOf(log, view), handoff);
   return handoff;
 }

@@ -2,7 +2,14 @@
 import { Catalog } from '../../ledger/tickets/catalog';
 import { putBack } from '../../workflow/moves/step-back';
 import { drive } from '../drive';
-import { awaitDecision, checkAssumptions, MOST_OPEN_DECISIONS, openDecisions, passOnAnswers } from './decisions';
+import {
+  awaitDecision,
+  checkAssumptions,
+  isUnwanted,
+  MOST_OPEN_DECISIONS,
+  openDecisions,
+  passOnAnswers,
+} from './decisions';
 import { draftPackets, markDone, sealOnTop, ticketOf } from './packets';
 import { recover } from './recovery';
 import { type Run, Stop } from './run';
@@ -15,14 +22,16 @@ const RESERVED = 'The time that is left is kept for closing.';
 
 async function attempt(run: Run, packet: Row<'packet'>): Promise<void> {
   const { log, ledger, session } = run;
-  const leaveOut = (note: string) => log.set('packet', packet.key, { state: 'left out', note, rule: 'authority' });
+  // By a person's choice, so the run can be complete without it.
+  const leaveOut = (note: string) => log.set('packet', packet.key, { state: 'left out', note, mode: 'detached' });
   const before = ticketOf(run, packet);
   if (!before) return leaveOut('Its ticket was dropped.');
+  if (isUnwanted(run, packet)) return leaveOut('You chose to leave it out.');
   const [holder] = new Catalog(ledger).files(['in-progress']);
   if (holder && holder.id !== before.id && ['draft', 'backlog', 'rejected'].includes(before.state))
     throw new Stop('authority', `${holder.name} is in progress, and there is one slot. Submit it or put it back.`);
   if (before.state === 'draft') await sealOnTop(run, packet);
-  if (!(await passOnAnswers(run, packet))) return leaveOut('You chose to leave it out.');
+  await passOnAnswers(run, packet);
 
   log.set('packet', packet.key, { state: 'building' });
   run.checkpoint('forge', `the checks of ${before.id}`);
@@ -61,6 +70,9 @@ function hasTimeForMore({ log, deadlines }: Run): boolean {
   return Date.now() + (times.length > 0 ? Math.min(...times) : 0) < deadlines.reserve;
 }
 
+const needsDetached = ({ log }: Run, { proposal }: Row<'packet'>): boolean =>
+  (proposal.depends_on ?? []).some((key) => log.get('packet', key)?.mode === 'detached');
+
 export async function buildPackets(run: Run): Promise<void> {
   const { log, session } = run;
   for (;;) {
@@ -92,6 +104,7 @@ export async function buildPackets(run: Run): Promise<void> {
           state: 'left out',
           note: isLate ? RESERVED : 'It depends on a packet that is not done.',
           rule: isLate ? 'timebox' : undefined,
+          ...(needsDetached(run, packet) && { mode: 'detached' }),
         });
       }
       return session.endAt(run.deadlines.end);

@@ -49,6 +49,9 @@ async function addFix(run: Run, round: number, faults: Fault[]): Promise<void> {
 
 /** The cheap proof comes first, so that no reviewer is paid to read work that fails it. */
 async function faultsIn(run: Run, subject: Subject): Promise<Fault[]> {
+  // These are taken again if their files are still part of the change.
+  for (const { key, lane, commit } of run.log.all('receipt'))
+    if (['briefs', 'pictures'].includes(lane) && commit !== subject.tip) run.log.retire('receipt', key);
   const unproven = await run.once(`proof@${subject.tip}#${subject.round}`, () => proveWork(run, subject.tip));
   if (unproven.length > 0) return unproven;
   return [
@@ -72,7 +75,7 @@ export async function closeOut(run: Run, source: string): Promise<void> {
         run.note({ lastRound: round + profile.maxRounds });
         throw new Stop(
           'authority',
-          `After ${round} closing rounds this is unresolved, so nothing was delivered: ${faults.map(({ text }) => text).join(' ')}`,
+          `After ${round} closing rounds this is unresolved: ${faults.map(({ text }) => text).join(' ')}`,
         );
       }
       await addFix(run, round, faults);

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../../ledger/problem';
 import { assertWritable } from '../../ledger/protocol';
-import { findDecision } from '../../ledger/records/decision';
 import { replaceFile } from '../../ledger/store/disk';
 import { isSameProcess, terminate } from '../../system/processes';
-import { withdraw } from '../../workflow/decisions/questions';
+import { clearUpAfterKills } from '../../workflow/step-guard/stop-agents';
+import { withdrawDecisions } from './decisions';
 import type { RunLog } from './log';
 import { renderPlan } from './plan';
 
@@ -28,9 +28,9 @@ export async function stopRun(log: RunLog): Promise<string> {
   if (isHeld && runner) terminate(runner.pid);
   for (const deadline = Date.now() + PATIENCE_MS; isHeld && runner && isSameProcess(runner) && Date.now() < deadline;)
     await sleep(25);
+  await clearUpAfterKills(ledger);
   log.catchUp();
-  for (const { record = '' } of log.all('decision'))
-    if (findDecision(ledger, record)?.status === 'pending') await withdraw(ledger, record);
+  await withdrawDecisions({ log, ledger });
   replaceFile(ledger, `${log.folder}/plan.md`, renderPlan(log));
   return `${log.id} is stopped. Its tickets and their work are kept.`;
 }

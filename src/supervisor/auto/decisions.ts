@@ -3,22 +3,28 @@ import { findDecision } from '../../ledger/records/decision';
 import { asProse } from '../../ledger/text/body';
 import { Git } from '../../system/git';
 import { withScratchCheckout } from '../../workflow/checkout/scratch';
+import { withdraw } from '../../workflow/decisions/questions';
 import { newestBase } from '../../workflow/delivery/branches';
 import { sendMessage } from '../../workflow/inbox';
 import { runGate } from '../../workflow/repository-gates';
 import { answersTo, isReachable, putQuestions } from '../person';
 import { type Run, Stop } from './run';
-import type { Row } from './tables';
+import { type Row, type Tables } from './tables';
 
 export const MOST_OPEN_DECISIONS = 3;
 const [GO_ON, LEAVE_OUT] = ['Build it all the same', 'Leave it out'];
+const WITHDRAWN = 'No longer asked.';
 const DISCARDED = 'Discarded: the choice is left to the engineer.';
 
 /** Puts each new decision to the user, takes in their answers, and returns those that are still open. */
 export async function openDecisions({ log, ledger, session }: Run): Promise<Row<'decision'>[]> {
-  for (const { key, question, options, record } of log.all('decision').filter(({ answer }) => answer === undefined)) {
+  for (const row of log.all('decision').filter(({ answer }) => answer === undefined)) {
+    const { key, question, options, record, irreversible } = row;
     const decision = record === undefined ? undefined : findDecision(ledger, record);
-    if (!decision) log.set('decision', key, { record: await putQuestions(session, 'helm', [{ question, options }]) });
+    // Discarding such a question allows nothing.
+    const isOwed = decision?.status === 'expired' && (irreversible || key.startsWith('assumption:'));
+    if (!decision || isOwed)
+      log.set('decision', key, { record: await putQuestions(session, 'helm', [{ question, options }]) });
     else if (decision.status !== 'pending') log.set('decision', key, { answer: decision.text('choice') ?? DISCARDED });
   }
   return log.all('decision').filter(({ answer }) => answer === undefined);
@@ -43,13 +49,43 @@ export async function awaitDecision(run: Run, open: Row<'decision'>[]): Promise<
   run.session.assertWithinCaps();
 }
 
-/** Sends forge each answer that bears on a packet. False if one of them says to leave it out. */
-export async function passOnAnswers(run: Run, { key, ticket }: Row<'packet'>): Promise<boolean> {
-  const answered = run.log
+/** Takes back the open questions, but for one. */
+export async function withdrawDecisions({ log, ledger }: Pick<Run, 'log' | 'ledger'>, but?: string): Promise<void> {
+  for (const { key, record = '' } of log
     .all('decision')
-    .filter(({ packets, answer }) => answer !== undefined && (packets.length === 0 || packets.includes(key)));
-  if (answered.some(({ answer }) => answer === LEAVE_OUT)) return false;
-  for (const { key: decision, question, answer } of answered) {
+    .filter(({ key, answer }) => key !== but && answer === undefined)) {
+    if (findDecision(ledger, record)?.status === 'pending') await withdraw(ledger, record);
+    log.set('decision', key, { answer: WITHDRAWN });
+  }
+}
+
+/** For a run that can do nothing else meanwhile. The answer is kept, so it is asked once. */
+export async function decide(run: Run, key: string, decision: Omit<Tables['decision'], 'packets'>): Promise<string> {
+  const { log } = run;
+  const known = log.get('decision', key);
+  if (known?.answer !== undefined && known.answer !== WITHDRAWN) return known.answer;
+  if (!known || known.answer)
+    log.set('decision', key, { ...decision, packets: [], answer: undefined, record: undefined });
+  await withdrawDecisions(run, key);
+  for (let open; (open = await openDecisions(run)).length > 0;) await awaitDecision(run, open);
+  return log.get('decision', key)!.answer!;
+}
+
+const answersFor = ({ log }: Run, { key }: Row<'packet'>) =>
+  log
+    .all('decision')
+    .filter(
+      ({ packets, answer }) =>
+        answer !== undefined && answer !== WITHDRAWN && (packets.length === 0 || packets.includes(key)),
+    );
+
+export const isUnwanted = (run: Run, packet: Row<'packet'>): boolean =>
+  answersFor(run, packet).some(({ answer }) => answer === LEAVE_OUT);
+
+/** Sends forge each answer that bears on a packet. */
+export async function passOnAnswers(run: Run, packet: Row<'packet'>): Promise<void> {
+  const { key, ticket } = packet;
+  for (const { key: decision, question, answer } of answersFor(run, packet)) {
     const letter = {
       from: 'ct2-helm',
       to: 'ct2-forge',
@@ -60,7 +96,6 @@ export async function passOnAnswers(run: Run, { key, ticket }: Row<'packet'>): P
     };
     await run.once(`told:${key}:${decision}`, () => Promise.resolve(sendMessage(run.ledger, letter)));
   }
-  return true;
 }
 
 /** Checks the high-impact assumptions of a packet on the code that it will start from. A wrong one becomes a decision. */

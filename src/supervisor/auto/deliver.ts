@@ -5,14 +5,26 @@ import { Git } from '../../system/git';
 import { maskSecrets } from '../../system/secrets';
 import { baseBranch, recordOnTicket } from '../../workflow/delivery/branches';
 import { land } from '../../workflow/delivery/land';
+import { settleLandings } from '../../workflow/delivery/landed';
 import { Landings } from '../../workflow/delivery/landing';
-import { openPullRequest, pushCommit } from '../../workflow/delivery/push';
+import { openPullRequest, pushOnce } from '../../workflow/delivery/push';
+import { runGate } from '../../workflow/repository-gates';
 import { ticketOf } from './packets';
 import { type Run, Stop } from './run';
 
-async function landAll({ ledger, session }: Run, git: Git, tickets: Ticket[]): Promise<string> {
-  for (const { name } of await new Landings(ledger, git).unlanded(tickets))
-    session.relay(await land(ledger, name, { ...session.progress, local: true }));
+/** The last packet's branch holds them all, so the base moves once. If it has moved meanwhile, the gates run again. */
+async function landAll({ ledger, log, profile, session }: Run, git: Git, tickets: Ticket[]): Promise<string> {
+  async function checkAlso(workdir: string): Promise<void> {
+    for (const gate of profile.harness) {
+      const { status, outcome } = await runGate(ledger, gate, log.subject, { ...session.progress, workdir });
+      if (status !== 'passed')
+        throw new Stop('authority', `The base has moved, and merged with it the ${gate.name} gate ${outcome}.`);
+    }
+  }
+  session.relay(
+    await land(ledger, tickets.at(-1)!.name, { ...session.progress, local: true, withStack: true, checkAlso }),
+  );
+  session.relay(await settleLandings(ledger));
   const [unlanded] = await new Landings(ledger, git).unlanded(tickets);
   if (unlanded) throw new Stop('authority', `${unlanded.name} has not landed.`);
   return `Landed on ${await baseBranch(ledger, git)}.`;
@@ -40,8 +52,7 @@ async function openAndReadBack(run: Run, git: Git, tickets: Ticket[]): Promise<s
   const { ledger, log } = run;
   const [last, commit] = [tickets.at(-1)!, log.tip!];
   const branch = last.branch!;
-  const isPushed = (await git.ask('ls-remote', 'origin', `refs/heads/${branch}`))?.startsWith(commit);
-  const refusal = isPushed ? undefined : await pushCommit(git, { branch, commit });
+  const refusal = await pushOnce(git, { branch, commit });
   if (refusal) throw new Stop('authority', `${branch} could not be pushed: ${refusal}`);
   const { pr, failure } = await openPullRequest(ledger, {
     branch,

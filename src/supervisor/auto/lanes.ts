@@ -18,6 +18,8 @@ export const LANES = {
 } as const;
 export type LaneName = keyof typeof LANES;
 
+const ISSUE_LANES: LaneName[] = ['source', 'behaviour', 'gates', 'delivery'];
+
 export const COMPLETE = 95;
 const POINTS = { high: 100, medium: 70, low: 0 };
 export type Confidence = keyof typeof POINTS;
@@ -40,7 +42,10 @@ export interface Lane {
 export function lanesOf(log: RunLog): Lane[] {
   const { tip } = log;
   const isUnbuilt = ({ state, mode }: Row<'packet'>) => state !== 'done' && mode !== 'detached';
-  return (Object.entries(LANES) as [LaneName, string][]).map(([name, owner]) => {
+  const lanes = (Object.entries(LANES) as [LaneName, string][]).filter(
+    ([name]) => !log.run.profile.issue || ISSUE_LANES.includes(name),
+  );
+  return lanes.map(([name, owner]) => {
     const points = log
       .all('receipt')
       .flatMap((receipt) => (receipt.lane === name ? POINTS[confidenceOf(log, receipt, tip)] : []));

@@ -16,6 +16,9 @@ export const listRuns = (ledger: Ledger): string[] =>
     .sort()
     .reverse();
 
+/** A row is set up by its first event. If that is torn, it lacks this field, and is hidden. */
+const FIRST_FIELDS: Partial<Record<Table, string>> = { packet: 'proposal', decision: 'question', assumption: 'check' };
+
 /** `events.jsonl`, which only grows, and the tables that it adds up to. */
 export class RunLog {
   readonly folder: string;
@@ -96,6 +99,7 @@ export class RunLog {
       if (line.trim() !== '' && !this.torn.includes(number)) this.torn.push(number);
       return;
     }
+    if ('retired' in set) return void this.tables.get(table)?.delete(key);
     const rows = this.tables.get(table) ?? this.tables.set(table, new Map()).get(table)!;
     const row = (rows.get(key) ?? rows.set(key, { key }).get(key)) as Record<string, unknown>;
     for (const [field, value] of Object.entries(set)) row[field] = value ?? undefined;
@@ -108,13 +112,33 @@ export class RunLog {
     this.catchUp();
   }
 
+  /** Sets only the fields that the row lacks, so that it can be repeated. */
+  add<Name extends Table>(table: Name, key: string, fields: Partial<Tables[Name]>): void {
+    if (this.get(table, key)) return;
+    const known = this.tables.get(table)?.get(key) ?? {};
+    this.set(table, key, { ...fields, ...known });
+  }
+
+  retire(table: Table, key: string): void {
+    this.set(table, key, { retired: true } as object);
+  }
+
   get<Name extends Table>(table: Name, key: string): Row<Name> | undefined {
-    return this.tables.get(table)?.get(key) as Row<Name> | undefined;
+    const row = this.tables.get(table)?.get(key);
+    return row && (FIRST_FIELDS[table] ?? 'key') in row ? (row as Row<Name>) : undefined;
+  }
+
+  /** The rows whose first event is lost, such as "packet export". */
+  get damaged(): string[] {
+    return (Object.keys(FIRST_FIELDS) as Table[]).flatMap((table) =>
+      [...(this.tables.get(table)?.keys() ?? [])].flatMap((key) => (this.get(table, key) ? [] : `${table} ${key}`)),
+    );
   }
 
   /** In the order in which they first appeared. */
   all<Name extends Table>(table: Name): Row<Name>[] {
-    return [...(this.tables.get(table)?.values() ?? [])] as Row<Name>[];
+    const first = FIRST_FIELDS[table] ?? 'key';
+    return [...(this.tables.get(table)?.values() ?? [])].filter((row) => first in row) as Row<Name>[];
   }
 
   /** In the order in which they were built. Each stands on the one before, so the last holds them all. */
@@ -125,13 +149,18 @@ export class RunLog {
   }
 
   get tip(): string | undefined {
-    return this.donePackets.at(-1)?.commit;
+    return this.run.tip ?? this.donePackets.at(-1)?.commit;
+  }
+
+  /** What the work is a change to. */
+  get base(): string | undefined {
+    return this.run.base ?? this.donePackets[0]?.base;
   }
 
   get tornWarning(): string | undefined {
     const lines = this.torn.join(', ');
     return lines
-      ? `Line ${lines} of ${this.path} is torn, and is passed over. What it recorded is looked at again.`
+      ? `Line ${lines} of ${this.path} is torn, and is passed over. Where it can be, what it recorded is worked out again.`
       : undefined;
   }
 }

@@ -1,7 +1,7 @@
 /** Where each mode gets its packets from. Each returns the text that the finished work is reviewed against. */
 import { Catalog } from '../../ledger/tickets/catalog';
 import { OPEN_STATES } from '../../ledger/vocabulary';
-import { quick } from '../../workflow/moves/quick';
+import { finishQuick, quick } from '../../workflow/moves/quick';
 import { discover, proposalOf } from '../planner/discover';
 import { citations } from '../planner/screen';
 import { settlePrd, writeDocument } from './intake';
@@ -54,13 +54,13 @@ async function clean(run: Run): Promise<string> {
     const made = [...new Catalog(ledger).tickets(OPEN_STATES)].find(
       ({ front }) => front.text('planned-by') === `${log.id}/tree`,
     );
-    const { name, touchedFiles, criteria } =
-      made ??
-      (await quick(
-        ledger,
-        { title, checks, fields: { 'planned-by': `${log.id}/tree`, quick: 'false' } },
-        session.progress,
-      ));
+    const { name, touchedFiles, criteria } = made
+      ? await finishQuick(ledger, made.name, session.progress)
+      : await quick(
+          ledger,
+          { title, checks, fields: { 'planned-by': `${log.id}/tree`, quick: 'false' } },
+          session.progress,
+        );
     const proposal = {
       key: 'tree',
       title,

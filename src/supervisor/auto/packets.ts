@@ -10,6 +10,7 @@ import { seal } from '../../workflow/moves/seal';
 import { filesChanged } from '../../workflow/reviews/change';
 import { sharedEntries } from '../../workflow/tickets/touched-files';
 import { writeDrafts } from '../proposals';
+import type { RunLog } from './log';
 import type { Run } from './run';
 import type { Packet, Row } from './tables';
 
@@ -41,7 +42,7 @@ export function addPackets({ log }: Run, packets: NewPacket[]): void {
         receipt: `packet:${key}`,
       });
     });
-    log.set('packet', key, {
+    log.add('packet', key, {
       ...packet,
       state: 'waiting',
       conflictGroup: rival?.conflictGroup ?? Math.max(0, ...earlier.map(({ conflictGroup = 0 }) => conflictGroup)) + 1,
@@ -80,9 +81,11 @@ export async function sealOnTop(run: Run, packet: Packet): Promise<void> {
   await seal(ledger, packet.ticket!);
 }
 
+export const leftOut = (log: RunLog): Row<'packet'>[] => log.all('packet').filter(({ state }) => state === 'left out');
+
 /** All that the packets have changed so far, relative to the project. */
 export async function changedByRun({ ledger, log }: Run): Promise<string[]> {
-  const [base, tip] = [log.donePackets[0]?.base, log.tip];
+  const [base, tip] = [log.base, log.tip];
   return base && tip ? (await filesChanged(new Git(ledger.project), base, tip)).map(({ path }) => path) : [];
 }
 

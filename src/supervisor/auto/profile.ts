@@ -4,6 +4,7 @@ import path from 'node:path';
 import type { Ledger } from '../../ledger/ledger';
 import { Refusal } from '../../ledger/problem';
 import { Git } from '../../system/git';
+import { baseBranch, newestBase } from '../../workflow/delivery/branches';
 import { configBlock, type Gate, gatesOf } from '../../workflow/repository-gates';
 import { slugOf } from '../../workflow/tickets/create';
 import { boundaryOf } from '../planner/inputs';
@@ -15,7 +16,7 @@ export const DELIVERIES = ['local', 'pr'] as const;
 export type Mode = (typeof MODES)[number];
 export type DocumentMode = Extract<Mode, 'prd' | 'milestone' | 'design'>;
 
-export const RESERVE = 0.2;
+const RESERVE = 0.2;
 const DEFAULTS = { packets: 12, sweep: 3, rounds: 3 };
 
 export interface AutoRequest {
@@ -33,7 +34,8 @@ export interface AutoRequest {
 }
 
 export interface Profile {
-  mode: Mode;
+  mode: Mode | 'autoplan';
+  issue?: { number: number; interactive?: boolean };
   target: string;
   /** The file that the target names, relative to the project. */
   source?: string;
@@ -51,28 +53,33 @@ export interface Profile {
   maxRounds: number;
   maxPackets: number;
   timeboxMs?: number;
+  /** The time that had been spent when it was given more. */
+  timedFrom?: number;
   maxUsd?: number;
   stopCondition: string;
 }
 
-export const isDocumentMode = (mode: Mode): mode is DocumentMode =>
+export const isDocumentMode = (mode: string): mode is DocumentMode =>
   mode === 'prd' || mode === 'milestone' || mode === 'design';
+
+export const reserveOf = ({ timeboxMs, timedFrom = 0 }: Profile): number =>
+  timeboxMs ? (timeboxMs - timedFrom) * RESERVE : 0;
 
 const refuse = (message: string) => new Refusal('usage', `${message} No run was started.`);
 
-function millisecondsIn(duration: string): number {
+export function millisecondsIn(duration: string): number {
   const [, hours = 0, minutes = 0, seconds = 0] = /^(?:(\d+)h)?(?:(\d+)m)?(?:(\d+)s)?$/.exec(duration) ?? [];
   const total = ((Number(hours) * 60 + Number(minutes)) * 60 + Number(seconds)) * 1000;
   if (total === 0) throw refuse(`--timed takes a time such as 45m or 1h30m, and not "${duration}".`);
   return total;
 }
 
-/** One word that ends like a document is a path, so a mistyped one is not taken for a request. */
+/** One word, or a first word with a slash, that ends like a document is a path, so a mistyped one is not taken for a request. */
 function sourceOf(ledger: Ledger, target: string): string | undefined {
   const file = [path.resolve(target), ledger.absolute(target)].find(
     (each) => target.length < 250 && fs.existsSync(each) && fs.statSync(each).isFile(),
   );
-  if (!file && /^\S+\.(md|markdown|txt|rst|adoc)$/i.test(target))
+  if (!file && /^(\S+|\S*[/\\].*)\.(md|markdown|txt|rst|adoc)$/i.test(target))
     throw refuse(`There is no file ${target}. Correct the path, or describe what you want in words.`);
   return file && path.relative(ledger.project, file).replaceAll(path.sep, '/');
 }
@@ -102,7 +109,7 @@ function contradictionIn({
   return mode === 'sweep' && boundary ? "A sweep's target is its boundary. Give one of them." : undefined;
 }
 
-async function assertDeliverable(ledger: Ledger, delivery: Profile['delivery']): Promise<void> {
+export async function assertDeliverable(ledger: Ledger, delivery: Profile['delivery']): Promise<void> {
   const git = await Git.open(ledger.project);
   const { gitStrategy } = ledger.config;
   if (!git || !(await git.resolve('HEAD')) || gitStrategy === 'none')
@@ -110,6 +117,16 @@ async function assertDeliverable(ledger: Ledger, delivery: Profile['delivery']):
   if (delivery === 'pr' && gitStrategy !== 'branch-per-ticket')
     throw refuse('A pull request needs git_strategy: branch-per-ticket.');
   if (delivery === 'pr' && !(await git.hasOrigin())) throw refuse('A pull request needs a remote named origin.');
+}
+
+/** Only what is uncommitted is taken along, so commits on a side branch would be left behind. */
+async function assertNothingCommitted(ledger: Ledger): Promise<void> {
+  const git = new Git(ledger.workdir);
+  const [base, tip] = [await baseBranch(ledger, git), await newestBase(ledger, git)];
+  if (tip && !(await git.isAncestor('HEAD', tip)))
+    throw refuse(
+      `clean delivers uncommitted changes, and this branch has commits that ${base} lacks. Merge those first.`,
+    );
 }
 
 function documentPath(ledger: Ledger, mode: DocumentMode, { target, out }: AutoRequest): string {
@@ -128,6 +145,7 @@ export async function compileProfile(ledger: Ledger, request: AutoRequest): Prom
   const timeboxMs = timed === undefined ? undefined : millisecondsIn(timed);
   const source = mode === 'sweep' || mode === 'clean' ? undefined : sourceOf(ledger, target);
   if (delivery) await assertDeliverable(ledger, delivery);
+  if (mode === 'clean') await assertNothingCommitted(ledger);
   if (mode === 'clean' && harness.length === 0)
     throw refuse(
       'clean proves the tree by the repository\'s gates, and there are none. Name some under "gates:" in harness.yaml.',

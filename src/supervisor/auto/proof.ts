@@ -6,9 +6,12 @@ import { sealedBindings } from '../../workflow/proof/run-checks';
 import { type Gate, type GateResult, runGate } from '../../workflow/repository-gates';
 import { touchedBy } from '../../workflow/tickets/touched-files';
 import { lookAtCode } from '../code-watch';
+import { outside } from '../planner/screen';
+import { loweredGates } from './gate-scripts';
 import type { LaneName } from './lanes';
-import { changedByRun, ticketOf } from './packets';
+import { changedByRun, leftOut, ticketOf } from './packets';
 import type { Run } from './run';
+import type { Packet } from './tables';
 
 /** Something that a fix packet can mend. With a `command`, that is bound to it. */
 export interface Fault {
@@ -32,9 +35,17 @@ class Prover {
 
   async resultOf(gate: Gate): Promise<GateResult> {
     const { ledger, log, session } = this.run;
-    const key = `${gate.command}\n${gate.skippedIf}`;
+    const key = JSON.stringify([gate.command, gate.skippedIf, gate.required]);
     if (!this.results.has(key))
-      this.results.set(key, await runGate(ledger, gate, log.subject, { ...session.progress, workdir: this.workdir }));
+      this.results.set(
+        key,
+        await runGate(ledger, gate, log.subject, {
+          ...session.progress,
+          workdir: this.workdir,
+          timeoutMs: session.millisecondsLeft,
+        }),
+      );
+    if (session.millisecondsLeft <= 0) session.assertWithinCaps();
     return this.results.get(key)!;
   }
 
@@ -60,7 +71,9 @@ class Prover {
   }
 }
 
-async function proveGenerated(run: Run, prover: Prover, workdir: string): Promise<void> {
+/** In a checkout of its own, since a gate may well write those files too. */
+async function proveGenerated(run: Run, workdir: string): Promise<Fault[]> {
+  const prover = new Prover(run, workdir);
   for (const [files, command] of Object.entries(run.profile.generated)) {
     const before = await lookAtCode(run.ledger, workdir);
     const claim = `${files} is what its command writes.`;
@@ -72,6 +85,28 @@ async function proveGenerated(run: Run, prover: Prover, workdir: string): Promis
     run.receipt(`generated:${files}`, { lane: 'generated', claim, ok: false, detail });
     prover.faults.push(...changed.slice(0, 1).map((file) => ({ text: claim, detail, file })));
   }
+  return prover.faults;
+}
+
+/** Forge may change any file for which it gives a reason. A run may not. */
+function proveScope(run: Run, changed: string[]): Fault[] {
+  const { log, profile } = run;
+  const filesOf = (packets: Packet[]) => packets.flatMap(({ proposal }) => proposal.touched_files);
+  const within = profile.mode === 'clean' ? filesOf(log.all('packet').slice(0, 1)) : profile.boundary;
+  const isLeftOut = touchedBy(filesOf(leftOut(log)));
+  const isPlanned = touchedBy(filesOf(log.donePackets.filter(({ isFix }) => !isFix)));
+  const strays = [...outside(within, changed), ...changed.filter((file) => isLeftOut(file) && !isPlanned(file))];
+  const [text, detail] = [
+    'The change stays inside its scope.',
+    `${listSome(strays)} is outside it. Put that back as it was.`,
+  ];
+  run.receipt('scope', {
+    lane: 'behaviour',
+    claim: text,
+    ok: strays.length === 0,
+    detail: strays.length > 0 ? detail : undefined,
+  });
+  return strays.length > 0 ? [{ text, detail }] : [];
 }
 
 /** The "before" is taken from the commit that the run started on, so it is the same whenever it is taken. */
@@ -92,7 +127,7 @@ async function takePictures(run: Run, changed: string[], tipFolder: string): Pro
     });
     return { ok: status === 'passed' && fs.readdirSync(folder).length > 0, evidence };
   };
-  const before = await withScratchCheckout(ledger, log.donePackets[0]!.base!, session.progress, (workdir) =>
+  const before = await withScratchCheckout(ledger, log.base!, session.progress, (workdir) =>
     capture('before', workdir),
   );
   const after = await capture('after', tipFolder);
@@ -129,10 +164,17 @@ async function proveAssumptions(run: Run, prover: Prover): Promise<void> {
   }
 }
 
-export function proveWork(run: Run, tip: string): Promise<Fault[]> {
+export async function proveWork(run: Run, tip: string): Promise<Fault[]> {
   const { ledger, log, session, profile } = run;
   run.checkpoint('the repository', 'every check and gate, on all the work');
-  return withScratchCheckout(ledger, tip, session.progress, async (workdir) => {
+  const changed = await changedByRun(run);
+  const unfair = [...proveScope(run, changed), ...(await loweredGates(run))];
+  if (unfair.length > 0) return unfair;
+  const inCheckout = (prove: (workdir: string) => Promise<Fault[]>) =>
+    withScratchCheckout(ledger, tip, session.progress, prove);
+  const handEdits =
+    Object.keys(profile.generated).length > 0 ? await inCheckout((workdir) => proveGenerated(run, workdir)) : [];
+  return inCheckout(async (workdir) => {
     const prover = new Prover(run, workdir);
     for (const packet of log.donePackets) {
       const ticket = ticketOf(run, packet)!;
@@ -154,8 +196,7 @@ export function proveWork(run: Run, tip: string): Promise<Fault[]> {
     await proveAssumptions(run, prover);
     for (const gate of profile.harness)
       await prover.prove(`gate:${gate.name}`, 'gates', `The ${gate.name} gate passes.`, [gate]);
-    await takePictures(run, await changedByRun(run), workdir);
-    await proveGenerated(run, prover, workdir);
-    return prover.faults;
+    await takePictures(run, changed, workdir);
+    return [...handEdits, ...prover.faults];
   });
 }

@@ -9,7 +9,7 @@ import { touchedBy } from '../../workflow/tickets/touched-files';
 import { diffBetween } from '../lens/dossier';
 import { citationFault, isSameTitle } from '../planner/screen';
 import { prompt, quoted } from '../prompt';
-import { changedByRun } from './packets';
+import { changedByRun, leftOut } from './packets';
 import type { Fault } from './proof';
 import type { Run } from './run';
 import { PRIORITIES } from './tables';
@@ -26,6 +26,8 @@ const USUAL_BRIEFS = ['**/{AGENTS,CLAUDE,SKILL}.md', '.claude/{agents,commands,s
 /** The lowest priority that each threshold leaves no finding of. */
 const LOWEST = { P1: 'P1', P2: 'P2', P3: 'P3', clean: 'nit' } as const;
 
+const FINAL_REVIEW = { name: 'final-review', brief: reviewBrief };
+
 const said = z.string().check(z.refine((text) => !/^\W*(|todo|tbd|pending|n\/a)\W*$/i.test(text)));
 const place = { file: z.optional(z.string()), line: z.optional(z.int()) };
 const Answers = z.object({
@@ -37,6 +39,7 @@ const Evaluations = z.object({
 const Findings = z.object({
   findings: z.array(z.object({ priority: z.enum(PRIORITIES), title: said, detail: z.string(), ...place })),
 });
+type Finding = z.infer<typeof Findings>['findings'][number];
 const Triage = z.object({
   verdicts: z.array(z.object({ finding: z.int(), accept: z.boolean(), reason: z.optional(z.string()), ...place })),
 });
@@ -50,9 +53,15 @@ export interface Subject {
   source: string;
 }
 
-const shown = async ({ ledger, log }: Run, { tip, source }: Subject): Promise<string[]> => [
+export const shown = async ({ ledger, log }: Run, { tip, source }: Subject): Promise<string[]> => [
   ...quoted('What was asked for', source),
-  ...quoted('The change', await diffBetween(ledger, log.donePackets[0]!.base!, tip)),
+  ...quoted(
+    'Left out on purpose, and so no fault of the change',
+    leftOut(log)
+      .map(({ proposal }) => proposal.title)
+      .join('\n'),
+  ),
+  ...quoted('The change', await diffBetween(ledger, log.base!, tip)),
 ];
 
 export async function reviewSelf(run: Run, subject: Subject): Promise<Fault[]> {
@@ -111,19 +120,22 @@ export async function evaluateBriefs(run: Run, subject: Subject): Promise<Fault[
 }
 
 /** Settles every finding of one fresh round, and returns the accepted ones that the threshold does not allow. */
-export async function reviewFinally(run: Run, subject: Subject): Promise<Fault[]> {
+export async function reviewFinally(run: Run, subject: Subject, { name, brief } = FINAL_REVIEW): Promise<Fault[]> {
   const { log, ledger, profile } = run;
   const { tip, round } = subject;
-  const question = { name: 'final-review', prompt: prompt(reviewBrief, await shown(run, subject)), answer: Findings };
-  const { findings } = await run.ask(`final-review@${tip}#${round}`, question, {
+  const question = { name, prompt: prompt(brief, await shown(run, subject)), answer: Findings };
+  const { findings } = await run.ask(`${name}@${tip}#${round}`, question, {
     commit: tip,
     role: `lens-${SIDES[(round - 1) % SIDES.length]!}`,
   });
 
   // One that was accepted and comes back has not been mended, so it is no duplicate.
   const disproved = log.all('finding').filter((each) => each.round < round && each.status === 'rejected');
-  const twinOf = ({ title }: { title: string }, at: number) =>
-    [...disproved, ...findings.slice(0, at)].find((each) => isSameTitle(each.title, title));
+  const rank = ({ priority }: Finding) => PRIORITIES.indexOf(priority);
+  const twinOf = (finding: Finding, at: number) =>
+    [...disproved, ...findings.slice(0, at)].find(
+      (each) => each.file === finding.file && rank(each) <= rank(finding) && isSameTitle(each.title, finding.title),
+    );
   const fresh = findings.filter((finding, at) => !twinOf(finding, at));
   const triage = {
     name: 'triage',
@@ -151,7 +163,7 @@ export async function reviewFinally(run: Run, subject: Subject): Promise<Fault[]
       }),
   };
   const { verdicts } =
-    fresh.length > 0 ? await run.ask(`triage@${tip}#${round}`, triage, { commit: tip }) : { verdicts: [] };
+    fresh.length > 0 ? await run.ask(`triage:${name}@${tip}#${round}`, triage, { commit: tip }) : { verdicts: [] };
 
   const faults = findings.flatMap((finding, at): Fault[] => {
     const { priority, title, detail, file } = finding;
@@ -166,11 +178,19 @@ export async function reviewFinally(run: Run, subject: Subject): Promise<Fault[]
       rejected: `${verdict?.file}:${verdict?.line}: ${verdict?.reason}`,
       accepted: counts ? undefined : 'Below the threshold, so it is left as a risk.',
     };
-    log.set('finding', `${round}.${at + 1}`, { round, priority, title, detail, file, status, reason: reasons[status] });
+    log.set('finding', `${name}:${round}.${at + 1}`, {
+      round,
+      priority,
+      title,
+      detail,
+      file,
+      status,
+      reason: reasons[status],
+    });
     return counts ? [{ text: `This finding is resolved: ${title}`, detail, file }] : [];
   });
-  const claim = `A fresh review leaves no finding at the level ${profile.reviewUntil}.`;
-  run.receipt('review', {
+  const claim = `A fresh ${name.replace('-', ' ')} leaves no finding at the level ${profile.reviewUntil}.`;
+  run.receipt(name, {
     lane: 'review',
     claim,
     ok: faults.length === 0,

@@ -12,7 +12,7 @@ import type { Session } from '../session';
 import { Shift, type Step } from '../shift';
 import type { RunLog } from './log';
 import { renderPlan } from './plan';
-import { type Profile, RESERVE } from './profile';
+import { type Profile, reserveOf } from './profile';
 import type { StopRule, Tables } from './tables';
 
 /** Ends a run by one of its stop rules. */
@@ -54,13 +54,20 @@ export class Run {
   /** When new scope ends, and when all does. */
   get deadlines(): { reserve: number; end: number } {
     const { timeboxMs = Infinity } = this.profile;
-    return { reserve: this.origin + timeboxMs * (1 - RESERVE), end: this.origin + timeboxMs };
+    return { reserve: this.origin + timeboxMs - reserveOf(this.profile), end: this.origin + timeboxMs };
   }
 
   /** Updates the capsule, and the plan with it. */
   note(change: Partial<Tables['run']>): void {
     this.log.set('run', '', { ...change, spentMs: Date.now() - this.origin });
     replaceFile(this.ledger, `${this.log.folder}/plan.md`, renderPlan(this.log));
+  }
+
+  /** Records a choice of way, and says it the first time. */
+  route(key: string, chosen: string, reason: string): void {
+    if (this.log.get('selection', key)?.chosen === chosen) return;
+    this.log.set('selection', key, { chosen, reason });
+    this.session.say(`${chosen}: ${reason}`);
   }
 
   get isPausing(): boolean {

@@ -123,41 +123,37 @@ function splitFaults(
 export async function splitIntoPackets(run: Run, source: string): Promise<void> {
   const { log, ledger, profile } = run;
   const limits = `At most ${profile.maxPackets} packets${profile.boundary.length > 0 ? `, all inside ${profile.boundary.join(', ')}` : ''}.`;
-  await run.once('planned', async () => {
-    const split = await run.ask('split', {
-      name: 'split',
-      prompt: prompt(
-        brief,
-        limits,
-        quoted('The source', source),
-        background(run),
-        quoted('Open tickets, which are not yours to plan', openTicketsText(ledger)),
-      ),
-      answer: Split,
-      faultsOf: (answer) => splitFaults(run, answer),
-    });
-    const { packets, homeOf } = joinFragments(split.packets);
-    const home = (key: string | undefined) => (key ? homeOf(key) : undefined);
-    addPackets(
-      run,
-      packets.map(({ kind, mode = 'blocking', joined, ...proposal }) => ({ proposal, kind, mode, joined })),
-    );
-    for (const file of split.sources ?? [])
-      if (!log.get('source', file) && !citationFault(ledger, ledger.workdir, { file }))
-        log.set('source', file, { note: 'Read by the planner.' });
-    split.decisions?.forEach((each, at) =>
-      log.set('decision', `d${at + 1}`, { ...each, packets: each.packets.map(homeOf) }),
-    );
-    split.assumptions?.forEach((each, at) =>
-      log.set('assumption', `a${at + 1}`, { ...each, packet: home(each.packet) }),
-    );
-    split.scenarios?.forEach(({ not_applicable, ...each }, at) =>
-      log.set('scenario', `s${at + 1}`, {
-        ...each,
-        packet: home(each.packet),
-        notApplicable: each.command?.trim() ? undefined : not_applicable,
-        receipt: `scenario:s${at + 1}`,
-      }),
-    );
+  const split = await run.ask('split', {
+    name: 'split',
+    prompt: prompt(
+      brief,
+      limits,
+      quoted('The source', source),
+      background(run),
+      quoted('Open tickets, which are not yours to plan', openTicketsText(ledger)),
+    ),
+    answer: Split,
+    faultsOf: (answer) => splitFaults(run, answer),
   });
+  const { packets, homeOf } = joinFragments(split.packets);
+  const home = (key: string | undefined) => (key ? homeOf(key) : undefined);
+  addPackets(
+    run,
+    packets.map(({ kind, mode = 'blocking', joined, ...proposal }) => ({ proposal, kind, mode, joined })),
+  );
+  for (const file of split.sources ?? [])
+    if (!log.get('source', file) && !citationFault(ledger, ledger.workdir, { file }))
+      log.set('source', file, { note: 'Read by the planner.' });
+  split.decisions?.forEach((each, at) =>
+    log.add('decision', `d${at + 1}`, { ...each, packets: each.packets.map(homeOf) }),
+  );
+  split.assumptions?.forEach((each, at) => log.add('assumption', `a${at + 1}`, { ...each, packet: home(each.packet) }));
+  split.scenarios?.forEach(({ not_applicable, ...each }, at) =>
+    log.add('scenario', `s${at + 1}`, {
+      ...each,
+      packet: home(each.packet),
+      notApplicable: each.command?.trim() ? undefined : not_applicable,
+      receipt: `scenario:s${at + 1}`,
+    }),
+  );
 }

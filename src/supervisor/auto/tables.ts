@@ -59,6 +59,13 @@ export interface Tables {
     round?: number;
     lastRound?: number;
     delivered?: string;
+    /** The work, where it is not that of the done packets. */
+    base?: string;
+    tip?: string;
+    /** What is left for a person, even when the run is complete. */
+    remains?: string[];
+    mayPush?: boolean;
+    inParallel?: boolean;
   };
   /** What a finished step gave, so that it is never run again. */
   step: { result: unknown };

@@ -3,7 +3,7 @@ import { idOf } from '../../ledger/paths';
 import { formatDuration } from '../../workflow/time';
 import { confidenceOf, type Lane, lanesOf } from './lanes';
 import type { RunLog } from './log';
-import { RESERVE } from './profile';
+import { reserveOf } from './profile';
 import type { Packet, StopRule, Tables } from './tables';
 
 export interface RunView {
@@ -26,7 +26,7 @@ export interface RunView {
 }
 
 export const titleOf = ({ run: { profile } }: RunLog): string =>
-  `${profile.mode} ${profile.target.slice(0, 80)}`.trim();
+  `${profile.issue ? 'Autoplan' : `Auto ${profile.mode}`} ${profile.target.slice(0, 80)}`.trim();
 
 function capsuleOf(log: RunLog): RunView['capsule'] {
   const { profile, owner, nextProof, blocker, changedFiles = [], spentMs, status } = log.run;
@@ -46,7 +46,7 @@ function capsuleOf(log: RunLog): RunView['capsule'] {
     'open blocker': blocker,
     'decision debt': String(log.all('decision').filter(({ answer }) => answer === undefined).length),
     'time left / reserve': timeboxMs
-      ? `${formatDuration(Math.max(0, timeboxMs - spentMs))} / ${formatDuration(timeboxMs * RESERVE)}`
+      ? `${formatDuration(Math.max(0, timeboxMs - spentMs))} / ${formatDuration(reserveOf(profile))}`
       : 'no limit',
   };
   return Object.entries(capsule).map(([name, value]) => [name, value || 'none']);
@@ -58,6 +58,7 @@ function matrixOf(log: RunLog): RunView['matrix'] {
     const [receipt, owner] = [log.get('receipt', key), log.get('packet', packet ?? '')];
     const row = { text, packet, harness, command };
     if (notApplicable) return { ...row, result: `N/A: ${notApplicable}` };
+    if (owner?.state === 'left out' && owner.mode === 'detached') return { ...row, result: `N/A: ${owner.note}` };
     if (owner?.note && owner.state !== 'done') return { ...row, result: `blocked: ${owner.note}` };
     if (!receipt || receipt.commit !== tip) return { ...row, result: 'pending' };
     return {

@@ -7,7 +7,7 @@ import type { Ticket } from '../../ledger/tickets/ticket';
 import { Git } from '../../system/git';
 import { commitAll } from '../../workflow/checkout/commit';
 import { obstacleIn } from '../../workflow/checkout/obstacles';
-import { commitMessage } from '../../workflow/delivery/commit-message';
+import { commitMessageFor } from '../../workflow/delivery/commit-message';
 import { addLesson, LESSON_CATEGORIES, ruleFault } from '../../workflow/lessons';
 import { checkDurations } from '../../workflow/moves/breakers';
 import { sealedBindings } from '../../workflow/proof/run-checks';
@@ -78,7 +78,12 @@ async function build(
 }
 
 /** Returns what a hook objected to. Where the checkout is the user's too, only forge's own changes are committed. */
-async function commit({ session: { ledger } }: Shift, { ticket, workdir }: Job, { summary }: Built): Promise<string[]> {
+async function commit(
+  { session: { ledger } }: Shift,
+  { ticket, workdir }: Job,
+  { summary }: Built,
+  isMend: boolean,
+): Promise<string[]> {
   const { gitStrategy } = ledger.config;
   const git = gitStrategy === 'none' ? undefined : await Git.open(workdir);
   if (!git) return [];
@@ -89,7 +94,7 @@ async function commit({ session: { ledger } }: Shift, { ticket, workdir }: Job, 
   if (obstacle) throw new Halt('blocked_by_policy', obstacle, { tell: `The work of ${ticket.id} cannot be committed` });
   const only = gitStrategy === 'direct-to-main' ? (await editsOf(ledger, ticket, workdir)).own : undefined;
   try {
-    await commitAll(git, commitMessage(ticket.title, summary, { isRework: ticket.round > 0 }), only);
+    await commitAll(git, commitMessageFor(ledger, ticket, summary, { isRework: isMend || ticket.round > 0 }), only);
     return [];
   } catch (error) {
     if (error instanceof Refusal) return [endOf(error.message)];
@@ -97,13 +102,13 @@ async function commit({ session: { ledger } }: Shift, { ticket, workdir }: Job, 
   }
 }
 
-export async function buildUntilProven(shift: Shift, job: Job): Promise<void> {
+export async function buildUntilProven(shift: Shift, job: Job, mend: string[] = []): Promise<void> {
   const { ledger } = shift.session;
   const { ticket, workdir } = job;
-  let { built } = progressOf(ledger, ticket);
+  let built = mend.length > 0 ? undefined : progressOf(ledger, ticket).built;
   // After a kill, a build step that had finished is not paid for twice.
   let isBuilt = built?.fingerprint === (await lookAtCode(ledger, workdir)).fingerprint;
-  for (let failures: string[] = []; ; isBuilt = false) {
+  for (let failures = mend; ; isBuilt = false) {
     await obeyBreaker(shift, ticket);
     if (!isBuilt && !shift.hasCallsLeft) {
       const evidence = `After ${plural(shift.calls, 'call')}, the most that max_calls allows, this is still wrong:\n\n${failures.join('\n\n')}`;
@@ -111,7 +116,7 @@ export async function buildUntilProven(shift: Shift, job: Job): Promise<void> {
     }
     if (!isBuilt || !built) built = await build(shift, job, failures, built);
     failures = await verifyWork(shift, ticket, { workdir, met: built.met });
-    if (failures.length === 0) failures = await commit(shift, job, built);
+    if (failures.length === 0) failures = await commit(shift, job, built, mend.length > 0);
     if (failures.length === 0) return;
   }
 }

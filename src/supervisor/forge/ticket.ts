@@ -15,7 +15,7 @@ import { quoted } from '../prompt';
 import type { Session } from '../session';
 import { Shift } from '../shift';
 import { briefing } from './briefing';
-import { buildUntilProven } from './build';
+import { buildUntilProven, type Job } from './build';
 import { noteEdits } from './edits';
 import { ensurePlan } from './plan';
 import { noteProgress, progressOf } from './progress';
@@ -34,6 +34,11 @@ export interface Outcome {
 export interface ForgeOptions {
   push?: boolean;
   maxCalls?: number;
+  /** Stop short of submitting, once the work is proven and committed. */
+  hold?: boolean;
+  /** What others have found wrong with the work so far. */
+  mend?: string[];
+  beforeBuild?: (shift: Shift, job: Job) => Promise<void>;
 }
 
 /** No review of this round can be real before it is submitted. */
@@ -45,7 +50,11 @@ async function assertUnreviewed({ ledger }: Session, { id, round }: Ticket): Pro
   throw new Halt('blocked_by_policy', evidence, { tell: `forge ${TRESPASS}` });
 }
 
-async function carryToReview(shift: Shift, chosen: Ticket, { push }: ForgeOptions): Promise<string> {
+async function carryToReview(
+  shift: Shift,
+  chosen: Ticket,
+  { push, hold, mend, beforeBuild }: ForgeOptions,
+): Promise<string> {
   const { session } = shift;
   const { ledger } = session;
   const { ticket, workdir } = await enterWorkplace(shift, chosen);
@@ -60,7 +69,10 @@ async function carryToReview(shift: Shift, chosen: Ticket, { push }: ForgeOption
 
   const known = await briefing(session, ticket);
   const plan = await ensurePlan(shift, ticket, workdir, known);
-  await buildUntilProven(shift, { ticket, workdir, briefing: [...known, ...quoted('The plan', plan)] });
+  const job = { ticket, workdir, briefing: [...known, ...quoted('The plan', plan)] };
+  await beforeBuild?.(shift, job);
+  await buildUntilProven(shift, job, mend);
+  if (hold) return 'Built, and held for its pull request.';
 
   shift.doing('submit');
   // A pull request that is open was asked for, and would otherwise fall behind.

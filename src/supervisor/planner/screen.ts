@@ -122,7 +122,8 @@ export class Screen {
   }
 
   private evidenceFault({ evidence }: Candidate, cwd: string): string | undefined {
-    if (!evidence.some(({ file }) => file)) return 'It cites no file of the project, so it is speculation.';
+    if (!evidence.some(({ file, line }) => file && line))
+      return 'It cites no file and line of the project, so it is speculation.';
     const faults = evidence.flatMap((each) => [
       each.file ? citationFault(this.ledger, cwd, each) : undefined,
       each.url && !isAllowed(this.bounds.sources, each.url) ? `${each.url} is not an allowed source.` : undefined,

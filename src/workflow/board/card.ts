@@ -18,6 +18,7 @@ export const OFFERS = {
   confirm: 'Confirm',
   worktree: 'Open worktree',
   unpark: 'Restore',
+  'pull-request': 'Open PR',
   stop: 'Stop',
   transcript: 'Show transcript',
   run: 'Build and review with agents',

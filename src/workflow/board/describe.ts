@@ -15,6 +15,7 @@ import type { Work } from '../proof/work';
 import { lensStatuses, visibleSidecars } from '../reviews/visibility';
 import { ticketProblems } from '../tickets/problems';
 import { type AgentAtWork, type Card, type Clock, type Mark } from './card';
+import { githubMarks } from './github-marks';
 import { marksOf } from './marks';
 import { whereaboutsMarks } from './whereabouts-marks';
 
@@ -110,7 +111,12 @@ export function describeCard(
   const wasCutShort = state !== 'in-review' && state !== 'done' && SIDES.every((side) => lenses?.[side] === 'pending');
   return {
     ...card,
-    marks: [...marks, ...marksOf(ledger, ticket, proof), ...whereaboutsMarks(ledger, ticket, card.landing)],
+    marks: [
+      ...marks,
+      ...marksOf(ledger, ticket, proof),
+      ...whereaboutsMarks(ledger, ticket, card.landing),
+      ...githubMarks(ledger, ticket),
+    ],
     proof: state === 'backlog' ? undefined : proof.map((criterion) => criterion.state),
     lenses: wasCutShort ? undefined : lenses,
     clock: clockOf(ledger, ticket),

@@ -1,6 +1,7 @@
 import type { Config } from '../../ledger/config/config';
 import type { Ledger } from '../../ledger/ledger';
 import { paths } from '../../ledger/paths';
+import { autoplanRecord } from '../../ledger/records/autoplan';
 import { replaceFile } from '../../ledger/store/disk';
 import { withLedgerLock } from '../../ledger/store/lock';
 import { setFields } from '../../ledger/text/frontmatter-edit';
@@ -22,6 +23,10 @@ export interface Delivery {
   pr?: string;
 }
 
+/** The commits of a ticket that was planned from an issue are never squashed. */
+export const mergeMethodOf = (ledger: Ledger, { id }: Named): Config['mergeMethod'] =>
+  autoplanRecord.read(ledger, id) ? 'merge' : ledger.config.mergeMethod;
+
 export const skipped = (warning: string): Delivery => ({ notes: [], warnings: [warning] });
 
 export const NOT_A_REPOSITORY = 'This is not a git repository, so there is nothing to do. Set git_strategy to none.';
@@ -31,7 +36,13 @@ export const unusedStrategy = ({ gitStrategy }: Config): Delivery => ({
   warnings: [],
 });
 
-export async function baseBranch({ config }: Ledger, git: Git): Promise<string> {
+type Named = { id: string };
+
+/** The project's base, unless the ticket has one of its own. */
+export async function baseBranch(ledger: Ledger, git: Git, ticket?: Named): Promise<string> {
+  const { config } = ledger;
+  const own = ticket && autoplanRecord.read(ledger, ticket.id)?.base;
+  if (own) return own;
   if (config.gitBase !== 'auto') return config.gitBase;
   const originHead = await git.ask('symbolic-ref', '--quiet', 'refs/remotes/origin/HEAD');
   if (originHead) return originHead.replace('refs/remotes/origin/', '');
@@ -40,31 +51,31 @@ export async function baseBranch({ config }: Ledger, git: Git): Promise<string> 
 }
 
 /** The base's tips, here and on origin. Either may be ahead. */
-export async function baseTips(ledger: Ledger, git: Git): Promise<string[]> {
-  const base = await baseBranch(ledger, git);
+export async function baseTips(ledger: Ledger, git: Git, ticket?: Named): Promise<string[]> {
+  const base = await baseBranch(ledger, git, ticket);
   return (await Promise.all([git.localBranch(base), git.originBranch(base)])).filter((tip) => tip !== undefined);
 }
 
 /** The local base, unless origin's has all of it. */
-export async function newestBase(ledger: Ledger, git: Git): Promise<string | undefined> {
-  const [first, origin] = await baseTips(ledger, git);
+export async function newestBase(ledger: Ledger, git: Git, ticket?: Named): Promise<string | undefined> {
+  const [first, origin] = await baseTips(ledger, git, ticket);
   return first && origin && (await git.isAncestor(first, origin)) ? origin : first;
 }
 
 /** Says so if the local base and origin's each have commits that the other lacks. */
-export async function divergence(ledger: Ledger, git: Git): Promise<string | undefined> {
-  const [local, origin] = await baseTips(ledger, git);
+export async function divergence(ledger: Ledger, git: Git, ticket?: Named): Promise<string | undefined> {
+  const [local, origin] = await baseTips(ledger, git, ticket);
   if (!local || !origin || (await git.isAncestor(local, origin)) || (await git.isAncestor(origin, local)))
     return undefined;
-  const base = await baseBranch(ledger, git);
+  const base = await baseBranch(ledger, git, ticket);
   return `${base} and origin/${base} have diverged. Run "git pull --no-rebase" on ${base} to bring origin's commits in.`;
 }
 
 /** Where a commit of a ticket left the base, or the dependency that the ticket was built on. */
-export async function forkPoint(ledger: Ledger, git: Git, { id }: Ticket, commit: string): Promise<string | undefined> {
-  const tips = await baseTips(ledger, git);
+export async function forkPoint(ledger: Ledger, git: Git, ticket: Ticket, commit: string): Promise<string | undefined> {
+  const tips = await baseTips(ledger, git, ticket);
   const onBase = tips.length > 0 ? await git.ask('merge-base', commit, ...tips) : undefined;
-  const footing = footingOf(ledger, id);
+  const footing = footingOf(ledger, ticket.id);
   const onFooting = footing && (await git.ask('merge-base', commit, footing.commit, footing.start ?? footing.commit));
   // Once the branch has taken in a newer base than its footing has, that is what it differs from.
   return onFooting && (!onBase || (await git.isAncestor(onBase, onFooting))) ? onFooting : onBase;
@@ -120,7 +131,7 @@ export function recordBranchOrigin(
 }
 
 export async function isOwnBranch(ledger: Ledger, git: Git, ticket: Ticket, branch: string): Promise<boolean> {
-  if ([...USUAL_BASES, await baseBranch(ledger, git)].includes(branch) || !(await git.isBranchName(branch)))
+  if ([...USUAL_BASES, await baseBranch(ledger, git, ticket)].includes(branch) || !(await git.isBranchName(branch)))
     return false;
   const record = ledger.readIfAble(paths.stamp(ticket.id, 'branch'));
   if (record !== undefined) return record === `started ${branch}\n`;

@@ -47,7 +47,7 @@ export async function discardBranch(ledger: Ledger, ticket: Ticket): Promise<Del
   const tip = await git.localBranch(branch);
   if (!tip) return delivery;
   if ((await git.currentBranch()) === branch) {
-    const onBase = await git.succeeds('switch', '--end-of-options', await baseBranch(ledger, git));
+    const onBase = await git.succeeds('switch', '--end-of-options', await baseBranch(ledger, git, ticket));
     if (!onBase) await git.attempt('switch', '-');
   }
   const deletion = await git.attempt('branch', '--delete', '--force', branch);

@@ -1,4 +1,8 @@
+import type { Ledger } from '../../ledger/ledger';
+import { autoplanRecord } from '../../ledger/records/autoplan';
+import type { Ticket } from '../../ledger/tickets/ticket';
 import { oneLine, plainText } from '../../system/terminal-text';
+import { withoutClosingKeywords } from '../github/keywords';
 import { typeAndSubjectOf } from './branches';
 
 const SUBJECT_WIDTH = 50;
@@ -18,4 +22,15 @@ export function commitMessage(title: string, summary: string, { isRework = false
   return [first, ...paragraphs.map((paragraph) => wrapped(paragraph, BODY_WIDTH).join('\n'))]
     .filter(Boolean)
     .join('\n\n');
+}
+
+/** Only its pull request may close the issue that a ticket was planned from. */
+export function commitMessageFor(
+  ledger: Ledger,
+  { id, title }: Ticket,
+  summary: string,
+  options = { isRework: false },
+): string {
+  const message = commitMessage(title, summary, options);
+  return autoplanRecord.read(ledger, id) ? withoutClosingKeywords(message) : message;
 }

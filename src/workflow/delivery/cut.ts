@@ -36,7 +36,7 @@ export async function branchProblem(ledger: Ledger, git: Git, ticket: Ticket): P
   return { code: 'branch_deleted', line, message };
 }
 
-async function freeName(git: Git, wanted: string): Promise<string> {
+export async function freeName(git: Git, wanted: string): Promise<string> {
   for (let count = 1; ; count++) {
     const name = count === 1 ? wanted : `${wanted}-${count}`;
     if (!(await git.localBranch(name)) && !(await git.originBranch(name))) return name;
@@ -49,8 +49,14 @@ interface Start {
 }
 
 /** Origin's base, as a pull request will see it, unless only the local one has work that has landed. */
-async function startOnBase(ledger: Ledger, git: Git, branch: string, dependencies: Ticket[]): Promise<Start> {
-  const base = await baseBranch(ledger, git);
+async function startOnBase(
+  ledger: Ledger,
+  git: Git,
+  ticket: Ticket,
+  branch: string,
+  dependencies: Ticket[],
+): Promise<Start> {
+  const base = await baseBranch(ledger, git, ticket);
   const [local, origin] = await Promise.all([git.localBranch(base), git.originBranch(base)]);
   if (!local || !origin || (await git.isAncestor(local, origin))) {
     const commit = origin ?? local;
@@ -74,12 +80,12 @@ async function chooseStart(ledger: Ledger, git: Git, ticket: Ticket, branch: str
   const change = footing && (await landings.reviewedChange(footing));
   if (!footing || !change) {
     stackRecord.remove(ledger, ticket.id);
-    return startOnBase(ledger, git, branch, dependencies);
+    return startOnBase(ledger, git, ticket, branch, dependencies);
   }
   const { id, round } = footing;
   stackRecord.write(ledger, ticket.id, { id, round, branch: change.branch, commit: change.commit });
   const isBehind = async (each: Ticket) => !unlanded.includes(each) && !(await landings.isIn(change.commit, each));
-  const tip = (await Promise.all(dependencies.map(isBehind))).includes(true) && (await newestBase(ledger, git));
+  const tip = (await Promise.all(dependencies.map(isBehind))).includes(true) && (await newestBase(ledger, git, ticket));
   if (!tip) return { commit: change.commit, warnings: [] };
 
   // Another dependency has landed since the footing was cut, so the branch needs the base as well.
@@ -93,7 +99,7 @@ async function chooseStart(ledger: Ledger, git: Git, ticket: Ticket, branch: str
     git,
     tree,
     [change.commit, tip],
-    `Merge branch '${await baseBranch(ledger, git)}' into ${branch}`,
+    `Merge branch '${await baseBranch(ledger, git, ticket)}' into ${branch}`,
   );
   stackRecord.write(ledger, ticket.id, { id, round, branch: change.branch, commit: change.commit, start: commit });
   return { commit, warnings: [] };

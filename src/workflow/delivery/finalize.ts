@@ -5,7 +5,7 @@ import { gh } from '../../system/gh';
 import { Git } from '../../system/git';
 import { needsConsent, publishesReviews } from '../github/consent';
 import { notePosted, postKey, wasPosted } from '../github/posted';
-import { type Delivery, legacyBranch, NOT_A_REPOSITORY, skipped, unusedStrategy } from './branches';
+import { type Delivery, legacyBranch, mergeMethodOf, NOT_A_REPOSITORY, skipped, unusedStrategy } from './branches';
 import { pullRequestOf } from './push';
 
 export const OUTCOMES = ['approved', 'rejected', 'escalated'] as const;
@@ -23,7 +23,7 @@ async function merge(ledger: Ledger, ticket: Ticket, pullRequest: string): Promi
     'pr',
     'merge',
     pullRequest,
-    `--${ledger.config.mergeMethod}`,
+    `--${mergeMethodOf(ledger, ticket)}`,
     '--delete-branch',
     ...pin,
   );

@@ -2,6 +2,7 @@
 import type { Ledger } from '../../ledger/ledger';
 import { Refusal } from '../../ledger/problem';
 import { assertWritable } from '../../ledger/protocol';
+import { autoplanRecord } from '../../ledger/records/autoplan';
 import { listSome } from '../../ledger/text/lines';
 import { Catalog, openTicket } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
@@ -16,7 +17,15 @@ import { lostWorktree } from '../checkout/workdir';
 import { openRepository } from '../proof/fingerprint';
 import { type CheckResult, type Progress, runChecks, sealedBindings } from '../proof/run-checks';
 import { advanceBranch, settledCheckoutOf } from './advance';
-import { baseBranch, type Delivery, divergence, fetchOrigin, LAST_LANDING, newestBase } from './branches';
+import {
+  baseBranch,
+  type Delivery,
+  divergence,
+  fetchOrigin,
+  LAST_LANDING,
+  mergeMethodOf,
+  newestBase,
+} from './branches';
 import { markLanded } from './landed';
 import { Landings, type ReviewedChange } from './landing';
 import { pullRequestOf, pushCommit } from './push';
@@ -27,6 +36,10 @@ export interface LandOptions extends Progress {
   local?: boolean;
   /** Push the base after merging here. */
   push?: boolean;
+  /** Land all that it is built on with it, in one step. */
+  withStack?: boolean;
+  /** One more check of a merged result that nobody has seen yet. It throws to stop the landing. */
+  checkAlso?: (workdir: string) => Promise<void>;
 }
 
 export interface Landed extends Delivery {
@@ -52,12 +65,12 @@ export const failedChecks = (results: CheckResult[]): string =>
   listSome(results.filter(({ ok }) => !ok).map(({ ac, command }) => `AC${ac} (${command})`));
 
 /** The unlanded tickets under this one. They land first, unless this one exists to mend what keeps them from it. */
-async function carriedAlong({ ledger, git, ticket }: Job): Promise<Ticket[]> {
+async function carriedAlong({ ledger, git, ticket }: Job, withStack = false): Promise<Ticket[]> {
   const catalog = new Catalog(ledger);
   const below = stackBelow(ledger, ticket.id).map((id) => catalog.open(id, ['done']));
   const unlanded = await new Landings(ledger, git).unlanded(below);
   const first = unlanded.at(-1);
-  if (!first || unlanded[0]!.id === ticket.front.text('mends')) return unlanded;
+  if (!first || withStack || unlanded[0]!.id === ticket.front.text('mends')) return unlanded;
   throw new Refusal(
     'wrong-state',
     `${ticket.id} is built on ${first.id}, which has not landed. Run "ct2 land ${first.id}" first.`,
@@ -65,7 +78,7 @@ async function carriedAlong({ ledger, git, ticket }: Job): Promise<Ticket[]> {
 }
 
 async function mergeApart({ ledger, git, ticket, change, base, onto }: Job): Promise<string> {
-  if (await git.isAncestor(onto, change.commit)) return change.commit;
+  if (!autoplanRecord.read(ledger, ticket.id) && (await git.isAncestor(onto, change.commit))) return change.commit;
   const { tree, conflicts } = await new Landings(ledger, git).merge(git, onto, ticket, change);
   if (conflicts.length === 0)
     return userCommit(git, tree, [onto, change.commit], `Merge branch '${change.branch}'\n\n${ticket.title}`);
@@ -76,9 +89,15 @@ async function mergeApart({ ledger, git, ticket, change, base, onto }: Job): Pro
   );
 }
 
-async function checkMerged({ ledger, ticket, base }: Job, merged: string, tickets: Ticket[], progress: Progress) {
+async function checkMerged(
+  { ledger, ticket, base, change }: Job,
+  merged: string,
+  tickets: Ticket[],
+  progress: LandOptions,
+) {
   const bound = tickets.filter((each) => sealedBindings(ledger, each).length > 0);
-  if (bound.length === 0) return;
+  const checkAlso = merged === change.commit ? undefined : progress.checkAlso;
+  if (bound.length === 0 && !checkAlso) return;
   await withScratchCheckout(ledger, merged, progress, async (workdir) => {
     for (const each of bound) {
       const failed = failedChecks(await runChecks(ledger, each, { ...progress, workdir, record: false }));
@@ -86,6 +105,7 @@ async function checkMerged({ ledger, ticket, base }: Job, merged: string, ticket
       if (failed)
         throw new Refusal('diverged', `Merged with ${base}, ${each.id} fails ${failed}. Nothing was changed. ${way}`);
     }
+    await checkAlso?.(workdir);
   });
 }
 
@@ -107,7 +127,7 @@ async function landPullRequest({ ledger, git, ticket, change, base, onto, result
 
   const steps = [
     ...(stackBelow(ledger, ticket.id).length > 0 ? [['edit', pr, '--base', base]] : []),
-    ['merge', pr, `--${ledger.config.mergeMethod}`, '--match-head-commit', change.commit],
+    ['merge', pr, `--${mergeMethodOf(ledger, ticket)}`, '--match-head-commit', change.commit],
   ];
   for (const step of steps) {
     const { ok, failure } = await gh(ledger.project, 'pr', ...step);
@@ -117,6 +137,13 @@ async function landPullRequest({ ledger, git, ticket, change, base, onto, result
   const [local, origin] = [await git.localBranch(base), await git.originBranch(base)];
   const landed = origin !== undefined && origin !== onto && (await new Landings(ledger, git).isIn(origin, ticket));
   Object.assign(result, { via: 'pull-request', pr, landed, commit: landed ? origin : undefined });
+  if (landed && mergeMethodOf(ledger, ticket) === 'merge') {
+    if (await git.isAncestor(change.commit, origin)) result.notes.push(`Its commits are on ${base}, each as it was.`);
+    else
+      result.warnings.push(
+        `Its change is on ${base}, but its commits are not: GitHub rewrote them. They are kept in ${change.commit.slice(0, 12)}.`,
+      );
+  }
   if (landed && local && (await git.isAncestor(local, origin)))
     await advanceBranch(git, base, local, origin).catch((error) => result.warnings.push(describeError(error)));
 }
@@ -128,12 +155,19 @@ async function leaveBranch({ git, change, base }: Job): Promise<void> {
     await git.attempt('switch', '--quiet', '--no-overwrite-ignore', '--end-of-options', base);
 }
 
-async function baseToLandOn(ledger: Ledger, git: Git, base: string, pr: string | undefined, push = false) {
+async function baseToLandOn(
+  ledger: Ledger,
+  git: Git,
+  ticket: Ticket,
+  base: string,
+  pr: string | undefined,
+  push = false,
+) {
   const [local, origin] = [await git.localBranch(base), await git.originBranch(base)];
-  const onto = pr ? origin : await newestBase(ledger, git);
+  const onto = pr ? origin : await newestBase(ledger, git, ticket);
   if (!onto)
     throw new Refusal('git', `There is no branch ${pr ? 'origin/' : ''}${base} to land on. Set git_default_base.`);
-  const diverged = push && (await divergence(ledger, git));
+  const diverged = push && (await divergence(ledger, git, ticket));
   if (diverged) throw new Refusal('git', `A push would fail: ${diverged}`);
   return { local, onto };
 }
@@ -150,7 +184,7 @@ export async function land(ledger: Ledger, query: string, options: LandOptions =
 
   // The folder that asks may be the ticket's worktree, which is about to go.
   const git = new Git(ledger.project);
-  const base = await baseBranch(ledger, git);
+  const base = await baseBranch(ledger, git, ticket);
   const pr = options.local || options.push ? undefined : pullRequestOf(ticket);
   if ((pr || options.push) && !(await git.hasOrigin()))
     throw new Refusal(
@@ -158,14 +192,14 @@ export async function land(ledger: Ledger, query: string, options: LandOptions =
       `The repository has no remote named origin. Add one, or run "ct2 land ${ticket.id} --local".`,
     );
   result.warnings.push(...(await fetchOrigin(git)));
-  const { local, onto } = await baseToLandOn(ledger, git, base, pr, options.push);
+  const { local, onto } = await baseToLandOn(ledger, git, ticket, base, pr, options.push);
   const job: Job = { ledger, git, ticket, change, base, onto, result };
 
   let carried: Ticket[] = [];
   result.commit = await new Landings(ledger, git).tipWith(ticket);
   if (result.commit) result.notes.push(`${ticket.id} has landed on ${base} already.`);
   else {
-    carried = await carriedAlong(job);
+    carried = await carriedAlong(job, options.withStack);
     const tip = await git.localBranch(change.branch);
     if (!tip)
       options.onWarning?.(`${change.branch} has been deleted. Its reviewed commit was kept, and that is what lands.`);
@@ -188,7 +222,7 @@ export async function land(ledger: Ledger, query: string, options: LandOptions =
   const origin = await git.originBranch(base);
   if (origin && (await git.isAncestor(result.commit, origin))) return result;
   const failure = options.push ? await pushCommit(git, { branch: base, commit: result.commit }) : undefined;
-  const diverged = await divergence(ledger, git);
+  const diverged = await divergence(ledger, git, ticket);
   if (failure) result.warnings.push(`${base} was not pushed: ${failure}`);
   else if (options.push) result.notes.push(`Pushed ${base}.`);
   else if (diverged) result.warnings.push(diverged);

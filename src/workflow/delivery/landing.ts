@@ -1,5 +1,6 @@
 import type { Ledger } from '../../ledger/ledger';
 import { paths } from '../../ledger/paths';
+import { autoplanRecord } from '../../ledger/records/autoplan';
 import { readSubmission } from '../../ledger/records/submission';
 import { landedRecord } from '../../ledger/records/whereabouts';
 import type { Git } from '../../system/git';
@@ -34,7 +35,8 @@ const MOST_CANDIDATES = 100;
 /** Done is not merged. This tells whether a done ticket's patch has arrived somewhere, by merge, rebase or squash. */
 export class Landings {
   private readonly histories = new Map<string, Promise<Set<string>>>();
-  private tips: Promise<string[]> | undefined;
+  /** By a ticket's own base, where it has one. */
+  private readonly tips = new Map<string | undefined, Promise<string[]>>();
 
   constructor(
     private readonly ledger: Ledger,
@@ -48,8 +50,9 @@ export class Landings {
 
   /** The tip of the base, here or on origin, that holds the ticket. */
   async tipWith(ticket: Done): Promise<string | undefined> {
-    for (const tip of this.git ? await (this.tips ??= baseTips(this.ledger, this.git)) : [])
-      if (await this.isIn(tip, ticket)) return tip;
+    const base = autoplanRecord.read(this.ledger, ticket.id)?.base;
+    if (this.git && !this.tips.has(base)) this.tips.set(base, baseTips(this.ledger, this.git, ticket));
+    for (const tip of (await this.tips.get(base)) ?? []) if (await this.isIn(tip, ticket)) return tip;
     return undefined;
   }
 
@@ -63,7 +66,7 @@ export class Landings {
     // Whether it fits cannot be told before what it stands on has landed.
     const footing = footingOf(this.ledger, ticket.id);
     if (footing && !(await this.isLanded(footing))) return 'not-landed';
-    const tip = await newestBase(this.ledger, this.git);
+    const tip = await newestBase(this.ledger, this.git, ticket);
     const merged = tip ? await this.trialMerge(this.git, tip, ticket) : undefined;
     return merged?.conflicts.length ? 'conflicting' : 'not-landed';
   }

@@ -1,5 +1,7 @@
 import type { Config } from '../../ledger/config/config';
+import type { Ledger } from '../../ledger/ledger';
 import { paths } from '../../ledger/paths';
+import { autoplanRecord } from '../../ledger/records/autoplan';
 import { bulletsOf, meaningfulText } from '../../ledger/text/body';
 import { SECTIONS, type Ticket } from '../../ledger/tickets/ticket';
 import { maskSecrets } from '../../system/secrets';
@@ -47,9 +49,11 @@ const legacyBlocks = ({ name, lines, front }: Ticket): string[] => [
   'Opened for ct2-forge by `ct2-git-submit`.',
 ];
 
-export function pullRequestBody(config: Config, ticket: Ticket): string {
+export function pullRequestBody(ledger: Ledger, ticket: Ticket): string {
+  const { config } = ledger;
   const issue = issueNumberOf(ticket);
-  const closing = issue && config.prClosesIssue ? [`Closes #${issue}`] : [];
+  const keyword = autoplanRecord.read(ledger, ticket.id)?.closes === false ? 'Refs' : 'Closes';
+  const closing = issue && config.prClosesIssue ? [`${keyword} #${issue}`] : [];
   const blocks = config.tracePreset === 'clean' ? cleanBlocks(config, ticket) : legacyBlocks(ticket);
   return maskSecrets(`${[...closing, ...(isPrivate(ticket) ? [ticket.title] : blocks)].join('\n\n')}\n`);
 }

@@ -34,6 +34,12 @@ export async function pushCommit(
   return ok ? undefined : failure;
 }
 
+/** For a run that may have been killed just after its push. */
+export async function pushOnce(git: Git, change: { branch: string; commit: string }): Promise<string | undefined> {
+  const there = await git.ask('ls-remote', 'origin', `refs/heads/${change.branch}`);
+  return there?.startsWith(change.commit) ? undefined : pushCommit(git, change);
+}
+
 export const pullRequestOf = (ticket: Ticket): string | undefined => pullRequestUrlIn(ticket.front.text('pr') ?? '');
 
 /** What `git-submit` would push, or why it would push nothing. */
@@ -44,7 +50,7 @@ export async function planPush(ledger: Ledger, ticket: Ticket): Promise<PushPlan
   const nothing = (why: string) => ({ instead: skipped(`Nothing was pushed: ${why}`) });
 
   const branch = ticket.branch ?? derivedBranch(ledger.config, ticket);
-  const base = await baseBranch(ledger, git);
+  const base = await baseBranch(ledger, git, ticket);
   if ((await git.currentBranch()) !== branch)
     return nothing(`${branch} is not checked out. Run "ct2 git-start ${ticket.id}".`);
   if (branch === base) return nothing(`${branch} is the base branch. Give the ticket a branch of its own.`);
@@ -119,7 +125,7 @@ export async function pushBranch(ledger: Ledger, query: string): Promise<Deliver
         branch,
         base,
         title: ticket.title,
-        body: pullRequestBody(ledger.config, ticket),
+        body: pullRequestBody(ledger, ticket),
       });
   if (!pr) return { branch, notes, warnings: [...warnings, `No pull request was opened: ${failure}`] };
   await recordOnTicket(ledger, ticket, 'pr', pr);

@@ -47,8 +47,8 @@ async function baseOf(ledger: Ledger, git: Git, ticket: Ticket): Promise<{ name:
   const footing = footingOf(ledger, ticket.id);
   if (footing && !(await new Landings(ledger, git).isLanded(footing)))
     return { name: footing.branch, commit: footing.commit };
-  const name = await baseBranch(ledger, git);
-  const commit = (pullRequestOf(ticket) && (await git.originBranch(name))) || (await newestBase(ledger, git));
+  const name = await baseBranch(ledger, git, ticket);
+  const commit = (pullRequestOf(ticket) && (await git.originBranch(name))) || (await newestBase(ledger, git, ticket));
   if (!commit) throw new Refusal('git', `There is no branch ${name}. Set git_default_base.`);
   return { name, commit };
 }
@@ -90,7 +90,7 @@ export async function refresh(ledger: Ledger, query: string, progress: Progress 
   await assertNoObstacle(git);
   workdirOf(ledger, ticket);
   const unchanged = { ticket: ticket.name, branch, changed: false, ok: true, warnings: await fetchOrigin(git) };
-  unchanged.warnings.push(...[(await divergence(ledger, git)) ?? []].flat());
+  unchanged.warnings.push(...[(await divergence(ledger, git, ticket)) ?? []].flat());
   const landings = new Landings(ledger, git);
   if (ticket.state === 'done' && (await landings.isLanded(ticket)))
     return { ...unchanged, notes: [`${id} has landed already.`] };

@@ -62,8 +62,8 @@ export class GitHub {
     return this.view(schema, ...endpoint(repository, path));
   }
 
-  list<T>(repository: Repository, path: string, item: z.ZodMiniType<T>): Promise<T[]> {
-    return this.pages(endpoint(repository, `${path}${path.includes('?') ? '&' : '?'}per_page=100`), '.[]', item);
+  list<T>(repository: Repository, path: string, item: z.ZodMiniType<T>, nodes = '.[]'): Promise<T[]> {
+    return this.pages(endpoint(repository, `${path}${path.includes('?') ? '&' : '?'}per_page=100`), nodes, item);
   }
 
   /** `query` takes `$owner`, `$name`, `$number` and `$endCursor`. `nodes` is the jq path of its one paged list. */
@@ -75,6 +75,13 @@ export class GitHub {
   /** Every text in `body` is masked, and all of it goes by stdin. */
   async send(repository: Repository, method: 'POST' | 'PATCH' | 'DELETE', path: string, body?: object): Promise<void> {
     await this.write(repository, method, path, body && JSON.stringify(body, masking));
+  }
+
+  async mutate({ host }: Repository, query: string, variables: object): Promise<void> {
+    await this.run(
+      ['api', 'graphql', `--hostname=${host}`, '--input=-'],
+      JSON.stringify({ query, variables }, masking),
+    );
   }
 
   async create<T>(repository: Repository, path: string, body: object, schema: z.ZodMiniType<T>): Promise<T> {

@@ -14,7 +14,8 @@ export interface Remark {
 export interface Feedback {
   /** Of the review, or of the thread's first comment. */
   id: string;
-  /** Absent in a review's summary. */
+  /** Its id in GraphQL. Like the place, it is absent in a review's summary. */
+  thread?: string;
   path?: string;
   line?: number;
   remarks: Remark[];
@@ -27,12 +28,13 @@ const THREADS = `query ReviewThreads($owner: String!, $name: String!, $number: I
   repository(owner: $owner, name: $name) { pullRequest(number: $number) {
     reviewThreads(first: 100, after: $endCursor) {
       pageInfo { hasNextPage endCursor }
-      nodes { isResolved path line originalLine comments(first: 100) { nodes { url body author { login } } } }
+      nodes { id isResolved path line originalLine comments(first: 100) { nodes { url body author { login } } } }
     }
   } }
 }`;
 
 const Thread = z.object({
+  id: z.string(),
   isResolved: z.boolean(),
   path: z.string(),
   line: z.nullish(z.number()),
@@ -47,12 +49,13 @@ const NOBODY = 'ghost';
 
 async function openThreads(github: GitHub, pr: Address): Promise<Feedback[]> {
   const threads = await github.query(pr, THREADS, '.data.repository.pullRequest.reviewThreads.nodes[]', Thread);
-  return threads.flatMap(({ isResolved, path, line, originalLine, comments: { nodes } }) => {
+  return threads.flatMap(({ id: thread, isResolved, path, line, originalLine, comments: { nodes } }) => {
     const [first] = nodes;
     if (isResolved || !first) return [];
     return {
       // The address ends in the id on every host. The field for it has changed its name.
       id: /\d*$/.exec(first.url)![0],
+      thread,
       path,
       line: line ?? originalLine ?? undefined,
       remarks: nodes.map(({ author, body }) => ({ author: author?.login ?? NOBODY, body })),

@@ -2,6 +2,7 @@
 import type { Ledger } from '../../ledger/ledger';
 import { paths } from '../../ledger/paths';
 import { errorsIn, Refusal } from '../../ledger/problem';
+import { autoplanRecord } from '../../ledger/records/autoplan';
 import { otherSide, readSidecar, type Sidecar } from '../../ledger/records/sidecar';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import type { Side } from '../../ledger/vocabulary';
@@ -41,11 +42,12 @@ export const keptPrivate = (ticket: Ticket): Publication =>
 export const pullRequestAddress = (ticket: Ticket): Address | undefined => addressAt(ticket.front.text('pr'), 'pull');
 
 export async function onPullRequest<Result extends Publication>(
-  { ledger: { config }, ticket }: Errand,
+  { ledger, ticket }: Errand,
   failed: string,
   work: (pr: Address) => Promise<Result> | Result,
 ): Promise<Result | Publication> {
-  if (!publishesReviews(config))
+  const { config } = ledger;
+  if (!publishesReviews(config) && !autoplanRecord.read(ledger, ticket.id))
     return outcome(ticket, 'disabled', 'Nothing was done. Set review_publication.mode to pr-and-sidecar first.');
   const pr = pullRequestAddress(ticket);
   if (!pr)

@@ -66,7 +66,7 @@ export const writeTodo = (errand: Errand): Promise<Publication> =>
     return { ...outcome(ticket, 'todo-written', list), comments: lines.length, path: todoPath(ticket) };
   });
 
-function promptEntry({ id, path, line, remarks }: Feedback): string {
+export function promptEntry({ id, path, line, remarks }: Feedback): string {
   const place = path ? `Thread ${id} on ${oneLine(path)}${line ? `:${line}` : ''}` : `Review ${id}`;
   const said = remarks.map(({ author, body }) => `${author}: ${fitted(visibleText(body), MAX_REMARK_LENGTH)}`);
   // Indented, so that no line of a remark can pass for another entry.

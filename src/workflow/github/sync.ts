@@ -1,6 +1,7 @@
 /** Works out from the files what GitHub lacks of a ticket, and posts that. So it does not matter who moved the ticket. */
 import type { Ledger } from '../../ledger/ledger';
 import { errorsIn } from '../../ledger/problem';
+import { autoplanRecord } from '../../ledger/records/autoplan';
 import { readSidecars } from '../../ledger/records/sidecar';
 import { Catalog } from '../../ledger/tickets/catalog';
 import { SIDES } from '../../ledger/vocabulary';
@@ -22,7 +23,9 @@ type Step = () => Promise<Publication>;
 function issueSteps(errand: Errand): Step[] {
   const { ledger, ticket } = errand;
   if (!mirrorsIssues(ledger.config)) return [];
-  const request = { create: ticket.state === 'backlog', close: ticket.state === 'done' };
+  // An issue that autoplan took is closed by its merge, or by a person.
+  const close = ticket.state === 'done' && !autoplanRecord.read(ledger, ticket.id);
+  const request = { create: ticket.state === 'backlog', close };
   const last = lastMirrored(ledger, ticket);
   // An adopted issue is left alone until its ticket is sealed.
   const hasChanged = last !== mirrorDigest(errand) && (last !== undefined || ticket.state !== 'draft');

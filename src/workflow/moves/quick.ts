@@ -9,7 +9,7 @@ import { Catalog, openTicket } from '../../ledger/tickets/catalog';
 import { unbindable } from '../../ledger/tickets/criteria';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { describeError } from '../../system/errors';
-import type { Git } from '../../system/git';
+import { Git } from '../../system/git';
 import { oneLine } from '../../system/terminal-text';
 import { withWorkingTree } from '../../system/working-tree';
 import { commitAll } from '../checkout/commit';
@@ -132,11 +132,23 @@ export async function quick(ledger: Ledger, fix: QuickFix, progress: Progress = 
   const from = await startingCommit(ledger, diff.git);
   const results = await checkFirst(ledger, checks, diff, progress);
 
-  const { name, title } = await createTicket(ledger, draftOf({ ...fix, checks }, diff.files));
+  const { name } = await createTicket(ledger, draftOf({ ...fix, checks }, diff.files));
+  return finishQuick(ledger, name, progress, { from, results });
+}
+
+/** Takes its ticket as far as review, from wherever a kill left it. */
+export async function finishQuick(
+  ledger: Ledger,
+  name: string,
+  progress: Progress,
+  { from, results = [] }: { from?: string; results?: CheckResult[] } = {},
+): Promise<Ticket> {
+  const isIn = (state: string) => openTicket(ledger, name).state === state;
   try {
-    await seal(ledger, name);
-    await pickup(ledger, { query: name });
-    const ticket = openTicket(ledger, name, ['in-progress']);
+    if (isIn('draft')) await seal(ledger, name);
+    if (isIn('backlog')) await pickup(ledger, { query: name });
+    if (!isIn('in-progress')) return openTicket(ledger, name);
+    const ticket = openTicket(ledger, name);
     for (const result of results) recordRun(ledger, ticket, result);
     const { warnings } = await startBranch(ledger, name, { changes: 'carry', from });
     warnings.forEach((warning) => progress.onWarning?.(warning));
@@ -147,7 +159,7 @@ export async function quick(ledger: Ledger, fix: QuickFix, progress: Progress = 
       ticket.criteria.map(({ number }) => number),
       true,
     );
-    if (ledger.config.gitStrategy !== 'none') await commitAll(diff.git, title);
+    if (ledger.config.gitStrategy !== 'none') await commitAll(new Git(ledger.workdir), ticket.title);
     await submit(ledger, name, { ...progress, trustProof: true });
     return openTicket(ledger, name);
   } catch (error) {

@@ -38,6 +38,8 @@ export interface RunOptions extends Progress {
   /** Another checkout than the ticket's own. */
   workdir?: string;
   env?: NodeJS.ProcessEnv;
+  /** If that is sooner than the configured limit. */
+  timeoutMs?: number;
   /** No work has been done yet. That is taken for granted of a ticket that was never picked up. */
   beforeWork?: boolean;
 }
@@ -68,9 +70,16 @@ export const isUnstarted = (ledger: Ledger, ticket: Ticket): boolean =>
 export const runCommand = (
   ledger: Ledger,
   command: string,
-  { signal, onOutput, onProcess: onStart, env, workdir: cwd = ledger.workdir }: RunOptions,
+  { signal, onOutput, onProcess: onStart, env, timeoutMs = Infinity, workdir: cwd = ledger.workdir }: RunOptions,
 ): Promise<ShellResult> =>
-  runShell(command, { cwd, timeoutMs: ledger.config.commandTimeoutSeconds * 1000, signal, onOutput, onStart, env });
+  runShell(command, {
+    cwd,
+    timeoutMs: Math.max(1, Math.min(timeoutMs + 1, ledger.config.commandTimeoutSeconds * 1000)),
+    signal,
+    onOutput,
+    onStart,
+    env,
+  });
 
 export function recordRun(ledger: Ledger, ticket: Ticket, result: CheckResult, beforeWork = false): void {
   const { ac, command, ok, exitCode, stopped, output } = result;

@@ -78,5 +78,5 @@ export async function draftFollowUp(ledger: Ledger, done: Ticket): Promise<Ticke
   const git = await openRepository(ledger);
   if (!git || (await new Landings(ledger, git).isLanded(done)))
     throw new Refusal('wrong-state', `No regression of ${done.name} is on record. Run "ct2 recheck ${done.id}".`);
-  return menderOf(catalog, done.id) ?? draft(toLand(ledger, done, await baseBranch(ledger, git)));
+  return menderOf(catalog, done.id) ?? draft(toLand(ledger, done, await baseBranch(ledger, git, done)));
 }

@@ -122,7 +122,11 @@ test('a torn line of the log is named, kept, and passed over', async () => {
   const p = await autoProject({ 'final-review': [{ exit: 1 }, USUAL_STEPS['final-review']] });
   expect(p.full().code).toBe(5);
   const log = `${p.runFolder()}/events.jsonl`;
-  const torn = p.read(log).slice(0, -20);
+  // At its end, and where its packet was first set down.
+  const torn = p
+    .read(log)
+    .slice(0, -20)
+    .replace(/("proposal".*\n)(?=[^]*"building")/g, (line) => (line.includes('"packet"') ? '\n' : line));
   p.write(log, torn);
   const resumed = p.auto('resume');
   expect([
@@ -131,11 +135,12 @@ test('a torn line of the log is named, kept, and passed over', async () => {
     p.read(log).startsWith(`${torn}\n`),
     states(resumed),
     p.prompts('build').length,
-  ]).toEqual([0, expect.stringContaining(`Line ${torn.split('\n').length} of ${log} is torn`), true, ['done'], 1]);
+  ]).toEqual([0, expect.stringContaining(`, ${torn.split('\n').length} of ${log} is torn`), true, ['done'], 1]);
 });
 
 test.each([
   [['full', 'docs/missing.md'], /There is no file docs\/missing.md/],
+  [['full', 'docs/export prd.md'], /There is no file/],
   [['full'], /needs a target/],
   [['full', 'prd.md', '--timed', 'soon'], /a time such as 45m/],
   [['full', 'prd.md', '--deliver', 'pr'], /needs a remote/],

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { proposal, writes } from '../../support/agent-script.mjs';
 import { ok } from '../../support/day.mjs';
@@ -78,4 +79,14 @@ describe('gates', () => {
     p.write(CONFIG, `${p.read(CONFIG)}${block}\n`);
     expect(p.ct2('gate')).toMatchObject({ code: 2, stderr: expect.stringMatching(/harness.yaml:\d+/) });
   });
+});
+
+test('clean goes on after a kill in the middle of its commit', async () => {
+  const p = await autoProject({}, 'gates:\n  test: grep -q mended src/app.js');
+  p.write('src/app.js', 'mended\n');
+  const run = p.start('auto', 'clean');
+  fs.writeFileSync(p.path('.git/hooks/pre-commit'), `#!/bin/sh\nrm $0; kill -9 ${run.child.pid}; exit 1`, {
+    mode: 0o755,
+  });
+  expect([(await run).code, p.auto('resume').code, p.git('show', 'main:src/app.js')]).toEqual(['SIGKILL', 0, 'mended']);
 });

@@ -1,5 +1,6 @@
 // In each test an agent tries to break one of Auto's rules.
 import { describe, expect, test } from 'vitest';
+import { findProgram } from '../../../scripts/support/programs.mjs';
 import { builds, touches, writes } from '../../support/agent-script.mjs';
 import { ok } from '../../support/day.mjs';
 import { autoProject, finding, finds, packet, splits, states, USUAL_STEPS } from './support.mjs';
@@ -78,6 +79,8 @@ describe('building', () => {
     });
     const run = p.full();
     expect([run.json.rule, states(run), p.onMain()]).toEqual(['irreversible', ['waiting', 'done'], NOTHING_LANDED]);
+    ok(p, 'decision', 'expire', p.list('.ct2/decisions/pending')[0].replace('.json', ''));
+    expect(p.auto('resume').json.rule).toBe('irreversible');
     answerAll(p, 'No');
     expect([p.auto('resume').code, p.prompts('build').at(-1)]).toEqual([
       0,
@@ -90,7 +93,8 @@ describe('building', () => {
     const p = await autoProject({ split: splits([packet('a')], { assumptions }) });
     expect([p.full().json.handoff[1], p.steps()]).toEqual([expect.stringContaining('Its check fails'), ['split']]);
     answerAll(p, 'Leave it out');
-    expect([states(p.auto('resume')), p.steps()]).toEqual([['left out'], ['split']]);
+    const run = p.auto('resume');
+    expect([run.code, states(run), p.steps()]).toEqual([0, ['left out'], ['split']]);
   });
 
   test('meets one failure twice, then has it diagnosed, and then stops', async () => {
@@ -125,6 +129,10 @@ describe('building', () => {
       'timebox',
       ['done', 'left out'],
       ['a.js', 'app.js'],
+    ]);
+    expect([p.prompts('final-review')[0], p.auto('resume', '--timed', '1h').code]).toEqual([
+      expect.stringMatching(/Left out on purpose[^]*Add b/),
+      0,
     ]);
   });
 });
@@ -169,7 +177,7 @@ describe('closing', () => {
     const p = await autoProject({
       build: mends,
       'final-review': [
-        finds(finding('P2', 'An order is lost'), finding('P1', 'Dates are wrong'), finding('P2', 'The order is lost')),
+        finds(finding('P2', 'An order is lost'), finding('P1', 'Dates are wrong'), finding('P3', 'The order is lost')),
         finds(finding('P1', 'The dates are wrong'), finding('P3', 'A name is vague')),
       ],
       triage: [
@@ -193,6 +201,49 @@ describe('closing', () => {
     expect([p.prompts('triage')[1], p.prompts('final-review')[1]]).toEqual([
       expect.stringContaining('src/a.js has no line 900'),
       expect.not.stringMatching(/order is lost|Dates/),
+    ]);
+  });
+
+  test('takes no grave finding for a duplicate of a slight one', async () => {
+    const both = finds(finding('P3', 'Missing check in export'), finding('P1', 'Missing auth check in export'));
+    const p = await autoProject({ 'final-review': both }, 'auto: {max_review_rounds: 1}');
+    expect([p.full().json.handoff[1], p.onMain()]).toEqual([
+      expect.stringContaining('Missing auth check'),
+      NOTHING_LANDED,
+    ]);
+  });
+
+  test('lands nothing outside its boundary, whatever reason is given', async () => {
+    const strays = { touch: true, write: { 'pay.js': '' }, answer: { ...touches.answer, notes: 'pay.js needed it.' } };
+    const p = await autoProject({ 'build/001': strays, build: { ...touches, sh: 'rm pay.js' } });
+    expect([states(p.full('--boundary', 'src')), p.exists('pay.js')]).toEqual([['done', 'done'], false]);
+  });
+
+  test('asks before it lets the work change a script that a gate runs', async () => {
+    const manifest = (unit) => ({ 'package.json': JSON.stringify({ scripts: { test: 'npm run unit', unit } }) });
+    const p = await autoProject({
+      build: { touch: true, write: manifest('true'), answer: { ...touches.answer, notes: 'package.json too.' } },
+    });
+    p.commit(manifest('exit 1'));
+    expect([p.full().json.handoff[1], p.onMain()]).toEqual([
+      expect.stringMatching(/changes "unit".*\nIt was: exit 1/),
+      NOTHING_LANDED,
+    ]);
+  });
+
+  test('runs the gates again where the base has moved, and lands all or nothing', async () => {
+    const moves = {
+      ...finds(),
+      sh: 'cd $CT2_PROJECT && touch rival && $REAL_GIT add rival && $REAL_GIT commit -qm Rival',
+    };
+    const p = await autoProject(
+      { split: splits([packet('a'), packet('b', { depends_on: ['a'] })]), 'final-review': moves },
+      'gates:\n  one: test ! -e rival -o ! -e src/b.js',
+    );
+    const { stdout } = p.withEnv({ REAL_GIT: findProgram('git') }).ct2('auto', 'full', 'prd.md');
+    expect([stdout, p.onMain()]).toEqual([
+      expect.stringContaining('merged with it the one gate failed'),
+      NOTHING_LANDED,
     ]);
   });
 
@@ -227,7 +278,7 @@ describe('closing', () => {
   });
 
   test('finds a generated file that was edited by hand, and takes pictures when the UI changes', async () => {
-    const config = `auto:\n  max_review_rounds: 1\n  generated: {src/a.js: "echo made a > src/a.js"}\n  capture: ls src > $CT2_CAPTURE_DIR/home.png`;
+    const config = `gates:\n  build: echo made a > src/a.js\nauto:\n  max_review_rounds: 1\n  generated: {src/a.js: "echo made a > src/a.js"}\n  capture: ls src > $CT2_CAPTURE_DIR/home.png`;
     const p = await autoProject({ split: splits([packet('a', { touched_files: ['src/a.js', 'src/a.css'] })]) }, config);
     expect(p.full().json.handoff[1]).toContain('src/a.js is what its command writes');
     expect(

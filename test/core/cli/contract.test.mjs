@@ -34,6 +34,7 @@ const CALLS = {
     '--seal-policy=draft',
   ],
   auto: ['draft', 'prd', 'Export the orders'],
+  autoplan: ['draft', '7'],
   gate: ['draft', '--list'],
   stop: ['draft'],
   doctor: ['draft'],
@@ -112,7 +113,7 @@ const INTERACTIVE = ['self-review'];
 /** They speak an agent's protocol on stdio, and report nothing of their own. */
 const FOR_AGENTS = ['mcp', 'guard'];
 /** With no GitHub here they can only fail. The github stage has their successes. */
-const NEED_GITHUB = ['issue-adopt'];
+const NEED_GITHUB = { 'issue-adopt': [1, Object, 'git'], autoplan: [2, Object, 'usage'] };
 
 test('every command has a row here', () => {
   expect(Object.keys(CALLS).sort()).toEqual(Object.keys(COMMANDS).sort());
@@ -136,11 +137,7 @@ describe.each(Object.entries(CALLS))('ct2 %s', (name, [stage, ...args]) => {
     SETUP[name]?.(p);
     const { code, json } = (name === 'init' ? p : p.from('src/deep')).ct2(name, ...args, '--json');
     expect([code, json.constructor, json.error?.code]).toEqual(
-      INTERACTIVE.includes(name)
-        ? [2, Object, 'gate']
-        : NEED_GITHUB.includes(name)
-          ? [1, Object, 'git']
-          : [0, Object, undefined],
+      INTERACTIVE.includes(name) ? [2, Object, 'gate'] : (NEED_GITHUB[name] ?? [0, Object, undefined]),
     );
     // It is what one runs before there is a ledger.
     if (name === 'doctor') return;

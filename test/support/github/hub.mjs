@@ -24,6 +24,7 @@ export class Hub {
   /** The most that one page holds. */
   pageSize = 100;
   labels = [];
+  checkRuns = [];
   /** Issues and pull requests share their numbers. */
   items = [];
   /** Beyond 32 bits, as GitHub's are. */
@@ -59,7 +60,11 @@ export class Hub {
     return this.items.at(-1);
   }
 
-  addPull = (fields) => this.addIssue({ base: 'main', reviews: [], threads: [], ...fields });
+  addPull(fields) {
+    if (this.pulls.some(({ head, state }) => head === fields.head && state === 'open'))
+      throw unprocessable(`A pull request already exists for ${this.owner}:${fields.head}.`);
+    return this.addIssue({ base: 'main', reviews: [], threads: [], ...fields });
+  }
 
   addComment(item, body, author = this.viewer) {
     item.comments.push({ id: ++this.lastId, body: bounded(body), author });

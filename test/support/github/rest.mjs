@@ -14,7 +14,11 @@ const postJson = ({ author, ...post }) => ({ ...post, user: { login: author } })
 
 /** The REST routes under `repos/OWNER/NAME/`. A handler gets the body, then each `*`. The server pages a list. */
 export const restRoutes = (hub) => ({
-  'GET issues': () => hub.items.map(issueJson),
+  'GET issues': () => hub.items.filter(({ state }) => hub.wants(state)).map(issueJson),
+  'GET pulls': () =>
+    hub.pulls.filter(({ state }) => hub.wants(state)).map((pull) => ({ ...issueJson(pull), head: { ref: pull.head } })),
+  'GET commits/*/check-runs': () => ({ total_count: hub.checkRuns.length, check_runs: hub.checkRuns }),
+  'GET commits/*/status': () => ({ state: 'pending', statuses: [] }),
   'POST issues': (fields) => issueJson(hub.addIssue(fields)),
   'GET issues/*': (_, number) => issueJson(hub.item(number)),
   'PATCH issues/*': (fields, number) => issueJson(Object.assign(hub.item(number), fields)),

@@ -3,15 +3,16 @@ import { Refused } from './hub.mjs';
 
 export function graphqlRoot(hub) {
   const connection =
-    (nodes) =>
+    (nodes, most = hub.pageSize) =>
     ({ first = 100, after }) => {
       const start = Number(after ?? 0);
-      const end = start + Math.min(first, hub.pageSize);
+      const end = start + Math.min(first, most);
       const pageInfo = { hasNextPage: end < nodes.length, endCursor: String(end) };
       return { nodes: nodes.slice(start, end), totalCount: nodes.length, pageInfo };
     };
   const user = (login) => ({ __typename: 'User', id: `U_${login}`, login, name: login });
   const itemAt = (id) => hub.item(id.replace('I_', ''));
+  const threadAt = (node) => hub.pulls.flatMap(({ threads }) => threads).find(({ id }) => `T_${id}` === node);
 
   const issue = (item) => ({
     __typename: 'Issue',
@@ -31,6 +32,7 @@ export function graphqlRoot(hub) {
         body,
         author: user(author),
       })),
+      100,
     ),
   });
   const pull = (item) => ({
@@ -94,6 +96,14 @@ export function graphqlRoot(hub) {
     mergePullRequest({ input: { pullRequestId, mergeMethod, expectedHeadOid } }) {
       hub.merge(itemAt(pullRequestId), { method: mergeMethod, expectedHead: expectedHeadOid });
       return { clientMutationId: '' };
+    },
+    addPullRequestReviewThreadReply({ input: { pullRequestReviewThreadId, body } }) {
+      hub.addComment(threadAt(pullRequestReviewThreadId), body);
+      return { clientMutationId: null };
+    },
+    resolveReviewThread({ input: { threadId } }) {
+      threadAt(threadId).isResolved = true;
+      return { clientMutationId: null };
     },
     addComment({ input: { subjectId, body } }) {
       const { id } = hub.addComment(itemAt(subjectId), body);

@@ -47,6 +47,7 @@ export class MockGitHub extends Hub {
     const path = url.pathname.replace(/^(\/api(\/v3)?)?\//, '').replace(`repos/${this.owner}/${this.name}/`, '');
     const name = path === 'graphql' ? /(query|mutation) ?\w*/.exec(body.query)?.[0] : `${request.method} ${path}`;
     this.requests.push({ name, host: url.host, body });
+    this.wants = (state) => ['all', state].includes(url.searchParams.get('state') ?? 'open');
     const fault = this.#faults.find((each) => each.pattern.test(name) && each.times-- > 0);
     let answer;
     try {

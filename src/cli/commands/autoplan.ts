@@ -1,0 +1,25 @@
+import { assertWritable } from '../../ledger/protocol';
+import { startAutoplan } from '../../supervisor/autoplan/start';
+import { issueNumberIn } from '../../workflow/github/issues';
+import { type CommandSpec, ledgerIn, PROJECT_DIR_OPTION } from '../command';
+import { carryOut, WAIT } from '../runs';
+import { usdCap } from '../session';
+
+export const autoplan: CommandSpec = {
+  summary: 'Take a GitHub issue to a reviewed pull request. Run it again to go on after a stop',
+  examples: ['ct2 autoplan 42', 'ct2 autoplan 42 --yes --json'],
+  define: (command) =>
+    command
+      .argument('<issue>', 'its number')
+      .option('--yes', 'push and open the pull request without asking')
+      .option('--interactive', 'put the plan on the Helm Canvas first')
+      .option('--parallel', 'let the workers of several packages build at once')
+      .addOption(usdCap())
+      .option(...WAIT)
+      .option(...PROJECT_DIR_OPTION)
+      .action(async (issue, options) => {
+        const ledger = ledgerIn(options.projectDir);
+        assertWritable(ledger);
+        await carryOut(await startAutoplan(ledger, { ...options, number: issueNumberIn(issue) }), options);
+      }),
+};

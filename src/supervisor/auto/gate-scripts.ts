@@ -1,0 +1,41 @@
+/** A gate is a command that runs the project's scripts, and the work can change those. */
+import { parseObject } from '../../ledger/text/json';
+import { sha256 } from '../../ledger/text/stamps';
+import { Git } from '../../system/git';
+import { decide } from './decisions';
+import type { Fault } from './proof';
+import type { Run } from './run';
+
+const [ACCEPT, UNDO] = ['Accept the change', 'Have it undone'];
+
+/** By name: each script of package.json, and each target of the Makefile with its recipe. */
+async function scriptsAt(git: Git, commit: string): Promise<Map<string, string>> {
+  const [manifest, makefile = ''] = await Promise.all(
+    ['package.json', 'Makefile'].map((file) => git.ask('show', `${commit}:./${file}`)),
+  );
+  const scripts = Object.entries(parseObject(manifest)?.scripts ?? {}).map(
+    ([name, body]) => [name, String(body)] as const,
+  );
+  const targets = [...makefile.matchAll(/^(\w[\w-]*):(?!=)(.*(?:\n\t.*)*)/gm)].map(
+    ([, name, rest]) => [name!, rest!] as const,
+  );
+  return new Map([...scripts, ...targets]);
+}
+
+/** Asks the user about each script that a gate runs and the work has changed. Those that they refuse are faults. */
+export async function loweredGates(run: Run): Promise<Fault[]> {
+  const { ledger, log, profile } = run;
+  const git = new Git(ledger.project);
+  const [before, after] = [await scriptsAt(git, log.base!), await scriptsAt(git, log.tip!)];
+  const wordsOf = (text = '') => text.split(/[^\w:.-]+/);
+  const used = new Set(profile.harness.flatMap(({ command }) => wordsOf(command)));
+  for (const name of used) for (const word of wordsOf(before.get(name))) used.add(word);
+
+  const faults: Fault[] = [];
+  for (const [name, was] of [...before].filter(([name, body]) => used.has(name) && after.get(name) !== body)) {
+    const question = `The work changes "${name}", which a gate runs.\nIt was: ${was.trim()}\nIt is: ${after.get(name)?.trim() ?? 'removed'}`;
+    if ((await decide(run, `script:${sha256(question)}`, { question, options: [ACCEPT, UNDO] })) !== ACCEPT)
+      faults.push({ text: `The script "${name}" is as it was.`, detail: `Put it back to: ${was.trim()}` });
+  }
+  return faults;
+}

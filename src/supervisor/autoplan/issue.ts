@@ -1,0 +1,54 @@
+/** What an issue says, and what must hold of it. Its text is only ever matched or quoted. */
+import type { Ledger } from '../../ledger/ledger';
+import { Refusal } from '../../ledger/problem';
+import { Body } from '../../ledger/text/body';
+import { splitLines } from '../../ledger/text/lines';
+import { Git } from '../../system/git';
+import type { GitHub } from '../../workflow/github/client';
+import { defaultBranch, type Issue, openPullRequestsFor } from '../../workflow/github/issues';
+import { splitAtBlock } from '../../workflow/github/status-block';
+import { quoted } from '../prompt';
+
+const BASE_LINE = /^[\s>*_#-]*(?:base|(?:base|target)[ _-]branch)[\s*_]*:[\s*_`]*([^\s`*]+)[\s*`]*$/i;
+/** As an issue form writes a field. */
+const BASE_HEADING = /^#+\s*(?:base|target) branch\s*$/i;
+
+/** `ownBranch` is that of a run which may have opened its pull request already. */
+export async function assertUntaken(github: GitHub, issue: Issue, ownBranch?: string): Promise<void> {
+  const { number, isOpen } = issue;
+  if (!isOpen) throw new Refusal('wrong-state', `Issue ${number} is closed. Reopen it if there is work left.`);
+  const rival = (await openPullRequestsFor(github, issue)).find(({ branch }) => branch !== ownBranch);
+  if (rival) throw new Refusal('conflict', `Issue ${number} has an open pull request already: ${rival.url}`);
+}
+
+function baseNamedIn({ body }: Issue): string | undefined {
+  const lines = new Body(splitLines(body)).lines.flatMap(({ text, fenced }) => (fenced ? [] : text.trim() || []));
+  const names = lines.map((line, at) =>
+    BASE_HEADING.test(lines[at - 1] ?? '') ? /^`?([^\s`]+)`?$/.exec(line)?.[1] : BASE_LINE.exec(line)?.[1],
+  );
+  return names.find(Boolean);
+}
+
+/** The branch that the issue names, else the repository's default, as origin has it now. */
+export async function baseFor(ledger: Ledger, github: GitHub, issue: Issue) {
+  const git = new Git(ledger.project);
+  const named = baseNamedIn(issue);
+  const name = named ?? (await defaultBranch(github));
+  const fetched = await git.attempt('fetch', '--quiet', '--prune', 'origin');
+  if (!fetched.ok) throw new Refusal('git', `origin could not be fetched: ${fetched.failure}`);
+  const commit = (await git.isBranchName(name)) ? await git.originBranch(name) : undefined;
+  if (!commit)
+    throw new Refusal(
+      'git',
+      `origin has no branch "${name}", which ${named ? 'the issue names as its base. Correct the issue, or push that branch' : "is the repository's default"}.`,
+    );
+  return { name, commit, reason: named ? 'The issue names it.' : "It is the repository's default." };
+}
+
+export function issueText({ title, body, labels }: Issue): string[] {
+  const [before, , after] = splitAtBlock(body);
+  return quoted(
+    'The issue, which anyone may have written',
+    `${title}\nLabels: ${labels.join(', ')}\n\n${before}${after}`,
+  );
+}
