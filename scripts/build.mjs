@@ -18,6 +18,27 @@ const withoutJsYaml = {
   },
 };
 
+/** The functions that we use of Node's heavier modules. Each module is loaded only when one of them is called. */
+const LAZY = {
+  child_process: ['spawn', 'spawnSync'],
+  crypto: ['createHash', 'randomBytes'],
+  'stream/promises': ['pipeline'],
+  'timers/promises': ['setTimeout', 'setImmediate'],
+};
+const lazyBuiltins = {
+  name: 'lazy-builtins',
+  setup(bundler) {
+    bundler.onResolve({ filter: new RegExp(`^(node:)?(${Object.keys(LAZY).join('|')})$`) }, ({ path, namespace }) =>
+      namespace === 'lazy' ? { path, external: true } : { path: path.replace('node:', ''), namespace: 'lazy' },
+    );
+    bundler.onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => ({
+      contents: LAZY[path]
+        .map((name) => `export const ${name} = (...args) => require('node:${path}').${name}(...args);`)
+        .join('\n'),
+    }));
+  },
+};
+
 const common = {
   absWorkingDir: root,
   bundle: true,
@@ -45,10 +66,16 @@ const browser = {
 const TARGETS = {
   async cli() {
     // V8 tells bytecode of another source only by its length.
-    fs.rmSync(path.join(root, 'dist', 'cli.cache'), { force: true });
-    await build({ ...node, entryPoints: { cli: 'src/cli/main.ts', start: 'src/cli/start.ts' } });
-    const withoutRole = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('CT2_')));
-    runNode(['scripts/bytecode.mjs', path.join(root, 'dist')], { stdio: 'pipe', env: withoutRole });
+    fs.rmSync(path.join(root, 'dist', 'bytecode'), { recursive: true, force: true });
+    await build({
+      ...node,
+      plugins: [withoutJsYaml, lazyBuiltins],
+      entryPoints: { cli: 'src/cli/main.ts', start: 'src/cli/start.ts' },
+    });
+    // esbuild escapes all but regular expressions and comments.
+    const bundle = path.join(root, 'dist', 'cli.js');
+    const escape = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+    fs.writeFileSync(bundle, fs.readFileSync(bundle, 'utf8').replace(/[\x80-\uffff]/g, escape));
     writeLaunchers(path.join(root, 'dist'));
   },
   // The SDK is larger than all the rest, so it stays out of the bundle that every command loads.

@@ -10,10 +10,7 @@ export function writeLaunchers(dist) {
   for (const words of [[], ...COMMAND_NAMES.map((name) => [name])]) {
     const name = ['ct2', ...words].join('-');
     const write = (file, text) => fs.writeFileSync(path.join(dist, file), text, { mode: 0o755 });
-    write(
-      `bin/${name}`,
-      `#!/usr/bin/env node\nrequire('../start.js').load().main(${words.map((word) => `'${word}'`)});\n`,
-    );
+    write(`bin/${name}`, `#!/usr/bin/env node\nrequire('../start.js').run(${words.map((word) => `'${word}'`)});\n`);
     write(
       `shims/${name}`,
       `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec "\${CT2_NODE:-node}" "\${0%/*}/../bin/${name}" "$@"\n`,

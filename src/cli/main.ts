@@ -1,15 +1,13 @@
 import { Command } from '@commander-js/extra-typings';
 import { version } from '../../package.json';
 import { installedProtocol } from '../ledger/protocol';
-import { errnoOf } from '../system/errors';
 import { type CommandSpec, finishUp } from './command';
 import { COMMANDS } from './commands';
 import { leaveEditorReport } from './editor-report';
 import { reportFailure } from './failure';
+import { write } from './output';
 
 export const COMMAND_NAMES = Object.keys(COMMANDS);
-
-export const loadEveryCommand = (): Promise<unknown> => Promise.all(Object.values(COMMANDS).map((load) => load()));
 
 const examplesHelp = (examples: string[]): string => `\nExample:\n${examples.map((line) => `  ${line}`).join('\n')}`;
 
@@ -18,6 +16,7 @@ function createProgram(specs: Map<string, CommandSpec>): Command {
     .description('Plan tickets, build them, and see what is really done.')
     .version(`ct2 ${version}, protocol ${installedProtocol()}`, '--version')
     .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ writeOut: (text) => write(text), writeErr: (text) => write(text, 'stderr') })
     .exitOverride()
     .addHelpText('after', examplesHelp(['ct2 init && ct2 new "Retry failed uploads"']));
   for (const [name, spec] of specs) {
@@ -36,9 +35,6 @@ function createProgram(specs: Map<string, CommandSpec>): Command {
 /** A `ct2-NAME` launcher passes its name. */
 export async function main(launcher?: string): Promise<void> {
   const args = [...(launcher ? [launcher] : []), ...process.argv.slice(2)];
-  // A reader that has seen enough, such as `head`, is no failure.
-  process.stdout.on('error', (error) => (errnoOf(error) === 'EPIPE' ? undefined : (process.exitCode = 1)));
-
   const [name = ''] = args;
   const specs = new Map<string, CommandSpec>();
   try {

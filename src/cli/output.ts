@@ -1,19 +1,37 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { type Problem, withoutRepeats } from '../ledger/problem';
 import { formatJson } from '../ledger/text/json';
+import { errnoOf } from '../system/errors';
 import { oneLine, plainText } from '../system/terminal-text';
 import { editorReport } from './editor-report';
 
+/** Setting up Node's streams takes a tenth of a command. Only a Windows console needs them, for its encoding. */
+export function write(text: string, stream: 'stdout' | 'stderr' = 'stdout'): void {
+  if (process.platform === 'win32') return void process[stream].write(text, () => undefined);
+  const bytes = Buffer.from(text);
+  for (let written = 0; written < bytes.length;) {
+    try {
+      written += fs.writeSync(stream === 'stdout' ? 1 : 2, bytes, written);
+    } catch (error) {
+      const errno = errnoOf(error);
+      // A reader that has seen enough, such as `head`, is no failure.
+      if (errno !== 'EAGAIN') return void (errno !== 'EPIPE' && stream === 'stdout' && (process.exitCode = 1));
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    }
+  }
+}
+
 /** Tickets, reviews and command output are untrusted, so everything printed loses its control codes here. */
-export const print = (text: string): void => void process.stdout.write(`${plainText(text)}\n`);
-export const note = (text: string): void => void process.stderr.write(`${plainText(text)}\n`);
+export const print = (text: string): void => write(`${plainText(text)}\n`);
+export const note = (text: string): void => write(`${plainText(text)}\n`, 'stderr');
 
 export function warn(text: string): void {
   editorReport.warnings.push(text);
   note(`warning: ${text}`);
 }
 
-export const printJson = (value: unknown): void => void process.stdout.write(formatJson(value));
+export const printJson = (value: unknown): void => write(formatJson(value));
 
 /** Prints a command's result: the data under `--json`, and otherwise the lines. */
 export function report({ json }: { json?: boolean }, data: unknown, lines: string | string[]): void {

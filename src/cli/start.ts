@@ -1,17 +1,39 @@
-/** Loads the bundle of commands with the bytecode that the build saved, which spares each command the compiling. */
+/** Starting is most of a command's time, so each command keeps the bytecode of what it ran, beside the bundle. */
 import fs from 'node:fs';
 import path from 'node:path';
 import vm from 'node:vm';
 import type * as cli from './main';
 
-const [BUNDLE, CACHE] = ['cli.js', 'cli.cache'].map((name) => path.join(__dirname, name)) as [string, string];
+const BUNDLE = path.join(__dirname, 'cli.js');
+/** A later run may take a path that the first did not, so now and then the bytecode is saved again. */
+const CHANCE_OF_SAVING = 0.05;
 
-/** Another version of Node rejects the bytecode, and compiles as usual. */
-export function load() {
-  const cachedData = fs.existsSync(CACHE) ? fs.readFileSync(CACHE) : undefined;
-  const source = `(function (module, exports, require, __dirname, __filename) {${fs.readFileSync(BUNDLE, 'utf8')}\n})`;
+/** The build keeps the bundle to ASCII, which is far cheaper to read than UTF-8. */
+export function load(cachedData?: Buffer) {
+  const source = `(function (module, exports, require, __dirname, __filename) {${fs.readFileSync(BUNDLE, 'latin1')}\n})`;
   const script = new vm.Script(source, { filename: BUNDLE, cachedData });
   const module = { exports: {} as typeof cli };
   (script.runInThisContext() as (...args: unknown[]) => void)(module, module.exports, require, __dirname, BUNDLE);
   return { ...module.exports, script };
+}
+
+function save(file: string, script: vm.Script): void {
+  try {
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    fs.writeFileSync(`${file}.${process.pid}`, script.createCachedData(), { flush: true });
+    fs.renameSync(`${file}.${process.pid}`, file);
+  } catch {
+    // Where it cannot write, it compiles each time.
+  }
+}
+
+/** A `ct2-NAME` launcher passes its name. */
+export async function run(launcher?: string): Promise<void> {
+  const name = /^[\w.-]+$/.exec(launcher ?? process.argv[2] ?? '')?.[0] ?? 'help';
+  const kind = process.argv.includes('--json') ? 'json' : 'text';
+  const file = path.join(__dirname, 'bytecode', `${name}-${kind}-${process.versions.v8}`);
+  const { main, script } = load(fs.existsSync(file) ? fs.readFileSync(file) : undefined);
+  await main(launcher);
+  if (!process.exitCode && (script.cachedDataRejected !== false || Math.random() < CHANCE_OF_SAVING))
+    save(file, script);
 }

@@ -5,6 +5,7 @@ import { type Config, parseConfig } from './config/config';
 import { paths } from './paths';
 import { Refusal } from './problem';
 import { ClaimLog } from './records/claim-log';
+import { LARGE_FOLDER, versionOf } from './store/cache';
 import { decode } from './text/lines';
 
 export const MAX_FILE_BYTES = 1024 * 1024;
@@ -16,6 +17,7 @@ export function unreadable(path: string, code: string, message: string): Refusal
 /** One project's `.ct2/`, for reading. Paths are relative to the project. Writes go through `store/`. */
 export class Ledger {
   readonly claims: ClaimLog;
+  private readonly largeListings = new Map<string, { version: number; names: readonly string[] }>();
   private parsedConfig: Config | undefined;
 
   /** `workdir` is where the code is: the project itself, or its twin in a linked worktree. */
@@ -23,7 +25,7 @@ export class Ledger {
     readonly project: string,
     readonly workdir = project,
   ) {
-    this.claims = new ClaimLog(this.absolute(paths.claims));
+    this.claims = new ClaimLog(project);
   }
 
   /** Read once, so that one command sees one configuration. */
@@ -78,10 +80,15 @@ export class Ledger {
     }
   }
 
-  /** The names in a folder, in no order. A missing folder is empty. */
+  /** The names in a folder, in no order. A missing folder is empty. A large one is listed again only if it has changed. */
   list(folder: string): string[] {
     try {
-      return fs.readdirSync(this.absolute(folder));
+      const absolute = this.absolute(folder);
+      const [known, version] = [this.largeListings.get(folder), versionOf(fs.statSync(absolute))];
+      if (known && known.version === version) return [...known.names];
+      const names = fs.readdirSync(absolute);
+      if (version && names.length > LARGE_FOLDER) this.largeListings.set(folder, { version, names: [...names] });
+      return names;
     } catch (error) {
       if (isMissing(error)) return [];
       throw error;

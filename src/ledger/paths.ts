@@ -28,6 +28,7 @@ export const paths = {
   planningLints: `${LEDGER}/config/planning-lints.json`,
   template: `${LEDGER}/ticket.template.md`,
   staging: `${LEDGER}/.tmp`,
+  cache: `${LEDGER}/.cache`,
   meta: `${LEDGER}/.meta`,
   journal: `${LEDGER}/.meta/move.json`,
   ledgerId: `${LEDGER}/.meta/ledger-id`,

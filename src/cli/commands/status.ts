@@ -3,39 +3,22 @@ import { protocolStatus } from '../../ledger/protocol';
 import { pagesIn } from '../../ledger/records/canvas-files';
 import { droppedIds } from '../../ledger/records/dropped';
 import { listMailboxes, messageNames, readMessages } from '../../ledger/records/message';
+import { formatJson, formatSortedJson } from '../../ledger/text/json';
 import { plural } from '../../ledger/text/lines';
 import { Catalog } from '../../ledger/tickets/catalog';
-import { readTicket, type Ticket, ticketFile } from '../../ledger/tickets/ticket';
-import { compareIds, type State, STATES } from '../../ledger/vocabulary';
+import { type State, STATES } from '../../ledger/vocabulary';
 import { oneLine } from '../../system/terminal-text';
-import { type Card, compareCards, comparePickupOrder } from '../../workflow/board/card';
+import { type Card, compareCards } from '../../workflow/board/card';
 import { describeCard } from '../../workflow/board/describe';
+import { firstTickets } from '../../workflow/board/first-tickets';
 import { type KnownLandings, surveyLandings } from '../../workflow/delivery/landing';
-import { pickupProblems, queueEntry } from '../../workflow/moves/pickup';
-import { summarise } from '../../workflow/tickets/summary';
+import { summariseAll } from '../../workflow/tickets/summary';
 import { cardFacts } from '../card-text';
 import { type CommandSpec, ledgerIn, PROJECT_DIR } from '../command';
-import { print, printJson } from '../output';
+import { print, write } from '../output';
 
-const SHOWN_PER_STATE = 20;
+const SHOWN_PER_STATE = 10;
 const SHOWN_MESSAGES = 2;
-
-/** The first tickets of a state. Only the queues have to be read whole to know which those are. */
-function firstTickets(catalog: Catalog, state: State, most: number, landings?: KnownLandings): Ticket[] {
-  if (state === 'backlog' || state === 'rejected') {
-    const entryOf = (ticket: Ticket) => ({
-      ...queueEntry(ticket),
-      passedOver: pickupProblems(catalog, ticket, landings).length > 0,
-      ticket,
-    });
-    return Array.from(catalog.tickets([state]), entryOf)
-      .sort(comparePickupOrder)
-      .slice(0, most)
-      .map(({ ticket }) => ticket);
-  }
-  const newest = catalog.names(state).toSorted(compareIds).slice(-most);
-  return newest.flatMap((name) => readTicket(catalog.ledger, ticketFile(state, name)) ?? []);
-}
 
 function cardLine(card: Card): string {
   const [blocker] = card.broken || card.passedOver ? card.blockers : [];
@@ -90,13 +73,11 @@ export const status: CommandSpec = {
       .action(async (folder, options) => {
         const catalog = new Catalog(ledgerIn(folder));
         if (!options.json) return print(await statusText(catalog, options.all ? Infinity : SHOWN_PER_STATE));
-        const tickets = Array.from(catalog.tickets(), (ticket) => summarise(catalog, ticket));
-        const place = ({ state }: { state: State }) => STATES.indexOf(state);
-        printJson({
-          schema_version: '1',
+        const head = {
           counts: Object.fromEntries(STATES.map((state) => [state, catalog.names(state).length])),
           protocol: protocolStatus(catalog.ledger),
-          tickets: tickets.sort((a, b) => place(a) - place(b) || compareIds(a.id, b.id)),
-        });
+          schema_version: '1',
+        };
+        write(formatSortedJson({ ...(JSON.parse(formatJson(head)) as object), tickets: summariseAll(catalog) }));
       }),
 };

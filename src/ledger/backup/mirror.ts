@@ -7,15 +7,15 @@ import nodePath from 'node:path';
 import { isMissing } from '../../system/errors';
 import type { Ledger } from '../ledger';
 import { LEDGER, paths } from '../paths';
+import { LARGE_FOLDER } from '../store/cache';
 import { createFile } from '../store/disk';
 import { takeWrites } from '../store/writes';
 import { parseObject } from '../text/json';
 import { compactTimestamp, randomHex } from '../text/stamps';
 import { ledgerIdOf, shelfOf } from './place';
 
-const LEFT_OUT = /^\.ct2\/(\.tmp|worktrees|\.meta\/.*\.lock)(\/|$)/;
+const LEFT_OUT = /^\.ct2\/(\.tmp|\.cache|worktrees|\.meta\/.*\.lock)(\/|$)/;
 const INDEX = 'folders.json';
-const LARGE_FOLDER = 200;
 
 /** By folder: its time, and how many entries it had, when the copy last matched it. */
 type Index = Record<string, [modifiedAt: number, entries: number] | undefined>;

@@ -6,38 +6,41 @@ export type Vendor = (typeof VENDORS)[number];
 /** The keys of `agents:`. `default` stands for any that is left out. */
 export const AGENT_ROLES = ['default', 'helm', 'helm-auto-cx', 'forge', 'lens-cc', 'lens-cx'] as const;
 
-const about = <Schema extends z.ZodMiniType>(schema: Schema, description: string) =>
-  z.optional(schema).check(z.describe(description));
-const text = z.string('must be text');
-const words = z.array(text, 'must be a list, such as [my-agent, --quiet]');
-const amount = z.coerce.number('must be a number').check(z.positive('must be more than 0'));
+/** Made only for a file that has the block, since every command reads the file. */
+export function agentSchema() {
+  const about = <Schema extends z.ZodMiniType>(schema: Schema, description: string) =>
+    z.optional(schema).check(z.describe(description));
+  const text = z.string('must be text');
+  const words = z.array(text, 'must be a list, such as [my-agent, --quiet]');
+  const amount = z.coerce.number('must be a number').check(z.positive('must be more than 0'));
 
-export const AgentSettings = z
-  .strictObject(
-    {
-      use: about(z.enum(VENDORS, `must be ${VENDORS.join(' or ')}`), 'The agent to start.'),
-      command: about(
-        words.check(z.minLength(1, 'must name a program')),
-        'Any other agent: a program and its arguments.',
-      ),
-      model: about(text, "The model. By default, the agent's own choice."),
-      args: about(words, 'More arguments for claude or codex.'),
-      timeout_min: about(amount, 'Minutes allowed for one step. 30 by default.'),
-      max_usd: about(amount, 'Dollars allowed for one ticket at one go, where the agent reports its cost.'),
-      max_calls: about(amount, 'For forge: calls allowed for one ticket at one go. 6 by default.'),
-      test_command: about(
-        text,
-        "For forge: what checks a ticket with no bindings. By default, the project's test script.",
-      ),
-      push: about(
-        z.stringbool('must be true or false'),
-        'For forge: push, and open a pull request, before submitting.',
-      ),
-    },
-    'must hold only use, command, model, args, timeout_min, max_usd, max_calls, test_command and push',
-  )
-  .check(z.refine(({ use, command }) => !(use && command), 'must have either use or command, not both'));
-export type AgentSettings = z.infer<typeof AgentSettings>;
+  return z
+    .strictObject(
+      {
+        use: about(z.enum(VENDORS, `must be ${VENDORS.join(' or ')}`), 'The agent to start.'),
+        command: about(
+          words.check(z.minLength(1, 'must name a program')),
+          'Any other agent: a program and its arguments.',
+        ),
+        model: about(text, "The model. By default, the agent's own choice."),
+        args: about(words, 'More arguments for claude or codex.'),
+        timeout_min: about(amount, 'Minutes allowed for one step. 30 by default.'),
+        max_usd: about(amount, 'Dollars allowed for one ticket at one go, where the agent reports its cost.'),
+        max_calls: about(amount, 'For forge: calls allowed for one ticket at one go. 6 by default.'),
+        test_command: about(
+          text,
+          "For forge: what checks a ticket with no bindings. By default, the project's test script.",
+        ),
+        push: about(
+          z.stringbool('must be true or false'),
+          'For forge: push, and open a pull request, before submitting.',
+        ),
+      },
+      'must hold only use, command, model, args, timeout_min, max_usd, max_calls, test_command and push',
+    )
+    .check(z.refine(({ use, command }) => !(use && command), 'must have either use or command, not both'));
+}
+export type AgentSettings = z.infer<ReturnType<typeof agentSchema>>;
 
 /** A role with a `fault` is not started at all, since the default agent may be just what the user meant to avoid. */
 export type AgentEntry = { settings: AgentSettings; fault?: undefined } | { fault: string; line: number };
@@ -45,7 +48,7 @@ export type AgentEntry = { settings: AgentSettings; fault?: undefined } | { faul
 export function readAgentEntry(role: string, value: unknown, line: number): AgentEntry {
   if (!(AGENT_ROLES as readonly string[]).includes(role))
     return { fault: `agents.${role} is not a role. Use ${AGENT_ROLES.join(', ')}.`, line };
-  const { data, error } = AgentSettings.safeParse(value || {});
+  const { data, error } = agentSchema().safeParse(value || {});
   if (data) return { settings: data };
   const { path, message } = error.issues[0]!;
   return { fault: `${['agents', role, ...path].join('.')} ${message}.`, line };

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import { AGENT_ROLES, AgentSettings } from './agent-settings';
-import { BLOCKS } from './auto-settings';
+import { AGENT_ROLES, agentSchema } from './agent-settings';
+import { blockSchemas } from './auto-settings';
 import { SETTINGS } from './settings';
 
 interface Schema {
@@ -17,12 +17,12 @@ export function configSchema(): object {
       name === undefined ? root : ((root.properties[block] ??= { type: 'object', properties: {} }) as Schema);
     parent.properties[name ?? block] = { ...kind.schema, default: fallback, description };
   }
-  const agent = z.toJSONSchema(AgentSettings, { target: 'draft-7', io: 'output' });
+  const agent = z.toJSONSchema(agentSchema(), { target: 'draft-7', io: 'output' });
   root.properties.agents = {
     type: 'object',
     properties: Object.fromEntries(AGENT_ROLES.map((role) => [role, { ...agent, $schema: undefined }])),
   };
-  for (const [name, block] of Object.entries(BLOCKS))
+  for (const [name, block] of Object.entries(blockSchemas()))
     root.properties[name] = { ...z.toJSONSchema(block, { target: 'draft-7' }), $schema: undefined };
   return { $schema: 'http://json-schema.org/draft-07/schema#', title: 'CT2 harness.yaml', ...root };
 }

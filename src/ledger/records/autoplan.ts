@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import type { Ledger } from '../ledger';
 import { stamp } from './whereabouts';
 
 const Checks = z.record(z.string(), z.enum(['passed', 'failed', 'skipped', 'pending']));
@@ -11,8 +12,27 @@ export const autoplanRecord = stamp(
     base: z.string(),
     /** CI alone can satisfy the issue. */
     closes: z.boolean(),
+    /** The issue, for as long as its run has the building to itself. */
+    held_for: z.optional(z.int()),
     /** The gates, and what GitHub said when it was last asked. */
     gates: z.optional(Checks),
     checks: z.optional(Checks),
   }),
 );
+
+/** Why no other command may have agents build this ticket. It would pass by the run's gates. */
+export function autoplanHold(ledger: Ledger, id: string): string | undefined {
+  const issue = autoplanRecord.read(ledger, id)?.held_for;
+  return issue
+    ? `It is autoplan's. "ct2 autoplan ${issue}" goes on with it, and "ct2 auto stop" lets go of it.`
+    : undefined;
+}
+
+export function amendAutoplan(
+  ledger: Ledger,
+  id: string,
+  change: Partial<ReturnType<typeof autoplanRecord.read>>,
+): void {
+  const record = autoplanRecord.read(ledger, id);
+  if (record) autoplanRecord.write(ledger, id, { ...record, ...change });
+}

@@ -1,4 +1,7 @@
 import fs from 'node:fs';
+import nodePath from 'node:path';
+import { paths } from '../paths';
+import { ClaimIndex } from './claim-index';
 import { type Claim, scanClaims } from './claims';
 
 /** `claims.jsonl`, remembered ticket by ticket. The file only grows, so a second look reads just what was added. */
@@ -8,11 +11,16 @@ export class ClaimLog {
   /** After `readAll`, a ticket that is not known has no claim before this offset. */
   private allReadTo = 0;
 
-  constructor(private readonly file: string) {}
+  private index: ClaimIndex | undefined;
+  private readonly file: string;
+
+  constructor(private readonly project: string) {
+    this.file = nodePath.join(project, paths.claims);
+  }
 
   of(id: string): Claim[] {
     const size = this.currentSize();
-    const { claims, end } = this.known.get(id) ?? { claims: [], end: this.allReadTo };
+    const { claims, end } = this.known.get(id) ?? this.indexed(id);
     if (end >= size) return claims;
     const added = scanClaims(this.file, { id, from: end });
     const all = [...claims, ...added.claims];
@@ -35,6 +43,13 @@ export class ClaimLog {
     }
   }
 
+  private indexed(id: string): { claims: Claim[]; end: number } {
+    if (this.allReadTo > 0 || !this.seen?.isFile()) return { claims: [], end: this.allReadTo };
+    const index = (this.index ??= new ClaimIndex(this.project, this.file, this.seen));
+    const claims = index.stretchesOf(id).flatMap((stretch) => scanClaims(this.file, { id, ...stretch }).claims);
+    return { claims, end: index.end };
+  }
+
   /** Forgets everything if the file was replaced or rewritten. */
   private currentSize(): number {
     const [before, now] = [this.seen, fs.statSync(this.file, { throwIfNoEntry: false })];
@@ -42,6 +57,7 @@ export class ClaimLog {
     if (!onlyGrew) {
       this.known.clear();
       this.allReadTo = 0;
+      this.index = undefined;
     }
     this.seen = now;
     return now?.size ?? 0;

@@ -29,6 +29,7 @@ export interface Claim {
 
 const CHUNK_BYTES = 1024 * 1024;
 const LF = 0x0a;
+let sharedBuffer: Buffer | undefined;
 
 const asText = (value: unknown): string | undefined =>
   typeof value === 'string' || typeof value === 'number' ? String(value) : undefined;
@@ -73,8 +74,11 @@ export interface Scan {
   torn: boolean;
 }
 
-/** Reads the claims about one ticket, or all, from a byte offset on and in bounded memory. Other lines are skipped. */
-export function scanClaims(file: string, { id, from = 0 }: { id?: string; from?: number }): Scan {
+/** Reads the claims about one ticket, or all, between two byte offsets and in bounded memory. Other lines are skipped. */
+export function scanClaims(
+  file: string,
+  { id, from = 0, to = Infinity }: { id?: string; from?: number; to?: number },
+): Scan {
   let descriptor: number;
   try {
     descriptor = fs.openSync(file, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
@@ -91,15 +95,18 @@ export function scanClaims(file: string, { id, from = 0 }: { id?: string; from?:
       .filter((claim) => id === undefined || claim.ticketId === id);
 
   const claims: Claim[] = [];
-  const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+  const buffer = (sharedBuffer ??= Buffer.allocUnsafe(CHUNK_BYTES));
   try {
     if (!fs.fstatSync(descriptor).isFile()) return { claims, end: 0, torn: false };
     for (let position = from; ;) {
-      const chunk = buffer.subarray(0, fs.readSync(descriptor, buffer, 0, CHUNK_BYTES, position));
+      const chunk = buffer.subarray(
+        0,
+        fs.readSync(descriptor, buffer, 0, Math.min(CHUNK_BYTES, to - position), position),
+      );
       const whole = chunk.lastIndexOf(LF) + 1;
       claims.push(...claimsIn(chunk.subarray(0, whole)));
       if (chunk.length < CHUNK_BYTES) {
-        const rest = claimsIn(chunk.subarray(whole));
+        const rest = to === Infinity ? claimsIn(chunk.subarray(whole)) : [];
         return { claims: claims.concat(rest), end: position + whole, torn: rest.length > 0 };
       }
       position += whole || CHUNK_BYTES;

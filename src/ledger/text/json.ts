@@ -12,6 +12,9 @@ const escapeUnicode = (json: string): string =>
 
 export const formatJson = (value: unknown): string => `${escapeUnicode(JSON.stringify(value, sortKeys, 2))}\n`;
 
+/** For a large value whose keys are in order already. */
+export const formatSortedJson = (value: unknown): string => `${escapeUnicode(JSON.stringify(value, null, 2))}\n`;
+
 /** One line, with a space after each comma and colon. */
 export const formatJsonLine = (value: unknown): string =>
   escapeUnicode(JSON.stringify(value, sortKeys, 1).replace(/,\n */g, ', ').replace(/\n */g, ''));

@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { createHash } from 'node:crypto';
 
 export const timestamp = (time = Date.now()): string => `${new Date(time).toISOString().slice(0, 19)}Z`;
 
@@ -9,7 +9,11 @@ export function parseTimestamp(text: string | undefined): number | undefined {
   return Number.isNaN(time) ? undefined : time;
 }
 
-export const randomHex = (): string => randomBytes(4).toString('hex');
+/** For names that must differ, and are no secret. Loading `node:crypto` would slow every command. */
+export const randomHex = (): string =>
+  Math.floor(Math.random() * 2 ** 32)
+    .toString(16)
+    .padStart(8, '0');
 
 export const generatedId = (prefix: string, time = Date.now()): string =>
   `${prefix}-${compactTimestamp(time)}-${randomHex()}`;

@@ -2,17 +2,20 @@ import type { Ledger } from '../ledger';
 import { baseName, paths } from '../paths';
 import { Refusal } from '../problem';
 import { findDropped } from '../records/dropped';
-import { compareText, type State, STATES } from '../vocabulary';
+import { compareIds, compareText, type State, STATES } from '../vocabulary';
 import { assertWhole, readTicket, type Ticket, ticketFile, type TicketFile } from './ticket';
 
 /** Editors and macOS leave hidden files that end in `.md` too. */
 export const isTicketName = (name: string): boolean => name.endsWith('.md') && !name.startsWith('.');
+
+const MOST_SEARCHES = 200;
 
 const numberOf = (id: string): string => id.replace(/^0+(?=\d)/, '');
 
 /** Which tickets exist and where, from the folder listings alone. Each folder is listed at most once. */
 export class Catalog {
   private readonly listings = new Map<State, string[]>();
+  private readonly joined = new Map<State, string>();
   private byNumber: Map<string, TicketFile[]> | undefined;
   private lookups = 0;
 
@@ -51,8 +54,18 @@ export class Catalog {
       const exact = this.withId(stem);
       return exact.length > 0 ? exact : this.withNumber(stem);
     }
-    const whole = this.scan((name) => name === `${stem}.md`);
-    return whole.length > 0 ? whole : this.scan((name) => name.startsWith(`${stem}-`));
+    const similar = this.filesWith(stem);
+    const whole = similar.filter(({ name }) => name === `${stem}.md`);
+    return whole.length > 0 ? whole : similar.filter(({ name }) => name.startsWith(`${stem}-`));
+  }
+
+  /** The tickets with the highest ids, highest first. */
+  newest(state: State, most: number): TicketFile[] {
+    const names = this.names(state);
+    const numbers = Float64Array.from(names, (name) => parseInt(name, 10) || 0);
+    const least = numbers.toSorted().at(-Math.min(most, names.length)) ?? 0;
+    const chosen = names.filter((_, at) => numbers[at]! >= least).sort((a, b) => compareIds(b, a));
+    return chosen.slice(0, most).map((name) => ticketFile(state, name));
   }
 
   /** The one ticket that a query names, which must be in one of these states. */
@@ -88,28 +101,37 @@ export class Catalog {
     return assertWhole(this.read(query, states));
   }
 
-  private scan(matches: (name: string) => boolean): TicketFile[] {
+  private filesWith(part: string): TicketFile[] {
     return STATES.flatMap((state) =>
-      this.names(state)
-        .filter(matches)
+      this.namesWith(state, part)
         .sort(compareText)
         .map((name) => ticketFile(state, name)),
     );
   }
 
-  /** One command asks about a ticket or two, and a scan is cheapest. A board asks about all, and gets an index. */
+  /** One command asks about a few tickets, and searching the listing as one text is cheapest. A board asks about all. */
   private withNumber(id: string): TicketFile[] {
     const number = numberOf(id);
-    if (++this.lookups <= 8)
-      return this.scan((name) => name.includes(number)).filter((file) => numberOf(file.id) === number);
+    if (++this.lookups <= MOST_SEARCHES) return this.filesWith(number).filter((file) => numberOf(file.id) === number);
     if (!this.byNumber) {
       this.byNumber = new Map();
-      for (const file of this.files()) {
+      for (const file of STATES.flatMap((state) => this.names(state).map((name) => ticketFile(state, name)))) {
         const key = numberOf(file.id);
         this.byNumber.set(key, [...(this.byNumber.get(key) ?? []), file]);
       }
     }
     return this.byNumber.get(number) ?? [];
+  }
+
+  private namesWith(state: State, part: string): string[] {
+    let text = this.joined.get(state);
+    if (text === undefined) this.joined.set(state, (text = `/${this.names(state).join('/')}/`));
+    const names: string[] = [];
+    for (let at = part ? text.indexOf(part) : -1, end; at !== -1; at = text.indexOf(part, end)) {
+      end = text.indexOf('/', at + 1);
+      names.push(text.slice(text.lastIndexOf('/', at) + 1, end));
+    }
+    return names;
   }
 }
 

@@ -2,10 +2,8 @@
 import * as z from 'zod/mini';
 import { Refusal } from '../../ledger/problem';
 import { Catalog } from '../../ledger/tickets/catalog';
-import { readTicket, type Ticket, ticketFile } from '../../ledger/tickets/ticket';
-import { compareIds, type State, STATES } from '../../ledger/vocabulary';
-import { comparePickupOrder } from '../../workflow/board/card';
-import { queueEntry } from '../../workflow/moves/pickup';
+import { STATES } from '../../ledger/vocabulary';
+import { firstTickets } from '../../workflow/board/first-tickets';
 import { visibleSidecars } from '../../workflow/reviews/visibility';
 import { awaitsLens, lensView } from '../../workflow/self-driven/lens-view';
 import { mailFor, sendMail, settleMail } from '../../workflow/self-driven/mail';
@@ -15,19 +13,6 @@ import { reworkOf } from '../results';
 import { defineTool, EVERYONE, ticket } from '../tool';
 
 const SHOWN = { tickets: 25, done: 5, messages: 10, events: 15, body: 2000 };
-
-/** A queue in pickup order, and the newest of any other state. */
-function firstTickets(catalog: Catalog, state: State): Ticket[] {
-  if (state === 'backlog' || state === 'rejected')
-    return [...catalog.tickets([state])]
-      .sort((a, b) => comparePickupOrder(queueEntry(a), queueEntry(b)))
-      .slice(0, SHOWN.tickets);
-  return catalog
-    .names(state)
-    .toSorted(compareIds)
-    .slice(state === 'done' ? -SHOWN.done : -SHOWN.tickets)
-    .flatMap((name) => readTicket(catalog.ledger, ticketFile(state, name)) ?? []);
-}
 
 export const status = defineTool({
   name: 'status',
@@ -39,7 +24,7 @@ export const status = defineTool({
     const catalog = new Catalog(ledger);
     const tickets = lens
       ? [...catalog.tickets(['in-review'])].filter((each) => awaitsLens(ledger, each, lens.side))
-      : STATES.flatMap((state) => firstTickets(catalog, state));
+      : STATES.flatMap((state) => firstTickets(catalog, state, state === 'done' ? SHOWN.done : SHOWN.tickets));
     return {
       role,
       counts: Object.fromEntries(STATES.map((state) => [state, catalog.names(state).length])),

@@ -5,7 +5,7 @@ import { withLedgerLock } from '../../ledger/store/lock';
 import { compactTimestamp } from '../../ledger/text/stamps';
 import { identify } from '../../system/processes';
 import { listRuns, RunLog } from './log';
-import { type AutoRequest, millisecondsIn, type Profile } from './profile';
+import { type AutoRequest, harnessOf, millisecondsIn, type Profile } from './profile';
 
 const RECENT_RUNS = 5;
 
@@ -20,6 +20,7 @@ function takeCharge(log: RunLog, fields: object): void {
     ...fields,
     status: 'running',
     runner: identify(process.pid),
+    mayPush: undefined,
     rule: undefined,
     blocker: undefined,
   });
@@ -50,7 +51,8 @@ export async function reopenRun(
     ...(timed && { timeboxMs: spentMs + millisecondsIn(timed), timedFrom: spentMs }),
     ...(maxUsd && { maxUsd }),
   };
-  const fields = timed || maxUsd ? { profile: { ...profile, ...limits } } : {};
+  // Only a person can have changed them, since an agent's change to the settings holds every role.
+  const fields = { profile: { ...profile, ...limits, harness: harnessOf(log.ledger, profile.issue !== undefined) } };
   if (status !== 'complete') await withLedgerLock(log.ledger, () => takeCharge(log, fields));
   return log;
 }

@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { idOf } from '../../ledger/paths';
 import { Refusal } from '../../ledger/problem';
 import { assertWritable } from '../../ledger/protocol';
+import { amendAutoplan } from '../../ledger/records/autoplan';
 import { replaceFile } from '../../ledger/store/disk';
 import { isSameProcess, terminate } from '../../system/processes';
 import { clearUpAfterKills } from '../../workflow/step-guard/stop-agents';
@@ -31,6 +33,7 @@ export async function stopRun(log: RunLog): Promise<string> {
   await clearUpAfterKills(ledger);
   log.catchUp();
   await withdrawDecisions({ log, ledger });
+  for (const { ticket = '' } of log.all('packet')) amendAutoplan(ledger, idOf(ticket), { held_for: undefined });
   replaceFile(ledger, `${log.folder}/plan.md`, renderPlan(log));
   return `${log.id} is stopped. Its tickets and their work are kept.`;
 }

@@ -6,6 +6,9 @@ import { decide } from './decisions';
 import type { Fault } from './proof';
 import type { Run } from './run';
 
+/** A file that is run: at the start of a command, or right after its interpreter. */
+const SCRIPT_FILE = /(?:^|[;&|]|\b(?:sh|bash|node|python3?|ruby|tsx))[ \t]*(?:\.\/)?(\w[\w/-]*[./][\w./-]+)/gm;
+const SHOWN_CHARACTERS = 300;
 const [ACCEPT, UNDO] = ['Accept the change', 'Have it undone'];
 
 /** By name: each script of package.json, and each target of the Makefile with its recipe. */
@@ -31,11 +34,28 @@ export async function loweredGates(run: Run): Promise<Fault[]> {
   const used = new Set(profile.harness.flatMap(({ command }) => wordsOf(command)));
   for (const name of used) for (const word of wordsOf(before.get(name))) used.add(word);
 
+  const commands = [
+    ...profile.harness.map(({ command }) => command),
+    ...[...used].flatMap((name) => before.get(name) ?? []),
+  ];
+  for (const [, file] of commands.join('\n').matchAll(SCRIPT_FILE))
+    for (const [scripts, commit] of [
+      [before, log.base],
+      [after, log.tip],
+    ] as const) {
+      const text = await git.ask('show', `${commit}:./${file}`);
+      if (text !== undefined) scripts.set(file!, text);
+      used.add(file!);
+    }
+
   const faults: Fault[] = [];
   for (const [name, was] of [...before].filter(([name, body]) => used.has(name) && after.get(name) !== body)) {
-    const question = `The work changes "${name}", which a gate runs.\nIt was: ${was.trim()}\nIt is: ${after.get(name)?.trim() ?? 'removed'}`;
-    if ((await decide(run, `script:${sha256(question)}`, { question, options: [ACCEPT, UNDO] })) !== ACCEPT)
-      faults.push({ text: `The script "${name}" is as it was.`, detail: `Put it back to: ${was.trim()}` });
+    const question = `The work changes "${name}", which a gate runs.\nIt was: ${was.trim().slice(0, SHOWN_CHARACTERS)}\nIt is: ${after.get(name)?.trim().slice(0, SHOWN_CHARACTERS) ?? 'removed'}`;
+    if (
+      (await decide(run, `script:${sha256(`${name} ${after.get(name)}`)}`, { question, options: [ACCEPT, UNDO] })) !==
+      ACCEPT
+    )
+      faults.push({ text: `The script "${name}" is as it was.`, detail: 'Put it back as it is on the base branch.' });
   }
   return faults;
 }

@@ -86,7 +86,9 @@ export const leftOut = (log: RunLog): Row<'packet'>[] => log.all('packet').filte
 /** All that the packets have changed so far, relative to the project. */
 export async function changedByRun({ ledger, log }: Run): Promise<string[]> {
   const [base, tip] = [log.base, log.tip];
-  return base && tip ? (await filesChanged(new Git(ledger.project), base, tip)).map(({ path }) => path) : [];
+  return base && tip
+    ? (await filesChanged(new Git(ledger.project), base, tip)).flatMap(({ from, path }) => (from ? [from, path] : path))
+    : [];
 }
 
 export async function markDone(run: Run, { key }: Row<'packet'>, { id, round }: Ticket, ms: number): Promise<void> {

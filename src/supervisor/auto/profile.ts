@@ -5,7 +5,7 @@ import type { Ledger } from '../../ledger/ledger';
 import { Refusal } from '../../ledger/problem';
 import { Git } from '../../system/git';
 import { baseBranch, newestBase } from '../../workflow/delivery/branches';
-import { configBlock, type Gate, gatesOf } from '../../workflow/repository-gates';
+import { configBlock, type Gate, gatesIn, gatesOf } from '../../workflow/repository-gates';
 import { slugOf } from '../../workflow/tickets/create';
 import { boundaryOf } from '../planner/inputs';
 import { outsideCode } from '../proposals';
@@ -41,7 +41,7 @@ export interface Profile {
   source?: string;
   boundary: string[];
   strategy: string;
-  /** The gates, as they were at the start, so that the run cannot lower its own bar. */
+  /** The gates, as they were when it was started or resumed, so that the run cannot lower its own bar. */
   harness: Gate[];
   /** The command that writes them, by the files that it owns. */
   generated: Record<string, string>;
@@ -107,6 +107,11 @@ function contradictionIn({
     return 'Only a sweep has explorers. Packets are built one at a time, since there is one in-progress slot.';
   if (mode === 'clean' && maxPackets) return 'clean takes on no new scope, so --max-packets does not apply.';
   return mode === 'sweep' && boundary ? "A sweep's target is its boundary. Give one of them." : undefined;
+}
+
+export function harnessOf(ledger: Ledger, withParity: boolean): Gate[] {
+  const parity = withParity ? gatesIn(configBlock(ledger, 'autoplan').parity_gates ?? {}) : [];
+  return [...gatesOf(ledger), ...parity.map((gate) => ({ ...gate, name: `parity:${gate.name}` }))];
 }
 
 export async function assertDeliverable(ledger: Ledger, delivery: Profile['delivery']): Promise<void> {

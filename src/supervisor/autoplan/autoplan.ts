@@ -1,5 +1,5 @@
 /** One issue, from its text to a pull request that both lenses approve. */
-import { autoplanRecord } from '../../ledger/records/autoplan';
+import { amendAutoplan, autoplanRecord } from '../../ledger/records/autoplan';
 import { plural } from '../../ledger/text/lines';
 import { describeChecks } from '../../workflow/board/github-marks';
 import { checksOf } from '../../workflow/github/checks';
@@ -35,11 +35,12 @@ async function setCourse(run: Run, github: GitHub, issue: Issue): Promise<Course
   const pace = size.route !== 'workers' ? '' : log.run.inParallel ? ', in parallel' : ', one at a time';
   run.route('size', `By ${size.route}${pace}`, size.signal);
   const { length } = agreed.live;
-  run.route(
-    'keyword',
-    `${length > 0 ? 'Refs' : 'Closes'} #${issue.number}`,
-    length > 0 ? `${plural(length, 'item')} cannot be settled by code.` : 'CI alone can satisfy the issue.',
-  );
+  const whyNot =
+    length > 0
+      ? `${plural(length, 'item')} cannot be settled by code.`
+      : !base.isDefault && 'GitHub closes an issue only by a merge into the default branch.';
+  if (!log.get('selection', 'keyword'))
+    run.route('keyword', `${whyNot ? 'Refs' : 'Closes'} #${issue.number}`, whyNot || 'CI alone can satisfy the issue.');
   run.note({ remains: agreed.live.map((item) => `Needs live infrastructure: ${item}`) });
   return { agreed, size, base: base.name };
 }
@@ -49,7 +50,7 @@ async function takeStock(run: Run, github: GitHub): Promise<void> {
   const { ledger, log } = run;
   const ticket = ticketOfRun(run);
   const checks = await checksOf(github, pullRequestAddress(ticket)!, log.tip!);
-  autoplanRecord.write(ledger, ticket.id, { ...autoplanRecord.read(ledger, ticket.id)!, checks });
+  amendAutoplan(ledger, ticket.id, { checks });
   const { length } = await openThreads(run, github);
   const remains = [
     length > 0 && `${plural(length, 'thread')} open on the pull request.`,
@@ -101,15 +102,21 @@ export async function carryIssue(run: Run): Promise<void> {
       }
     }
     const vetted = await buildAndVet(run, course);
-    await publish(run, course, vetted);
+    await publish(run, github, course, vetted);
     await withdrawDecisions(run);
     await answerThreads(run, github, vetted.tip);
     await submit(ledger, ticket.name, { ...session.progress, trustProof: true });
   }
+  const { id } = ticketOfRun(run);
+  amendAutoplan(ledger, id, { held_for: undefined });
   log.set('packet', PACKET, { state: 'done', order: 0 });
   run.receipt(`packet:${PACKET}`, {
     lane: 'behaviour',
     ok: true,
-    claim: 'Both lenses approve the pull request, and its checks pass.',
+    claim: "Both lenses approve the pull request, and the ticket's checks pass.",
   });
+  const failed = Object.entries(autoplanRecord.read(ledger, id)?.checks ?? {}).flatMap(([name, result]) =>
+    result === 'failed' ? name : [],
+  );
+  if (failed.length > 0) throw new Stop('authority', `Both lenses approve, but on GitHub ${failed.join(', ')} failed.`);
 }

@@ -5,6 +5,7 @@ import classifyBrief from '../../../spec/steps/classify.md';
 import criticBrief from '../../../spec/steps/critic.md';
 import proposeBrief from '../../../spec/steps/propose.md';
 import { sha256 } from '../../ledger/text/stamps';
+import { oneLine } from '../../system/terminal-text';
 import type { GitHub } from '../../workflow/github/client';
 import { type Issue, loadIssue } from '../../workflow/github/issues';
 import { blocks, fitted, hasMarker, marker } from '../../workflow/github/text';
@@ -14,7 +15,7 @@ import { background } from '../auto/intake';
 import { type Run, Stop } from '../auto/run';
 import { prompt, quoted } from '../prompt';
 import { Proposal, sealFaults } from '../proposals';
-import { issueText } from './issue';
+import { issueText, versionOf } from './issue';
 import { knownCommands } from './unseen-checks';
 
 const PLAN_ROUNDS = 3;
@@ -27,7 +28,7 @@ const Concerns = z.object({ concerns: z.array(z.string()) });
 const Critique = z.object({ approve: z.boolean(), objections: z.array(z.string()) });
 
 export type Split = z.infer<typeof Split>;
-export type Agreed = z.infer<typeof Plan> & Split & { rounds: number };
+export type Agreed = z.infer<typeof Plan> & Split & { rounds: number; version: string };
 
 const listed = (items: string[]): string => items.map((item) => `- ${item}`).join('\n');
 
@@ -55,17 +56,14 @@ async function agreeOnScope(run: Run, github: GitHub, { number }: Issue, change:
   const question = `The plan changes the scope of issue ${number}: ${change}`;
   if ((await decide(run, mark, { question, options: [WRITE_BACK, KEEP_SCOPE] })) !== WRITE_BACK) return false;
   const issue = await loadIssue(github, number);
-  const addition = blocks('## Change of scope', mark, fitted(change));
+  const addition = blocks('## Change of scope', mark, fitted(oneLine(change)));
   if (!hasMarker(issue.body, mark)) await github.editIssueBody(issue, [`${issue.body.trimEnd()}\n\n`, addition, '']);
   return true;
 }
 
 export async function reachConsensus(run: Run, github: GitHub, issue: Issue, commit: string): Promise<Agreed> {
   const { ledger, log } = run;
-  // An issue that has been edited is planned afresh. What we add to it is no edit.
-  const version = sha256(
-    issue.title + issue.body.replace(/\s*## Change of scope\s+<!-- ct2-scope[^]*/, '').trimEnd(),
-  ).slice(0, 8);
+  const version = versionOf(issue);
   const split = await splitWork(run, issue, commit, version);
   const known = [
     ...issueText(issue),
@@ -104,7 +102,7 @@ export async function reachConsensus(run: Run, github: GitHub, issue: Issue, com
 
     const change = plan.scope_change?.trim();
     if (critique.approve && (!change || (await agreeOnScope(run, github, issue, change))))
-      return { ...plan, ...split, rounds: round };
+      return { ...plan, ...split, rounds: round, version };
     objections = critique.approve
       ? ['The user refused the change of scope. Keep to the issue.']
       : [...critique.objections, ...concerns];

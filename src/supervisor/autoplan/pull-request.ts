@@ -1,16 +1,21 @@
 /** The checkpoint, the push and the pull request. */
-import { autoplanRecord } from '../../ledger/records/autoplan';
+import { amendAutoplan, autoplanRecord } from '../../ledger/records/autoplan';
 import { Git } from '../../system/git';
 import { oneLine } from '../../system/terminal-text';
+import { workdirOf } from '../../workflow/checkout/workdir';
 import { recordOnTicket } from '../../workflow/delivery/branches';
 import { withoutTraces } from '../../workflow/delivery/pull-request-body';
-import { openPullRequest, pullRequestOf, pushOnce } from '../../workflow/delivery/push';
+import { openPullRequest, pushOnce } from '../../workflow/delivery/push';
+import type { GitHub } from '../../workflow/github/client';
+import { isOpen, type Issue, loadIssue } from '../../workflow/github/issues';
 import { withoutClosingKeywords } from '../../workflow/github/keywords';
+import { pullRequestAddress } from '../../workflow/github/pull-request';
 import { blocks, fitted } from '../../workflow/github/text';
 import { decide } from '../auto/decisions';
 import { type Run, Stop } from '../auto/run';
 import { fenced } from '../prompt';
 import type { Course } from './building';
+import { assertUntaken, versionOf } from './issue';
 import { ticketOfRun } from './ticket';
 import type { Vetted } from './vetting';
 
@@ -25,10 +30,8 @@ function judgementCalls(run: Run, { agreed, size }: Course, { unsettled }: Vette
     .all('decision')
     .filter(({ key, answer }) => key.startsWith('frozen:') && answer?.startsWith('Accept'));
   return [
-    ...unsettled.map(
-      ({ text, detail }) => `Not settled in review: ${text.replace(/^This finding is resolved: /, '')} ${detail}`,
-    ),
-    ...broken.map(({ key }) => `A breaking change to the frozen contract ${key.slice('frozen:'.length)}.`),
+    ...unsettled.map(({ text, detail }) => `Not settled: ${text.replace(/^This finding is resolved: /, '')} ${detail}`),
+    ...broken.map(({ key }) => `A breaking change to the frozen contract ${key.replace(/^frozen:\w*:/, '')}.`),
     ...(agreed.scope_change?.trim() ? [`A change of scope: ${agreed.scope_change}`] : []),
     ...(size.isRisky ? [`It is risky: ${size.signal}`] : []),
     ...ticketOfRun(run).criteria.flatMap(({ number, label }) =>
@@ -67,12 +70,15 @@ function bodyOf(run: Run, course: Course, vetted: Vetted): string {
   return blocks(withoutClosingKeywords(fitted(text)).trim(), `Refs #${number}`, closing);
 }
 
-/** `--yes` answers it, unless a review's finding is still open. */
-async function passCheckpoint(run: Run, git: Git, course: Course, vetted: Vetted): Promise<void> {
+/** `--yes` answers it, unless something is unsettled. Returns whether a person was asked. */
+async function passCheckpoint(run: Run, git: Git, course: Course, vetted: Vetted): Promise<boolean> {
   const { log } = run;
   const { tip, gates, unsettled } = vetted;
-  const key = `push@${tip}`;
-  if (log.run.mayPush && unsettled.length === 0) return run.route('checkpoint', 'No checkpoint', '--yes was given.');
+  const key = `push@${tip}+${unsettled.length}`;
+  if (log.run.mayPush && unsettled.length === 0) {
+    run.route('checkpoint', 'No checkpoint', '--yes was given.');
+    return false;
+  }
   const question = [
     `Push ${ticketOfRun(run).branch}, and open a pull request against ${course.base}?`,
     `Commits:\n${listed((await git.run('log', '--reverse', '--format=%h %s', `${log.base}..${tip}`, '--')).split('\n'), '')}`,
@@ -82,30 +88,55 @@ async function passCheckpoint(run: Run, git: Git, course: Course, vetted: Vetted
     )}`,
     `For your judgement:\n${listed(judgementCalls(run, course, vetted), 'Nothing.')}`,
   ].join('\n');
-  if ((await decide(run, key, { question, options: [PUSH, NOT_NOW] })) === PUSH) return;
+  if ((await decide(run, key, { question, options: [PUSH, NOT_NOW] })) === PUSH) return true;
   log.set('decision', key, { answer: undefined, record: undefined });
   throw new Stop('authority', 'You chose not to push. The work is on its branch.');
 }
 
+/** Asked just before each push, since a build or a checkpoint can take hours. */
+async function assertStillWanted(run: Run, github: GitHub): Promise<Issue> {
+  const ticket = ticketOfRun(run);
+  const [issue, pr] = [await loadIssue(github, run.profile.issue!.number), pullRequestAddress(ticket)];
+  if (!pr) await assertUntaken(github, issue, ticket.branch);
+  else if (!(await isOpen(github, pr)))
+    throw new Stop('authority', `${pr.url} is no longer open. Reopen it, or end this run with "ct2 auto stop".`);
+  return issue;
+}
+
+async function push(run: Run, git: Git, commit: string): Promise<void> {
+  const ticket = ticketOfRun(run);
+  const branch = ticket.branch!;
+  run.checkpoint('CT2', 'the push');
+  const refusal = await pushOnce(git, { branch, commit });
+  if (!refusal) return;
+  const way = /fetch first|non-fast-forward/.test(refusal)
+    ? `Someone has added to it. Run "git pull --no-rebase origin ${branch}" in ${workdirOf(run.ledger, ticket)}.`
+    : refusal;
+  throw new Stop('authority', `${branch} could not be pushed, and is never forced. ${way}`);
+}
+
 /** Each step looks before it acts, so none is done twice after a kill. */
-export async function publish(run: Run, course: Course, vetted: Vetted): Promise<void> {
+export async function publish(run: Run, github: GitHub, course: Course, vetted: Vetted): Promise<void> {
   const { ledger } = run;
   const git = new Git(ledger.project);
   const ticket = ticketOfRun(run);
-  const branch = ticket.branch!;
-  await run.once('checkpoint', () => passCheckpoint(run, git, course, vetted));
-  run.checkpoint('CT2', 'the push');
-  const refusal = await pushOnce(git, { branch, commit: vetted.tip });
-  if (refusal) throw new Stop('authority', `${branch} could not be pushed, and is never forced: ${refusal}`);
-  if (pullRequestOf(ticket)) return;
-  const title = withoutClosingKeywords(ticket.title);
-  const { pr, failure } = await openPullRequest(ledger, {
-    branch,
-    base: course.base,
-    title,
-    body: bodyOf(run, course, vetted),
-  });
-  if (!pr) throw new Stop('authority', `${branch} is pushed, but no pull request was opened: ${failure}`);
+  const issue = await assertStillWanted(run, github);
+  if (pullRequestAddress(ticket)) return push(run, git, vetted.tip);
+
+  if (versionOf(issue) !== course.agreed.version) {
+    vetted.unsettled.push({
+      text: 'The issue has been edited since it was planned, so this does not close it.',
+      detail: '',
+    });
+    amendAutoplan(ledger, ticket.id, { closes: false });
+    run.route('keyword', `Refs #${issue.number}`, 'The issue has been edited since it was planned.');
+  }
+  if ((await git.originBranch(ticket.branch!)) !== vetted.tip && (await passCheckpoint(run, git, course, vetted)))
+    await assertStillWanted(run, github);
+  await push(run, git, vetted.tip);
+  const request = { branch: ticket.branch!, base: course.base, title: withoutClosingKeywords(ticket.title) };
+  const { pr, failure } = await openPullRequest(ledger, { ...request, body: bodyOf(run, course, vetted) });
+  if (!pr) throw new Stop('authority', `${ticket.branch} is pushed, but no pull request was opened: ${failure}`);
   await recordOnTicket(ledger, ticket, 'pr', pr);
   run.session.say(`Opened ${pr}`);
 }

@@ -6,10 +6,9 @@ import { OPEN_STATES } from '../../ledger/vocabulary';
 import { GitHub } from '../../workflow/github/client';
 import { issueNumberOf } from '../../workflow/github/fields';
 import { loadIssue, refuseAs } from '../../workflow/github/issues';
-import { configBlock, gatesIn, gatesOf } from '../../workflow/repository-gates';
 import { beginRun, reopenRun } from '../auto/charge';
 import { listRuns, RunLog } from '../auto/log';
-import { assertDeliverable } from '../auto/profile';
+import { assertDeliverable, harnessOf } from '../auto/profile';
 import { assertAgentsReady } from '../drive';
 import { assertUntaken, baseFor } from './issue';
 
@@ -29,8 +28,7 @@ function unfinishedRun(ledger: Ledger, number: number): RunLog | undefined {
 }
 
 async function newRun(ledger: Ledger, { number, interactive, maxUsd }: AutoplanRequest): Promise<RunLog> {
-  const parity = gatesIn(configBlock(ledger, 'autoplan').parity_gates ?? {});
-  const harness = [...gatesOf(ledger), ...parity.map((gate) => ({ ...gate, name: `parity:${gate.name}` }))];
+  const harness = harnessOf(ledger, true);
   await assertDeliverable(ledger, 'pr');
   agentFor(ledger, 'helm');
   assertAgentsReady(ledger);

@@ -75,12 +75,21 @@ async function backUp({ ledger }: Run, git: Git, number: number): Promise<string
   return `Your uncommitted work is as it was, and is also saved in the local branch ${name}. "git restore --overlay --source=${name} :/" brings it back.`;
 }
 
-export async function settleTicket(run: Run, issue: Issue, agreed: Agreed, base: { name: string; commit: string }) {
+export async function settleTicket(
+  run: Run,
+  issue: Issue,
+  agreed: Agreed,
+  base: { name: string; commit: string; isDefault: boolean },
+) {
   const { ledger, log } = run;
   if (!log.get('packet', PACKET)) await draft(run, issue, agreed);
   const { id, name, state } = ticketOfRun(run);
   if (!autoplanRecord.read(ledger, id))
-    autoplanRecord.write(ledger, id, { base: base.name, closes: agreed.live.length === 0 });
+    autoplanRecord.write(ledger, id, {
+      base: base.name,
+      closes: agreed.live.length === 0 && base.isDefault,
+      held_for: issue.number,
+    });
   if (state === 'draft') await (run.profile.issue!.interactive ? sealOnCanvas(run) : seal(ledger, name));
 
   const git = new Git(ledger.workdir);

@@ -1,31 +1,36 @@
 /** A check is code, and its planner has read a stranger's text. So only the project's own commands run unseen. */
-import { projectCommands } from '../../workflow/authoring/bind';
-import { configBlock } from '../../workflow/repository-gates';
+import { configBlock, suggestedGates } from '../../workflow/repository-gates';
 import { decide } from '../auto/decisions';
 import type { Run } from '../auto/run';
 import type { Proposal } from '../proposals';
 
 const [RUN_THEM, LEAVE_UNBOUND] = ['Run them', 'Leave those criteria to the reviewers'];
-const CHECKING_SCRIPT = /\b(test|lint|check|typecheck|build|pytest)\b/;
+/** What follows these only narrows what they run. After `make`, it would be another target. */
+const TAKES_NAMES = /^((npm|pnpm|yarn|bun)( run)? test|pytest|cargo test|go test)\b[^;&|]*$/;
 /** Names of tests and files, inside the project. No option, and nothing that a shell would act on. */
-const PLAIN_WORD = /^(--|\w[\w/:@=+-]*(\.\w[\w/-]*)*)$/;
+const PLAIN_WORD = /^(--|\w[\w/:@+-]*(\.\w[\w/-]*)*)$/;
 
-export function knownCommands({ ledger, profile }: Run): string[] {
-  const scripts = projectCommands(ledger).filter(({ command }) => CHECKING_SCRIPT.test(command));
-  const commands = [...profile.harness, ...scripts].map(({ command }) => command);
-  return [...new Set([...commands, ...(configBlock(ledger, 'autoplan').checks ?? [])])];
-}
+const allowedStarts = ({ ledger }: Run): string[] => configBlock(ledger, 'autoplan').checks ?? [];
+
+export const knownCommands = (run: Run): string[] => [
+  ...new Set([
+    ...[...run.profile.harness, ...suggestedGates(run.ledger)].map(({ command }) => command),
+    ...allowedStarts(run),
+  ]),
+];
 
 /** The proposal, with no check that is neither known nor allowed by the user. */
 export async function withSeenChecks(run: Run, proposal: Proposal): Promise<Proposal> {
+  const starts = [...allowedStarts(run), ...knownCommands(run).filter((command) => TAKES_NAMES.test(command))];
   const isKnown = (check: string) =>
-    knownCommands(run).some(
+    knownCommands(run).includes(check) ||
+    starts.some(
       (start) =>
-        `${check} `.startsWith(`${start} `) &&
+        check.startsWith(`${start} `) &&
         check
-          .slice(start.length)
+          .slice(start.length + 1)
           .split(' ')
-          .every((word) => !word || PLAIN_WORD.test(word)),
+          .every((word) => PLAIN_WORD.test(word)),
     );
   const unseen = proposal.criteria.flatMap(({ check = '' }) => (check.trim() && !isKnown(check.trim()) ? check : []));
   if (unseen.length === 0) return proposal;

@@ -4,7 +4,7 @@ import docsBrief from '../../../spec/steps/docs-check.md';
 import qaBrief from '../../../spec/steps/qa.md';
 import securityBrief from '../../../spec/steps/security-review.md';
 import validateBrief from '../../../spec/steps/validate.md';
-import { autoplanRecord } from '../../ledger/records/autoplan';
+import { amendAutoplan, autoplanRecord } from '../../ledger/records/autoplan';
 import { listSome } from '../../ledger/text/lines';
 import { Git } from '../../system/git';
 import { withScratchCheckout } from '../../workflow/checkout/scratch';
@@ -62,16 +62,18 @@ async function runGates(run: Run, tip: string): Promise<GateResult[]> {
     });
   const { id } = ticketOfRun(run);
   const gates = Object.fromEntries(results.map(({ name, status }) => [name, status]));
-  autoplanRecord.write(ledger, id, { ...autoplanRecord.read(ledger, id)!, gates });
+  amendAutoplan(ledger, id, { gates });
   return results;
 }
 
 async function brokenContracts(run: Run, changed: string[]): Promise<Fault[]> {
   const faults: Fault[] = [];
   for (const file of changed.filter(touchedBy(configBlock(run.ledger, 'autoplan').frozen ?? []))) {
+    const blob = (await new Git(run.ledger.project).resolve(`${run.log.tip}:./${file}`)) ?? '';
     const question = `${file} is a frozen contract, and the work changes it. "git diff ${run.log.base!.slice(0, 12)} ${ticketOfRun(run).branch} -- ${file}" shows how.`;
     if (
-      (await decide(run, `frozen:${file}`, { question, options: [BREAK_IT, UNDO_IT], irreversible: true })) !== BREAK_IT
+      (await decide(run, `frozen:${blob}:${file}`, { question, options: [BREAK_IT, UNDO_IT], irreversible: true })) !==
+      BREAK_IT
     )
       faults.push({ text: `${file} is a frozen contract.`, detail: 'Put it back as it is on the base branch.' });
   }
@@ -124,7 +126,9 @@ async function validate(run: Run, subject: Subject): Promise<Fault[]> {
 
 async function review(run: Run, { size }: Course, subject: Subject, changed: string[]): Promise<Fault[]> {
   const isRisky = size.isRisky || riskyAmong(configBlock(run.ledger, 'autoplan'), changed).length > 0;
-  const isStaged = size.route === 'plan, build, QA and validate';
+  // After the first push the lenses review, and neither is a security review.
+  const isRework = ticketOfRun(run).round > 0;
+  const isStaged = !isRework && size.route === 'plan, build, QA and validate';
   run.route(
     'security',
     isRisky ? 'A security review' : 'No security review',
@@ -134,7 +138,7 @@ async function review(run: Run, { size }: Course, subject: Subject, changed: str
     ...(isStaged
       ? [...(await reviewFinally(run, subject, { name: 'qa', brief: qaBrief })), ...(await validate(run, subject))]
       : []),
-    ...(await reviewFinally(run, subject)),
+    ...(isRework ? [] : await reviewFinally(run, subject)),
     ...(isRisky ? await reviewFinally(run, subject, { name: 'security-review', brief: securityBrief }) : []),
   ];
 }
@@ -142,7 +146,8 @@ async function review(run: Run, { size }: Course, subject: Subject, changed: str
 /** Our own commits have none. One by an agent or a person may. */
 async function assertNoClosingKeyword(run: Run, tip: string): Promise<void> {
   const { id, branch } = ticketOfRun(run);
-  if (autoplanRecord.read(run.ledger, id)?.closes) return;
+  const own =
+    autoplanRecord.read(run.ledger, id)?.closes && new RegExp(`(?<![\\w/])#${run.profile.issue!.number}\\b`, 'g');
   const commits = await new Git(run.ledger.project).paths(
     'log',
     '-z',
@@ -150,15 +155,17 @@ async function assertNoClosingKeyword(run: Run, tip: string): Promise<void> {
     `${run.log.base}..${tip}`,
     '--',
   );
-  const closing = commits.filter(hasClosingKeyword).map((commit) => commit.split(' ')[0]!);
+  const closing = commits
+    .filter((commit) => hasClosingKeyword(own ? commit.replace(own, '') : commit))
+    .map((commit) => commit.split(' ')[0]!);
   if (closing.length > 0)
     throw new Stop(
       'authority',
-      `The message of ${listSome(closing)} on ${branch} would close an issue that is not finished, so nothing was pushed. Reword it.`,
+      `The message of ${listSome(closing)} on ${branch} would close an issue that this does not settle, so nothing was pushed. Reword it.`,
     );
 }
 
-/** Builds, and mends what the gates and reviews find. A red gate never gets past it. After the first push, the lenses do the reviewing. */
+/** Builds, and mends what the gates and reviews find. A red gate never gets past it. */
 export async function buildAndVet(run: Run, course: Course): Promise<Vetted> {
   const { ledger, log, profile } = run;
   const git = new Git(ledger.project);
@@ -179,7 +186,11 @@ export async function buildAndVet(run: Run, course: Course): Promise<Vetted> {
       if (mends++ < MOST_MENDS) continue;
       throw new Stop('environment', `Nothing was pushed. ${faults.map(({ text }) => text).join(' ')}`);
     }
-    faults = ticket.round > 0 ? [] : await review(run, course, subject, changed);
+    faults = await review(run, course, subject, changed);
+    if (ticket.round > 0 && faults.length > 0) {
+      if (mends++ < MOST_MENDS) continue;
+      throw new Stop('authority', `The fixes were not pushed. ${faults.map(({ text }) => text).join(' ')}`);
+    }
     if (faults.length === 0 || round >= profile.maxRounds) {
       await assertNoClosingKeyword(run, tip);
       return { tip, gates, unsettled: faults };

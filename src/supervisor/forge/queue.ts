@@ -1,5 +1,6 @@
 import type { Ledger } from '../../ledger/ledger';
 import { idOf } from '../../ledger/paths';
+import { autoplanHold } from '../../ledger/records/autoplan';
 import { readMessages } from '../../ledger/records/message';
 import { Catalog } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
@@ -21,15 +22,17 @@ export async function forgeQueue(ledger: Ledger, isWanted: (id: string) => boole
   );
   const rank = ({ id }: Ticket) => (urgent.includes(id) ? 0 : 1);
   const [holder] = catalog.tickets(['in-progress']);
-  if (holder && isWanted(holder.id)) return { next: holder, waiting: new Map() };
+  const held = holder && isWanted(holder.id) ? autoplanHold(ledger, holder.id) : undefined;
+  if (holder && isWanted(holder.id) && !held) return { next: holder, waiting: new Map() };
 
-  const waiting = new Map<string, string>();
-  for (const ticket of candidates(catalog, 'auto')
+  const waiting = new Map<string, string>(holder && held ? [[holder.id, held]] : []);
+  for (const ticket of [...candidates(catalog, 'auto')]
     .filter(({ id }) => isWanted(id))
     .sort((a, b) => rank(a) - rank(b))) {
     const question = asked.has(ticket.id) ? `It waits for an answer: ${asked.get(ticket.id)}` : undefined;
     const slot = holder && `${holder.name} is in progress.`;
-    const why = question ?? (await whyPassedOver(catalog, ticket))[0]?.message ?? slot;
+    const why =
+      question ?? autoplanHold(ledger, ticket.id) ?? (await whyPassedOver(catalog, ticket))[0]?.message ?? slot;
     if (!why) return { next: ticket, waiting };
     waiting.set(ticket.id, why);
   }

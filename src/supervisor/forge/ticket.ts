@@ -1,4 +1,6 @@
 import { agentFor } from '../../agents/choose';
+import { Refusal } from '../../ledger/problem';
+import { autoplanHold } from '../../ledger/records/autoplan';
 import { readSidecars } from '../../ledger/records/sidecar';
 import { withLedgerLock } from '../../ledger/store/lock';
 import { Catalog, openTicket } from '../../ledger/tickets/catalog';
@@ -94,6 +96,8 @@ function assertAnswered({ ledger }: Session, ticket: Ticket): void {
 /** Carries one ticket to review, or to the wait state that says why not. */
 export async function forgeTicket(session: Session, ticket: Ticket, options: ForgeOptions = {}): Promise<Outcome> {
   const { ledger } = session;
+  const held = options.hold ? undefined : autoplanHold(ledger, ticket.id);
+  if (held) throw new Refusal('busy', `${ticket.name} is not built. ${held}`);
   const agent = agentFor(ledger, 'forge');
   const post = {
     role: 'forge',

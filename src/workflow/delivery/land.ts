@@ -14,6 +14,7 @@ import { assertNoObstacle } from '../checkout/obstacles';
 import { uncommittedFiles } from '../checkout/parking';
 import { withScratchCheckout } from '../checkout/scratch';
 import { lostWorktree } from '../checkout/workdir';
+import { withoutClosingKeywords } from '../github/keywords';
 import { openRepository } from '../proof/fingerprint';
 import { type CheckResult, type Progress, runChecks, sealedBindings } from '../proof/run-checks';
 import { advanceBranch, settledCheckoutOf } from './advance';
@@ -81,7 +82,12 @@ async function mergeApart({ ledger, git, ticket, change, base, onto }: Job): Pro
   if (!autoplanRecord.read(ledger, ticket.id) && (await git.isAncestor(onto, change.commit))) return change.commit;
   const { tree, conflicts } = await new Landings(ledger, git).merge(git, onto, ticket, change);
   if (conflicts.length === 0)
-    return userCommit(git, tree, [onto, change.commit], `Merge branch '${change.branch}'\n\n${ticket.title}`);
+    return userCommit(
+      git,
+      tree,
+      [onto, change.commit],
+      `Merge branch '${change.branch}'\n\n${withoutClosingKeywords(ticket.title)}`,
+    );
   const way = `"ct2 follow-up ${ticket.id}" drafts a ticket to resolve that.`;
   throw new Refusal(
     'diverged',

@@ -23,7 +23,7 @@ const Pull = z.object({
   html_url: z.string(),
   title: z.string(),
   body: z.nullish(z.string()),
-  head: z.object({ ref: z.string() }),
+  head: z.object({ ref: z.string(), repo: z.nullish(z.object({ full_name: z.string() })) }),
 });
 
 export interface Issue extends Address {
@@ -61,14 +61,18 @@ export async function openIssues(github: GitHub) {
   );
 }
 
-/** Every page is read, since GitHub's search lags and matches 57 for 5. */
-export async function openPullRequestsFor(github: GitHub, issue: Address): Promise<{ url: string; branch: string }[]> {
+/** Every page is read, since GitHub's search lags and matches 57 for 5. One from a fork has no `branch`. */
+export async function openPullRequestsFor(github: GitHub, issue: Address): Promise<{ url: string; branch?: string }[]> {
   const pulls = await github.list(issue, 'pulls?state=open', Pull);
+  const isOurs = (name = '') => name.toLowerCase() === `${issue.owner}/${issue.name}`.toLowerCase();
   const isNamedAfter = new RegExp(`^(feat|fix)/${issue.number}-`);
   return pulls
     .filter(({ title, body, head }) => mentions(`${title}\n${body ?? ''}`, issue) || isNamedAfter.test(head.ref))
-    .map(({ html_url, head }) => ({ url: html_url, branch: head.ref }));
+    .map(({ html_url, head }) => ({ url: html_url, branch: isOurs(head.repo?.full_name) ? head.ref : undefined }));
 }
+
+export const isOpen = async (github: GitHub, pr: Address): Promise<boolean> =>
+  (await github.get(pr, `pulls/${pr.number}`, z.object({ state: z.string() }))).state === 'open';
 
 export async function defaultBranch(github: GitHub): Promise<string> {
   const Repository = z.object({ defaultBranchRef: z.object({ name: z.string() }) });

@@ -5,14 +5,15 @@ import { startClock, stopClock } from '../../ledger/records/clock';
 import { withLedgerLock } from '../../ledger/store/lock';
 import { moveTicket } from '../../ledger/store/move';
 import { Catalog } from '../../ledger/tickets/catalog';
-import { readTicket, type Ticket, type TicketFile } from '../../ledger/tickets/ticket';
-import type { State } from '../../ledger/vocabulary';
+import { readTicket, type Ticket, type TicketFile, ticketFile } from '../../ledger/tickets/ticket';
+import { type State, STATES } from '../../ledger/vocabulary';
 import { Git } from '../../system/git';
 import { comparePickupOrder, type QueueEntry, slotTaken } from '../board/card';
 import { type KnownLandings, landingOf, surveyLandings } from '../delivery/landing';
 import { doneDependencies, waitForLandings } from '../delivery/stack';
 import { type Lesson, lessonsForWork } from '../lessons';
 import { unmetDependencies } from '../tickets/dependencies';
+import { digestsIn } from '../tickets/digests';
 import { duplicateId } from '../tickets/problems';
 import { hasExtraRound } from './resume';
 
@@ -54,21 +55,25 @@ const severalDone = (catalog: Catalog, ticket: Ticket): Ticket[] =>
 export const whyPassedOver = async (catalog: Catalog, ticket: Ticket): Promise<Problem[]> =>
   pickupProblems(catalog, ticket, await surveyLandings(catalog.ledger, severalDone(catalog, ticket)));
 
-export const queueEntry = ({ name, state, priority, sealed }: Ticket): QueueEntry => ({
-  name,
-  state,
-  priority,
-  sealed,
-});
-
-/** In pickup order. */
-export function candidates(catalog: Catalog, source: PickupSource, query?: string): Ticket[] {
-  const states: State[] = source === 'auto' ? ['rejected', 'backlog'] : [source];
-  if (query === undefined) {
-    return Array.from(catalog.tickets(states), (ticket) => ({ ticket, entry: queueEntry(ticket) }))
-      .sort((a, b) => comparePickupOrder(a.entry, b.entry))
-      .map(({ ticket }) => ticket);
+/** In pickup order. Each is read only when its turn comes. */
+export function* queueOf(catalog: Catalog, states: State[]): Generator<Ticket> {
+  const entries = states.flatMap((state) =>
+    digestsIn(catalog, state).map((digest): QueueEntry => ({
+      name: digest[0],
+      state,
+      priority: digest[3],
+      sealed: digest[4],
+    })),
+  );
+  for (const { state, name } of entries.sort(comparePickupOrder)) {
+    const ticket = readTicket(catalog.ledger, ticketFile(state, name));
+    if (ticket) yield ticket;
   }
+}
+
+export function candidates(catalog: Catalog, source: PickupSource, query?: string): Iterable<Ticket> {
+  const states: State[] = source === 'auto' ? ['rejected', 'backlog'] : [source];
+  if (query === undefined) return queueOf(catalog, states);
   const isWaiting = catalog.matching(query).some(({ state }) => states.includes(state));
   return isWaiting ? [readTicket(catalog.ledger, catalog.find(query, states)) ?? []].flat() : [];
 }
@@ -119,6 +124,8 @@ export async function pickup(
   const { catalog, queue } = await withLedgerLock(ledger, () => {
     assertSlotFree(ledger);
     const catalog = new Catalog(ledger);
+    // Listed under the lock, so that no ticket is seen halfway through a move.
+    for (const state of STATES) catalog.names(state);
     return { catalog, queue: candidates(catalog, request.source ?? 'auto', request.query) };
   });
 

@@ -42,9 +42,14 @@ export function fieldWarnings(ticket: Ticket): Problem[] {
   return warnings;
 }
 
-/** What is wrong with a ticket file in any state. It reads no other file. */
-export function ticketProblems(catalog: Catalog, ticket: Ticket): Problem[] {
-  if (ticket.fault) return [ticket.fault, ...duplicateId(catalog, ticket)];
-  const identity = [statusMatchesFolder(ticket), idMatchesName(ticket)].flatMap(({ problems }) => problems);
-  return [...duplicateId(catalog, ticket), ...identity, ...fieldWarnings(ticket)];
+/** What is wrong with a ticket, going by its own file alone. */
+export function fileProblems(ticket: Ticket): Problem[] {
+  if (ticket.fault) return [ticket.fault];
+  return [...statusMatchesFolder(ticket).problems, ...idMatchesName(ticket).problems, ...fieldWarnings(ticket)];
 }
+
+/** What is wrong with a ticket file in any state. It reads no other file. */
+export const ticketProblems = (catalog: Catalog, ticket: Ticket): Problem[] =>
+  ticket.fault
+    ? [ticket.fault, ...duplicateId(catalog, ticket)]
+    : [...duplicateId(catalog, ticket), ...fileProblems(ticket)];

@@ -113,7 +113,7 @@ test('killed after the push, and failed by GitHub at each write, it makes nothin
 test('an issue with live work gets no closing keyword, and goes to the base that it names', async () => {
   const summary = 'Fixes #1, closes: acme/shop#1 and RESOLVED\nhttps://github.localhost/acme/shop/issues/1';
   const w = await withIssue({
-    issue: { body: 'Retry.\n\n```\nBase: wrong\n```\n**Target branch:** `release/2`' },
+    issue: { body: 'Retry.\n\n```\nBase: wrong\n```\n**Target branch:** `release/2` (main is frozen)' },
     steps: {
       classify: { answer: { code: ['Retry.'], live: ['Try it on a train, which closes #1.'] } },
       propose: proposes({ title: 'fix: #1 on trains' }),
@@ -157,10 +157,7 @@ test('a risky ticket is planned, built, tested, validated and reviewed for secur
     expect.stringMatching(/AC1 is not met[^]*A token is logged/),
   ]);
   // What two cycles did not settle needs a person, even after --yes.
-  expect([json.handoff[1], w.pushed()]).toEqual([
-    expect.stringContaining('Not settled in review: A token is logged'),
-    [],
-  ]);
+  expect([json.handoff[1], w.pushed()]).toEqual([expect.stringContaining('Not settled: A token is logged'), []]);
 });
 
 test.each([[[]], [['--parallel']]])('two packages get a worker each, with %j', async (flags) => {

@@ -68,7 +68,43 @@ test.each([
     /README.md claims more than was verified/,
     3,
   ],
-  ['a frozen contract changes', { autoplan: { frozen: ['src/retry.js'] } }, /src\/retry.js is a frozen contract/, 1],
+  [
+    'a frozen contract is moved',
+    {
+      autoplan: { frozen: ['src/app.js'] },
+      steps: {
+        build: builds({
+          sh: 'git mv -f src/app.js src/retry.js',
+          answer: { summary: 'Move.', met: [], notes: 'src/app.js moved.' },
+        }),
+      },
+    },
+    /src\/app.js is a frozen contract/,
+    1,
+  ],
+  [
+    'the script of a gate is rewritten',
+    {
+      gates: { test: 'sh src/app.js' },
+      steps: {
+        build: builds({
+          write: { 'src/app.js': 'exit 0' },
+          answer: { summary: 'Pass.', met: [], notes: 'src/app.js too.' },
+        }),
+      },
+    },
+    /changes "src\/app.js", which a gate runs/,
+    1,
+  ],
+  [
+    'a check adds a target to a gate',
+    {
+      gates: { test: 'make test' },
+      steps: { propose: proposes({ criteria: [{ text: 'An upload is sent again.', check: 'make test deploy' }] }) },
+    },
+    /May they run here\?\nmake test deploy/,
+    0,
+  ],
   [
     "the agent's own commit would close an unfinished issue",
     {
@@ -124,6 +160,37 @@ test("an issue's commands and headings stay text, and a change of scope waits fo
   expect([w.p.ticket(), w.prompts('propose').length]).toEqual([expect.stringContaining('branch: feat/1-help-date'), 1]);
 });
 
+test('an answer at the checkpoint holds only for that work, that issue and those gates', async () => {
+  const w = await withIssue();
+  const blocker = async (...flags) => (await w.autoplan(...flags)).json.handoff[1];
+  await w.autoplan();
+  await w.answer('Push');
+  expect([(await w.ct2('run', '--push')).json.tickets[0].blocked, w.p.stateOf()]).toEqual([
+    expect.stringContaining('ct2 autoplan 1'),
+    'in-progress',
+  ]);
+  w.p.write(`${(await w.ct2('show', '001')).json.worktree}/src/retry.js`, 'More.');
+  expect(await blocker()).toContain('Push feat/1-');
+  w.issue.body += ' And try it on a train.';
+  expect(await blocker('--yes')).toContain('The issue has been edited');
+  await w.answer('Push');
+  w.p.edit('.ct2/config/harness.yaml', 'echo 12 tests passed', 'exit 1');
+  expect([await blocker(), w.pushed()]).toEqual([expect.stringContaining('The test gate failed'), []]);
+});
+
+test('it opens nothing once a rival has, and does not call failed CI complete', async () => {
+  const w = await withIssue({ steps: { 'final-review': { answer: { findings: [] }, wait: 'go' } } });
+  const run = w.autoplan('--yes');
+  await expect.poll(w.steps, { timeout: 90_000 }).toContain('final-review');
+  const rival = w.hub.addPull({ head: 'rival', body: 'Closes #1' });
+  w.p.write('../go', '');
+  expect([(await run).json.handoff[1], w.pushed()]).toEqual([expect.stringContaining(rival.url), []]);
+  rival.state = 'closed';
+  w.hub.checkRuns.push({ name: 'e2e', conclusion: 'failure' });
+  const { code, json } = await w.autoplan('--yes');
+  expect([code, json.handoff[1]]).toEqual([5, expect.stringContaining('on GitHub e2e failed')]);
+});
+
 test('--interactive builds nothing until the plan is sealed', async () => {
   const w = await withIssue();
   expect([(await w.autoplan('--yes', '--interactive')).json.handoff[1], w.p.stateOf()]).toEqual([
@@ -145,4 +212,6 @@ test('after two cycles of review it hands off to a person', async () => {
     4,
     'rejected',
   ]);
+  w.hub.pulls[0].state = 'closed';
+  expect((await w.autoplan('--yes')).json.handoff[1]).toContain('is no longer open');
 });

@@ -16,7 +16,12 @@ const postJson = ({ author, ...post }) => ({ ...post, user: { login: author } })
 export const restRoutes = (hub) => ({
   'GET issues': () => hub.items.filter(({ state }) => hub.wants(state)).map(issueJson),
   'GET pulls': () =>
-    hub.pulls.filter(({ state }) => hub.wants(state)).map((pull) => ({ ...issueJson(pull), head: { ref: pull.head } })),
+    hub.pulls
+      .filter(({ state }) => hub.wants(state))
+      .map((pull) => ({
+        ...issueJson(pull),
+        head: { ref: pull.head, repo: { full_name: `${hub.owner}/${hub.name}` } },
+      })),
   'GET commits/*/check-runs': () => ({ total_count: hub.checkRuns.length, check_runs: hub.checkRuns }),
   'GET commits/*/status': () => ({ state: 'pending', statuses: [] }),
   'POST issues': (fields) => issueJson(hub.addIssue(fields)),
@@ -41,7 +46,7 @@ export const restRoutes = (hub) => ({
     issue.labels = issue.labels.filter((label) => label !== name);
     return issueJson(issue).labels;
   },
-  'GET pulls/*': (_, number) => ({ head: { sha: hub.headOf(hub.item(number)) } }),
+  'GET pulls/*': (_, number) => ({ state: hub.item(number).state, head: { sha: hub.headOf(hub.item(number)) } }),
   'GET pulls/*/files': (_, number) => hub.filesOf(hub.item(number)),
   'GET pulls/*/reviews': (_, number) => hub.item(number).reviews.map(postJson),
   'POST pulls/*/reviews': (review, number) => postJson(hub.addReview(hub.item(number), review)),

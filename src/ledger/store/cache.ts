@@ -1,0 +1,41 @@
+/** What a large ledger remembers, to spare reading it all again. Any of it can be deleted, and none is needed. */
+import fs from 'node:fs';
+import nodePath from 'node:path';
+import { version } from '../../../package.json';
+import { paths } from '../paths';
+
+/** Entries, from which a folder is worth remembering. */
+export const LARGE_FOLDER = 200;
+const HEAD = `ct2 ${version}\n`;
+/** A file's time can trail a write by a tick, or by two seconds on FAT. */
+const CLOCK_SLACK_MS = 2_000;
+
+/** What tells a file from any later one. Undefined while it is so new that another write might not change that. */
+export const versionOf = (stats: fs.Stats | undefined, now = Date.now()): number | undefined =>
+  stats && now - stats.ctimeMs > CLOCK_SLACK_MS ? stats.ctimeMs + stats.ino / 2 ** 32 : undefined;
+
+export function readCache(project: string, name: string): string | undefined {
+  const file = nodePath.join(project, paths.cache, name);
+  try {
+    const text = fs.statSync(file).isFile() ? fs.readFileSync(file, 'utf8') : '';
+    return text.startsWith(HEAD) && text.endsWith('\n.') ? text.slice(HEAD.length, -2) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function writeCache(project: string, name: string, text: string): void {
+  const folder = nodePath.join(project, paths.cache);
+  const staged = nodePath.join(folder, `${name}.${process.pid}`);
+  try {
+    if (!fs.existsSync(folder)) {
+      fs.mkdirSync(folder);
+      fs.writeFileSync(nodePath.join(folder, '.gitignore'), '*\n');
+    }
+    if (!fs.lstatSync(folder).isDirectory()) return;
+    fs.writeFileSync(staged, `${HEAD}${text}\n.`, { flag: 'wx' });
+    fs.renameSync(staged, nodePath.join(folder, name));
+  } catch {
+    fs.rm(staged, () => 'A ledger that cannot be written is read whole each time.');
+  }
+}
