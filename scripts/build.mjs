@@ -28,6 +28,15 @@ const LAZY = {
 const lazyBuiltins = {
   name: 'lazy-builtins',
   setup(bundler) {
+    // Each import of a built-in would otherwise copy all its members, and few commands use the last two.
+    bundler.onResolve({ filter: /^node:(fs|path|os|fs\/promises)$/ }, ({ path, importer }) =>
+      importer.endsWith('.ts') ? { path, namespace: 'shared' } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'shared' }, ({ path }) => ({
+      contents: /promises|os/.test(path)
+        ? `export default new Proxy({}, { get: (_, name) => require('${path}')[name] });`
+        : `export default require('${path}');`,
+    }));
     bundler.onResolve({ filter: new RegExp(`^(node:)?(${Object.keys(LAZY).join('|')})$`) }, ({ path, namespace }) =>
       namespace === 'lazy' ? { path, external: true } : { path: path.replace('node:', ''), namespace: 'lazy' },
     );
@@ -52,6 +61,8 @@ const node = {
   platform: 'node',
   plugins: [withoutJsYaml],
   target: 'node20',
+  // Its build for Node is some seventy modules that cannot be left out or joined.
+  alias: { yaml: path.join(root, 'node_modules/yaml/browser/index.js') },
   mainFields: ['module', 'main'],
   loader: { '.md': 'text', '.yaml': 'text' },
 };

@@ -1,6 +1,7 @@
 import { Command } from '@commander-js/extra-typings';
 import { version } from '../../package.json';
 import { installedProtocol } from '../ledger/protocol';
+import { allowCaching } from '../ledger/store/cache';
 import { type CommandSpec, finishUp } from './command';
 import { COMMANDS } from './commands';
 import { leaveEditorReport } from './editor-report';
@@ -35,6 +36,7 @@ function createProgram(specs: Map<string, CommandSpec>): Command {
 /** A `ct2-NAME` launcher passes its name. */
 export async function main(launcher?: string): Promise<void> {
   const args = [...(launcher ? [launcher] : []), ...process.argv.slice(2)];
+  allowCaching();
   const [name = ''] = args;
   const specs = new Map<string, CommandSpec>();
   try {

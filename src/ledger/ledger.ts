@@ -2,11 +2,13 @@ import fs from 'node:fs';
 import nodePath from 'node:path';
 import { describeError, isMissing } from '../system/errors';
 import { type Config, parseConfig } from './config/config';
+import { Listing } from './listing';
 import { paths } from './paths';
 import { Refusal } from './problem';
 import { ClaimLog } from './records/claim-log';
-import { LARGE_FOLDER, versionOf } from './store/cache';
+import { LARGE_FOLDER, readCache, versionOf, writeCache } from './store/cache';
 import { decode } from './text/lines';
+import type { State } from './vocabulary';
 
 export const MAX_FILE_BYTES = 1024 * 1024;
 
@@ -17,7 +19,6 @@ export function unreadable(path: string, code: string, message: string): Refusal
 /** One project's `.ct2/`, for reading. Paths are relative to the project. Writes go through `store/`. */
 export class Ledger {
   readonly claims: ClaimLog;
-  private readonly largeListings = new Map<string, { version: number; names: readonly string[] }>();
   private parsedConfig: Config | undefined;
 
   /** `workdir` is where the code is: the project itself, or its twin in a linked worktree. */
@@ -62,7 +63,10 @@ export class Ledger {
       if (stats.size > maxBytes) {
         throw unreadable(path, 'too_large', `The file is over ${maxBytes / 2 ** 20} MiB. Move long text elsewhere.`);
       }
-      return decode(fs.readFileSync(descriptor), path);
+      const bytes = Buffer.allocUnsafe(stats.size + 1);
+      const length = fs.readSync(descriptor, bytes, 0, bytes.length, 0);
+      // Otherwise it has changed since it was measured.
+      return decode(length === stats.size ? bytes.subarray(0, length) : fs.readFileSync(descriptor), path);
     } catch (error) {
       if (isMissing(error)) return undefined;
       throw error instanceof Refusal ? error : unreadable(path, 'unreadable', describeError(error));
@@ -80,19 +84,26 @@ export class Ledger {
     }
   }
 
-  /** The names in a folder, in no order. A missing folder is empty. A large one is listed again only if it has changed. */
+  /** The names in a folder, in no order. A missing folder is empty. */
   list(folder: string): string[] {
     try {
-      const absolute = this.absolute(folder);
-      const [known, version] = [this.largeListings.get(folder), versionOf(fs.statSync(absolute))];
-      if (known && known.version === version) return [...known.names];
-      const names = fs.readdirSync(absolute);
-      if (version && names.length > LARGE_FOLDER) this.largeListings.set(folder, { version, names: [...names] });
-      return names;
+      return fs.readdirSync(this.absolute(folder));
     } catch (error) {
       if (isMissing(error)) return [];
       throw error;
     }
+  }
+
+  /** A large folder is listed again only once it has changed. */
+  listing(state: State): Listing {
+    const [folder, name] = [paths.state(state), `${state}.names`];
+    const version = versionOf(this.absolute(folder));
+    const [, saved, count, text] = /^(\S+) (\d+) (.*)$/s.exec((version && readCache(this.project, name)) || '') ?? [];
+    if (text && saved === String(version)) return new Listing(text, Number(count));
+    const listing = Listing.of(this.list(folder));
+    if (version && listing.count >= LARGE_FOLDER)
+      writeCache(this.project, name, `${version} ${listing.count} ${listing.text}`);
+    return listing;
   }
 
   exists(path: string): boolean {

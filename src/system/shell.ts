@@ -1,5 +1,5 @@
 import { type ChildProcess, spawn, type SpawnOptions } from 'node:child_process';
-import { constants } from 'node:os';
+import os from 'node:os';
 import { childEnvironment, killGroup, killTree } from './processes';
 import { plainText } from './terminal-text';
 
@@ -103,7 +103,7 @@ export async function supervise(
   try {
     const exitCode = await new Promise<number>((resolve, reject) => {
       child.once('error', reject);
-      child.once('close', (code, killedBy) => resolve(code ?? -constants.signals[killedBy ?? 'SIGKILL']));
+      child.once('close', (code, killedBy) => resolve(code ?? -os.constants.signals[killedBy ?? 'SIGKILL']));
     });
     signal?.throwIfAborted();
     const durationMs = Math.round(performance.now() - started);

@@ -1,7 +1,7 @@
 import { Argument, Option } from '@commander-js/extra-typings';
 import spawn from 'cross-spawn';
 import { once } from 'node:events';
-import { constants } from 'node:os';
+import os from 'node:os';
 import path from 'node:path';
 import { VENDORS } from '../../ledger/config/agent-settings';
 import { openTicket } from '../../ledger/tickets/catalog';
@@ -19,7 +19,7 @@ async function handOver(program: string, args: string[], cwd: string, env: NodeJ
   process.on('SIGINT', () => undefined);
   for (const signal of ['SIGTERM', 'SIGHUP'] as const) process.on(signal, () => child.kill(signal));
   const [code, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals];
-  return code ?? 128 + constants.signals[signal];
+  return code ?? 128 + os.constants.signals[signal];
 }
 
 export const agent: CommandSpec = {

@@ -18,6 +18,7 @@ import { type CommandSpec, ledgerIn, PROJECT_DIR } from '../command';
 import { print, write } from '../output';
 
 const SHOWN_PER_STATE = 10;
+const SHOWN_DONE = 5;
 const SHOWN_MESSAGES = 2;
 
 function cardLine(card: Card): string {
@@ -27,7 +28,7 @@ function cardLine(card: Card): string {
 }
 
 function stateBlock(catalog: Catalog, state: State, most: number, landings: KnownLandings): string[] {
-  const count = catalog.names(state).length;
+  const count = catalog.count(state);
   const cards = firstTickets(catalog, state, most, landings)
     .map((ticket) => describeCard(catalog, ticket, { landings }))
     .sort(compareCards);
@@ -47,14 +48,15 @@ function inboxBlock(ledger: Ledger): string[] {
   });
 }
 
-async function statusText(catalog: Catalog, most: number): Promise<string> {
+async function statusText(catalog: Catalog, all = false): Promise<string> {
+  const mostIn = (state: State) => (all ? Infinity : state === 'done' ? SHOWN_DONE : SHOWN_PER_STATE);
   const { ledger } = catalog;
-  const landings = await surveyLandings(ledger, firstTickets(catalog, 'done', most));
+  const landings = await surveyLandings(ledger, firstTickets(catalog, 'done', mostIn('done')));
   const dropped = droppedIds(ledger).length;
   const protocol = protocolStatus(ledger);
   const canvases = pagesIn(ledger, 'open').length;
   return [
-    ...STATES.flatMap((state) => stateBlock(catalog, state, most, landings)),
+    ...STATES.flatMap((state) => stateBlock(catalog, state, mostIn(state), landings)),
     ...(dropped > 0 ? [`dropped (${dropped})`] : []),
     '',
     ...inboxBlock(ledger),
@@ -69,12 +71,12 @@ export const status: CommandSpec = {
   define: (command) =>
     command
       .argument(...PROJECT_DIR)
-      .option('--all', `list every ticket, not ${SHOWN_PER_STATE} a state`)
+      .option('--all', 'list every ticket, and not only the first of each state')
       .action(async (folder, options) => {
         const catalog = new Catalog(ledgerIn(folder));
-        if (!options.json) return print(await statusText(catalog, options.all ? Infinity : SHOWN_PER_STATE));
+        if (!options.json) return print(await statusText(catalog, options.all));
         const head = {
-          counts: Object.fromEntries(STATES.map((state) => [state, catalog.names(state).length])),
+          counts: Object.fromEntries(STATES.map((state) => [state, catalog.count(state)])),
           protocol: protocolStatus(catalog.ledger),
           schema_version: '1',
         };

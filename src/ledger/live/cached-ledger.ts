@@ -1,6 +1,7 @@
 import { Ledger } from '../ledger';
+import { Listing } from '../listing';
 import { baseName, folderOf, paths } from '../paths';
-import { STATES } from '../vocabulary';
+import { type State, STATES } from '../vocabulary';
 
 const STATE_FOLDERS = new Set(STATES.map(paths.state));
 
@@ -11,6 +12,7 @@ const STATE_FOLDERS = new Set(STATES.map(paths.state));
 export class CachedLedger extends Ledger {
   private readonly texts = new Map<string, string | undefined>();
   private readonly listings = new Map<string, Set<string>>();
+  private readonly ordered = new Map<string, Listing>();
 
   override read(path: string, maxBytes?: number): string | undefined {
     if (!this.texts.has(path)) this.texts.set(path, super.read(path, maxBytes));
@@ -21,6 +23,12 @@ export class CachedLedger extends Ledger {
     if (!STATE_FOLDERS.has(folder)) return super.list(folder);
     if (!this.listings.has(folder)) this.listings.set(folder, new Set(super.list(folder)));
     return [...this.listings.get(folder)!];
+  }
+
+  override listing(state: State): Listing {
+    const folder = paths.state(state);
+    if (!this.ordered.has(folder)) this.ordered.set(folder, Listing.of(this.list(folder)));
+    return this.ordered.get(folder)!;
   }
 
   /** Frees the memory of a file that has not changed. */
@@ -36,6 +44,7 @@ export class CachedLedger extends Ledger {
     const name = baseName(path);
     if (!listing || listing.has(name) === this.exists(path)) return false;
     if (!listing.delete(name)) listing.add(name);
+    this.ordered.delete(folderOf(path));
     return true;
   }
 }

@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import { Ledger } from '../ledger';
+import { isTicketName } from '../listing';
 import { baseName, folderOf, idOf, paths } from '../paths';
 import { scanClaims } from '../records/claims';
-import { Catalog, isTicketName } from '../tickets/catalog';
+import { Catalog } from '../tickets/catalog';
 import { ticketFile, type TicketFile } from '../tickets/ticket';
 import { STATES } from '../vocabulary';
 import { CachedLedger } from './cached-ledger';

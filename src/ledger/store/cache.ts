@@ -10,14 +10,25 @@ const HEAD = `ct2 ${version}\n`;
 /** A file's time can trail a write by a tick, or by two seconds on FAT. */
 const CLOCK_SLACK_MS = 2_000;
 
-/** What tells a file from any later one. Undefined while it is so new that another write might not change that. */
-export const versionOf = (stats: fs.Stats | undefined, now = Date.now()): number | undefined =>
-  stats && now - stats.ctimeMs > CLOCK_SLACK_MS ? stats.ctimeMs + stats.ino / 2 ** 32 : undefined;
+let mayWrite = false;
+
+/** For commands. The editor only reads these, since opening a folder writes nothing in it. */
+export const allowCaching = (): void => void (mayWrite = true);
+
+/** What tells a file or folder from any later one. Undefined while it is so new that another write might not change that. */
+export function versionOf(file: string, now = Date.now()): number | undefined {
+  try {
+    const { ctimeMs, mtimeMs, ino } = fs.statSync(file);
+    return now - ctimeMs > CLOCK_SLACK_MS ? ctimeMs + mtimeMs + (ino % 2 ** 20) : undefined;
+  } catch {
+    return undefined;
+  }
+}
 
 export function readCache(project: string, name: string): string | undefined {
   const file = nodePath.join(project, paths.cache, name);
   try {
-    const text = fs.statSync(file).isFile() ? fs.readFileSync(file, 'utf8') : '';
+    const text = fs.statSync(file, { throwIfNoEntry: false })?.isFile() ? fs.readFileSync(file, 'utf8') : '';
     return text.startsWith(HEAD) && text.endsWith('\n.') ? text.slice(HEAD.length, -2) : undefined;
   } catch {
     return undefined;
@@ -27,6 +38,7 @@ export function readCache(project: string, name: string): string | undefined {
 export function writeCache(project: string, name: string, text: string): void {
   const folder = nodePath.join(project, paths.cache);
   const staged = nodePath.join(folder, `${name}.${process.pid}`);
+  if (!mayWrite) return;
   try {
     if (!fs.existsSync(folder)) {
       fs.mkdirSync(folder);

@@ -1,12 +1,10 @@
 import type { Ledger } from '../ledger';
-import { baseName, paths } from '../paths';
+import type { Listing } from '../listing';
+import { baseName } from '../paths';
 import { Refusal } from '../problem';
 import { findDropped } from '../records/dropped';
-import { compareIds, compareText, type State, STATES } from '../vocabulary';
+import { compareText, type State, STATES } from '../vocabulary';
 import { assertWhole, readTicket, type Ticket, ticketFile, type TicketFile } from './ticket';
-
-/** Editors and macOS leave hidden files that end in `.md` too. */
-export const isTicketName = (name: string): boolean => name.endsWith('.md') && !name.startsWith('.');
 
 const MOST_SEARCHES = 200;
 
@@ -14,17 +12,25 @@ const numberOf = (id: string): string => id.replace(/^0+(?=\d)/, '');
 
 /** Which tickets exist and where, from the folder listings alone. Each folder is listed at most once. */
 export class Catalog {
-  private readonly listings = new Map<State, string[]>();
-  private readonly joined = new Map<State, string>();
+  private readonly listings = new Map<State, Listing>();
   private byNumber: Map<string, TicketFile[]> | undefined;
   private lookups = 0;
 
   constructor(readonly ledger: Ledger) {}
 
-  names(state: State): string[] {
-    let names = this.listings.get(state);
-    if (!names) this.listings.set(state, (names = this.ledger.list(paths.state(state)).filter(isTicketName)));
-    return names;
+  private listing(state: State): Listing {
+    let listing = this.listings.get(state);
+    if (!listing) this.listings.set(state, (listing = this.ledger.listing(state)));
+    return listing;
+  }
+
+  /** In the order of their ids. */
+  names(state: State): readonly string[] {
+    return this.listing(state).names;
+  }
+
+  count(state: State): number {
+    return this.listing(state).count;
   }
 
   /** In state order, then by name. */
@@ -61,11 +67,9 @@ export class Catalog {
 
   /** The tickets with the highest ids, highest first. */
   newest(state: State, most: number): TicketFile[] {
-    const names = this.names(state);
-    const numbers = Float64Array.from(names, (name) => parseInt(name, 10) || 0);
-    const least = numbers.toSorted().at(-Math.min(most, names.length)) ?? 0;
-    const chosen = names.filter((_, at) => numbers[at]! >= least).sort((a, b) => compareIds(b, a));
-    return chosen.slice(0, most).map((name) => ticketFile(state, name));
+    return this.listing(state)
+      .last(most)
+      .map((name) => ticketFile(state, name));
   }
 
   /** The one ticket that a query names, which must be in one of these states. */
@@ -103,7 +107,8 @@ export class Catalog {
 
   private filesWith(part: string): TicketFile[] {
     return STATES.flatMap((state) =>
-      this.namesWith(state, part)
+      this.listing(state)
+        .containing(part)
         .sort(compareText)
         .map((name) => ticketFile(state, name)),
     );
@@ -121,17 +126,6 @@ export class Catalog {
       }
     }
     return this.byNumber.get(number) ?? [];
-  }
-
-  private namesWith(state: State, part: string): string[] {
-    let text = this.joined.get(state);
-    if (text === undefined) this.joined.set(state, (text = `/${this.names(state).join('/')}/`));
-    const names: string[] = [];
-    for (let at = part ? text.indexOf(part) : -1, end; at !== -1; at = text.indexOf(part, end)) {
-      end = text.indexOf('/', at + 1);
-      names.push(text.slice(text.lastIndexOf('/', at) + 1, end));
-    }
-    return names;
   }
 }
 

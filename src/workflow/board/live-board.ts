@@ -6,8 +6,8 @@ import { hasLedger } from '../../ledger/locate';
 import { idOf, LEDGER } from '../../ledger/paths';
 import type { Problem } from '../../ledger/problem';
 import type { Catalog } from '../../ledger/tickets/catalog';
-import { readTicket, ticketFile, type TicketFile } from '../../ledger/tickets/ticket';
-import { compareIds, type State } from '../../ledger/vocabulary';
+import { readTicket, type TicketFile } from '../../ledger/tickets/ticket';
+import { type State } from '../../ledger/vocabulary';
 import type { Scope } from '../authoring/overlap';
 import type { KnownLandings } from '../delivery/landing';
 import type { Work } from '../proof/work';
@@ -44,12 +44,7 @@ const FIRST_SCREEN = 30;
 
 /** What is on screen when a board opens comes first, and the long tail of done tickets last. */
 function loadingOrder(catalog: Catalog): TicketFile[] {
-  const newest = (state: State) =>
-    catalog
-      .names(state)
-      .toSorted(compareIds)
-      .reverse()
-      .map((name) => ticketFile(state, name));
+  const newest = (state: State) => catalog.newest(state, Infinity);
   const [drafts, done] = [newest('draft'), newest('done')];
   const active = catalog.files(['in-progress', 'in-review', 'escalated', 'rejected']);
   return [

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Refusal } from '../../ledger/problem';
 import type { Git } from '../../system/git';
+import { gitPlaceOf } from '../../system/git-folder';
 
 /** What git leaves in its folder during each operation that can stop halfway. */
 const OPERATIONS = {
@@ -12,12 +13,16 @@ const OPERATIONS = {
   REVERT_HEAD: 'revert',
 };
 
+/** Spares a process in the usual case. A repository that keeps its refs in tables has only a stub there. */
+const namesBranch = (gitFolder: string, head = path.join(gitFolder, 'HEAD')): boolean =>
+  fs.existsSync(head) && /^ref: refs\/heads\/[^.]/.test(fs.readFileSync(head, 'utf8'));
+
 /** Why a checkout is in no state to have branches switched or files moved, if it is not. */
-export async function obstacleIn(git: Git): Promise<string | undefined> {
-  const [gitFolder = '', branch, unmerged] = await Promise.all([
-    git.ask('rev-parse', '--absolute-git-dir'),
-    git.currentBranch(),
-    git.ask('ls-files', '--unmerged', '--', ':/'),
+export async function obstacleIn(git: Git, { isClean = false } = {}): Promise<string | undefined> {
+  const gitFolder = gitPlaceOf(git.cwd)?.gitFolder ?? (await git.ask('rev-parse', '--absolute-git-dir')) ?? '';
+  const [branch, unmerged] = await Promise.all([
+    namesBranch(gitFolder) ? Promise.resolve(true) : git.currentBranch(),
+    isClean ? Promise.resolve('') : git.ask('ls-files', '--unmerged', '--', ':/'),
   ]);
   const operation = Object.entries(OPERATIONS).find(([file]) => fs.existsSync(path.join(gitFolder, file)))?.[1];
   if (operation) return `A ${operation} is in progress in ${git.cwd}. Finish it first: "git status" says how.`;

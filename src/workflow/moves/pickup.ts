@@ -125,7 +125,7 @@ export async function pickup(
     assertSlotFree(ledger);
     const catalog = new Catalog(ledger);
     // Listed under the lock, so that no ticket is seen halfway through a move.
-    for (const state of STATES) catalog.names(state);
+    for (const state of STATES) catalog.count(state);
     return { catalog, queue: candidates(catalog, request.source ?? 'auto', request.query) };
   });
 

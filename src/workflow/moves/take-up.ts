@@ -6,7 +6,9 @@ import { Catalog } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { describeError } from '../../system/errors';
 import { Git } from '../../system/git';
+import { gitPlaceOf } from '../../system/git-folder';
 import { obstacleIn } from '../checkout/obstacles';
+import { uncommittedFiles } from '../checkout/parking';
 import { type OpenedWorktree, openWorktree, repositoryForWorktree } from '../checkout/worktree';
 import type { Delivery } from '../delivery/branches';
 import { mixedIn, startBranch, type StartOptions, startProblems, unrelatedChanges } from '../delivery/start';
@@ -51,24 +53,34 @@ async function makeRoom(ledger: Ledger, request: TakeUpRequest): Promise<string[
 }
 
 /** A plain pickup leaves git to `git-start`, and says what that will run into. */
-async function foresee(ledger: Ledger, ticket: Ticket): Promise<string[]> {
-  if (ledger.config.gitStrategy === 'none' || worktreeRecord.read(ledger, ticket.id)) return [];
-  const git = await Git.open(ledger.workdir);
-  const [obstacle, files] = git ? await Promise.all([obstacleIn(git), unrelatedChanges(ledger, git, ticket)]) : [];
-  return obstacle ? [obstacle] : files?.length ? [`"ct2 git-start ${ticket.id}" comes next. ${mixedIn(files)}`] : [];
+async function foresee(ledger: Ledger, ticket: Ticket, changes: Promise<string[] | undefined>): Promise<string[]> {
+  const uncommitted = await changes;
+  if (!uncommitted || worktreeRecord.read(ledger, ticket.id)) return [];
+  const git = new Git(ledger.workdir);
+  const isClean = uncommitted.length === 0;
+  const obstacle = await obstacleIn(git, { isClean });
+  const files = obstacle || isClean ? [] : await unrelatedChanges(ledger, git, ticket);
+  return obstacle ? [obstacle] : files.length > 0 ? [`"ct2 git-start ${ticket.id}" comes next. ${mixedIn(files)}`] : [];
 }
+
+/** Asked while the ticket moves. Undefined where git is not used. */
+const lookAtChanges = async ({ config, workdir }: Ledger): Promise<string[] | undefined> =>
+  config.gitStrategy === 'none' || !gitPlaceOf(workdir)
+    ? undefined
+    : uncommittedFiles(new Git(workdir)).catch(() => undefined);
 
 export async function takeUp(ledger: Ledger, request: TakeUpRequest = {}): Promise<TakenUp> {
   const notes = request.makeRoom ? await makeRoom(ledger, request) : [];
   const startsBranch = ({ id }: { id: string }) =>
     Boolean(request.start || request.makeRoom || request.worktree || request.changes || parkedRecord.read(ledger, id));
+  const changes = lookAtChanges(ledger);
   const result = await pickup(ledger, request, async (ticket) => {
     if (startsBranch(ticket)) await assertStartable(ledger, ticket, request);
   });
   if (!result.picked) return { ...result, notes, warnings: [] };
 
   const ticket = new Catalog(ledger).open(result.picked.ticket.name, ['in-progress']);
-  if (!startsBranch(ticket)) return { ...result, notes, warnings: await foresee(ledger, ticket) };
+  if (!startsBranch(ticket)) return { ...result, notes, warnings: await foresee(ledger, ticket, changes) };
   try {
     const worktree = request.worktree ? await openWorktree(ledger, ticket) : undefined;
     const delivery = worktree ?? (await startBranch(ledger, ticket.name, request));

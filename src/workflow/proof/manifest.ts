@@ -1,6 +1,5 @@
 /** Outside git, the code of a ticket is its `touched-files`, and a fingerprint is the hash of their hashes. */
 import { createHash } from 'node:crypto';
-import { createReadStream } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -28,7 +27,7 @@ async function* filesUnder(root: string, entry: string): AsyncGenerator<string> 
 async function hashOf(file: string): Promise<string> {
   const hash = createHash('sha256');
   const target = await fs.stat(file).catch(() => undefined);
-  if (target?.isFile()) await pipeline(createReadStream(file), hash, { end: false });
+  if (target?.isFile()) await pipeline((await fs.open(file)).createReadStream(), hash, { end: false });
   return hash.digest('hex');
 }
 

@@ -38,12 +38,11 @@ const MAX_TITLE_LENGTH = 1000;
 
 /** Words of any script, in a name that every file system accepts. The id in front keeps it from being `CON`. */
 export function slugOf(title: string): string {
-  const words =
-    title
-      .normalize('NFC')
-      .toLowerCase()
-      .replace(/['’]/g, '')
-      .match(/[\p{L}\p{N}][\p{L}\p{N}\p{Mc}\p{Mn}]*/gu) ?? [];
+  // Compiling the classes of every script takes milliseconds.
+  const word = /^[ -~]*$/.test(title)
+    ? /[a-z\d]+/g
+    : new RegExp(String.raw`[\p{L}\p{N}][\p{L}\p{N}\p{Mc}\p{Mn}]*`, 'gu');
+  const words = title.normalize('NFC').toLowerCase().replace(/['’]/g, '').match(word) ?? [];
   const whole = Buffer.from(words.join('-'));
   if (whole.length <= MAX_SLUG_BYTES) return whole.toString() || 'ticket';
   const cut = whole.subarray(0, MAX_SLUG_BYTES + 1).toString();
@@ -64,7 +63,10 @@ export function hasRecords(ledger: Ledger, id: string): boolean {
 export function nextId(ledger: Ledger, after = '0'): string {
   const catalog = new Catalog(ledger);
   let highest = after;
-  for (const name of [...STATES.flatMap((state) => catalog.names(state)), ...droppedIds(ledger)]) {
+  for (const name of [
+    ...STATES.flatMap((state) => catalog.newest(state, 1)).map(({ name }) => name),
+    ...droppedIds(ledger),
+  ]) {
     if (parseInt(name, 10) >= Number(highest) && /^\d/.test(name)) highest = idOf(name);
   }
   const planned = ['open', 'answered'].flatMap((stage) => pagesIn(ledger, stage)).map(({ ticket }) => idOf(ticket));

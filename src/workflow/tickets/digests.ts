@@ -1,5 +1,4 @@
 /** What listing and queueing need of each ticket. In a large folder, a file that has not changed is not read again. */
-import fs from 'node:fs';
 import { paths } from '../../ledger/paths';
 import type { Problem } from '../../ledger/problem';
 import { LARGE_FOLDER, readCache, versionOf, writeCache } from '../../ledger/store/cache';
@@ -30,7 +29,7 @@ export function digestOf(ticket: Ticket, version = 0): Digest {
   return [name, version, title, priority, sealed, progress.total, progress.checked, problems];
 }
 
-/** In no order. */
+/** In the order of their ids. */
 export function digestsIn(catalog: Catalog, state: State): Digest[] {
   const { ledger } = catalog;
   const names = catalog.names(state);
@@ -43,7 +42,7 @@ export function digestsIn(catalog: Catalog, state: State): Digest[] {
   const digests: Digest[] = [];
   let learned = 0;
   for (const name of names) {
-    const version = isLarge ? versionOf(statIfAble(`${folder}/${name}`), now) : undefined;
+    const version = isLarge ? versionOf(`${folder}/${name}`, now) : undefined;
     const digest = known.get(name);
     if (digest && digest[1] === version) digests.push(digest);
     else {
@@ -55,12 +54,4 @@ export function digestsIn(catalog: Catalog, state: State): Digest[] {
   }
   if (learned >= WORTH_SAVING) writeCache(ledger.project, `${state}.json`, JSON.stringify({ digests }));
   return digests;
-}
-
-function statIfAble(file: string): fs.Stats | undefined {
-  try {
-    return fs.statSync(file);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,7 +1,7 @@
 import { idOf, paths } from '../../ledger/paths';
 import type { Catalog } from '../../ledger/tickets/catalog';
 import { readTicket, type Ticket, ticketFile } from '../../ledger/tickets/ticket';
-import { compareText, type Priority, type State, STATES } from '../../ledger/vocabulary';
+import { type Priority, type State, STATES } from '../../ledger/vocabulary';
 import { type Digest, digestOf, digestsIn } from './digests';
 import { ticketProblems } from './problems';
 
@@ -37,8 +37,7 @@ export function summarise(catalog: Catalog, ticket: Ticket): TicketSummary {
 export function summariseAll(catalog: Catalog): TicketSummary[] {
   const all = STATES.flatMap((state) => {
     const folder = paths.state(state);
-    const summaries = digestsIn(catalog, state).map((digest) => summaryOf(state, folder, digest));
-    return summaries.sort((a, b) => Number(a.id) - Number(b.id) || compareText(a.path, b.path));
+    return digestsIn(catalog, state).map((digest) => summaryOf(state, folder, digest));
   });
   const [seen, repeated] = [new Set<string>(), new Set<string>()];
   for (const { id } of all) (seen.has(id) ? repeated : seen).add(id);
