@@ -122,7 +122,7 @@ export const asProse = (text: string): string =>
   text
     .trim()
     .replace(/\r\n?/g, '\n')
-    .replace(/^(\s{0,3})(?=#{1,6}(\s|$))|^([ \t]*)(?=```|~~~)/gm, '$1$3\\')
+    .replace(/^(\s{0,3})(?=#{1,6}(\s|$))|^([^\S\n]*)(?=```|~~~)/gm, '$1$3\\')
     .replaceAll('<!--', '<\\!--');
 
 const outsideFences = (text: string, change: (line: string) => string): string => {

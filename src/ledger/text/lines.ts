@@ -22,7 +22,7 @@ export function decode(bytes: Buffer, path: string): string {
 
 export const splitLines = (text: string): string[] => text.split(text.includes('\r') ? /\r\n|\r|\n/ : '\n');
 
-/** Applies edits that do not overlap. Every other byte stays, and new lines end as the file's first line does. */
+/** Applies edits that do not overlap. Every other byte stays. A line ends as the one it replaces, or else as the first. */
 export function applyEdits(text: string, edits: LineEdit[]): string {
   const ending = /\r\n|\r|\n/.exec(text)?.[0] ?? '\n';
   const lines = text.match(/[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+/g) ?? ([] as string[]);
@@ -31,7 +31,8 @@ export function applyEdits(text: string, edits: LineEdit[]): string {
 
   // From the bottom up, so that line numbers hold. Insertions at one line keep their order.
   for (const { line, remove, insert } of edits.toReversed().sort((a, b) => b.line - a.line || b.remove - a.remove)) {
-    lines.splice(line - 1, remove, ...insert.map((each) => each + ending));
+    const own = (remove > 0 && /\r\n|\r|\n/.exec(lines[line - 1] ?? '')?.[0]) || ending;
+    lines.splice(line - 1, remove, ...insert.map((each) => each + own));
   }
   const edited = lines.join('');
   return unterminated ? edited.replace(/(?:\r\n|\r|\n)$/, '') : edited;
