@@ -34,7 +34,14 @@ export const sealedBaseline: CommandSpec = {
       .action((file, out) => {
         const baseline = renderBaseline(readLooseTicket(file), timestamp());
         fs.mkdirSync(path.dirname(out), { recursive: true });
-        fs.writeFileSync(out, baseline);
+        // Half a baseline would read as one that was tampered with.
+        const staged = `${out}.${process.pid}.part`;
+        try {
+          fs.writeFileSync(staged, baseline, { flush: true });
+          fs.renameSync(staged, out);
+        } finally {
+          fs.rmSync(staged, { force: true });
+        }
         report(parent.opts(), { path: out }, `Wrote ${out}`);
       });
 
