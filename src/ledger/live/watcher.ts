@@ -3,7 +3,7 @@ import path from 'node:path';
 import { LEDGER } from '../paths';
 
 export interface LedgerEvents {
-  /** Project-relative paths of files that were written, added or removed. */
+  /** Project-relative paths of files that were written, added or removed. The ledger's own stands for all of them. */
   changed(paths: string[]): void;
   /** The first scan is over, and from here on no change is missed. */
   ready(): void;
@@ -13,46 +13,85 @@ export interface LedgerEvents {
 
 /** What no view is computed from, and what changes with every command. */
 const UNWATCHED =
-  /^\.ct2\/(\.tmp|\.migrations|worktrees|logs|telemetry|reviews\/\.archive|evidence\/(commands|verifiers|artifacts|screenshots|hooks|manifests)|\.meta\/(.*\.lock|move\.json))(\/|$)/;
+  /^\.ct2\/(\.tmp|\.cache|\.migrations|worktrees|logs|telemetry|reviews\/\.archive|evidence\/(commands|verifiers|artifacts|screenshots|hooks|manifests)|\.meta\/(.*\.lock|move\.json))(\/|$)/;
 /** Long enough for the steps of one move to arrive together. */
 const BATCH_MS = 15;
 /** A file's time can trail the clock by a tick, or by two seconds on FAT. */
 const CLOCK_SLACK_MS = 2_000;
+const POLLING_MS = 1_000;
 
-/** Watches `.ct2/`, whether or not it exists yet. It does nothing while nothing changes. */
+/** Watches `.ct2/`, whether or not it exists yet. It does nothing while nothing changes, unless it has to poll. */
 export class LedgerWatcher {
-  private readonly watcher: FSWatcher;
+  private watcher: FSWatcher;
   private readonly pending = new Set<string>();
   private timer: NodeJS.Timeout | undefined;
+  private isPolling = false;
+  private isClosed = false;
+  /** The last watcher on its way out. */
+  private retiring: Promise<void> | undefined;
 
   constructor(
-    project: string,
+    private readonly project: string,
     private readonly events: LedgerEvents,
   ) {
-    const relative = (file: string) => path.relative(project, file).replaceAll(path.sep, '/');
+    this.watcher = this.start(() => events.ready());
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    clearTimeout(this.timer);
+    await (this.retiring ?? this.watcher.close());
+  }
+
+  private start(onReady: () => void): FSWatcher {
+    const relative = (file: string) => path.relative(this.project, file).replaceAll(path.sep, '/');
     const since = Date.now() - CLOCK_SLACK_MS;
+    const folders = new Set<string>();
     let scanning = true;
 
-    this.watcher = watch(path.join(project, LEDGER), {
+    return watch(path.join(this.project, LEDGER), {
       ignored: (file) => UNWATCHED.test(relative(file)),
       atomic: false,
       depth: 4,
+      ...(this.isPolling && { backend: 'polling', pollingInterval: POLLING_MS }),
     })
       .on('all', (event, file, stats) => {
+        if (event === 'addDir') folders.add(relative(file));
         // Readers do not wait for the scan, so it reports whatever may have changed under them.
         const isOld = scanning && event === 'add' && stats !== undefined && stats.ctimeMs < since;
         if (!isOld && !(scanning && event === 'addDir')) this.note(relative(file));
       })
+      .on('raw', (event, name, details) => {
+        const { watchedPath } = details as { watchedPath?: string };
+        const file = watchedPath && name && relative(path.resolve(watchedPath, name));
+        if (!file || !`${file}/`.startsWith(`${LEDGER}/`) || UNWATCHED.test(file)) return;
+        // A watch follows the old folder when another takes its name.
+        if (event === 'rename' && folders.has(file)) this.restart();
+        // chokidar drops a change that keeps the size and the time, and a file that goes before it has looked.
+        else if (!folders.has(file)) this.note(file);
+      })
       .on('ready', () => {
         scanning = false;
-        events.ready();
+        onReady();
       })
-      .on('error', (error) => events.lost(error));
+      .on('error', (error) => this.fail(error));
   }
 
-  async close(): Promise<void> {
-    clearTimeout(this.timer);
-    await this.watcher.close();
+  /** The system has few watches to give, and one that it refused would leave a folder unseen for good. */
+  private fail(error: unknown): void {
+    this.events.lost(error);
+    if (this.isPolling) return;
+    this.isPolling = true;
+    this.restart();
+  }
+
+  /** Watchers share their watches, so the old one has to be gone first. */
+  private restart(): void {
+    this.retiring ??= this.watcher.close().then(() => {
+      if (this.isClosed) return;
+      this.retiring = undefined;
+      this.watcher = this.start(() => this.note(LEDGER));
+    });
   }
 
   private note(file: string): void {
