@@ -5,6 +5,7 @@ export const isMissing = (error: unknown): boolean => ['ENOENT', 'ENOTDIR'].incl
 const ADVICE: Record<string, string> = {
   ENOSPC: 'The disk is full. Free some space and try again',
   EDQUOT: 'The disk quota is used up. Free some space and try again',
+  EIO: 'The disk could not read or write a file. Check the drive or the mount, and try again',
   EACCES: 'Permission was denied. Check who owns the file',
   EPERM: 'Permission was denied. Check who owns the file, and whether another program holds it',
   EROFS: 'The file system is read-only. Work on a writable copy',

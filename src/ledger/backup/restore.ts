@@ -5,7 +5,7 @@ import { LEDGER, paths } from '../paths';
 import { Refusal } from '../problem';
 import { ticketFileAt } from '../live/ledger-index';
 import { createFolders } from '../setup/layout';
-import { writablePath } from '../store/disk';
+import { stagingPath, writablePath } from '../store/disk';
 import { Catalog } from '../tickets/catalog';
 import { STATES } from '../vocabulary';
 import { linkOrCopy } from './mirror';
@@ -34,6 +34,17 @@ function filesIn(copy: Ledger, folder: string): string[] {
     const path = `${folder}/${entry.name}`;
     return entry.isDirectory() ? filesIn(copy, path) : entry.name.endsWith('.part') ? [] : path;
   });
+}
+
+/** Through a staged name, since half a copy would pass for a file that needs no restoring. */
+function bringBack(ledger: Ledger, source: string, path: string): void {
+  const [staged, target] = [writablePath(ledger, stagingPath()), writablePath(ledger, path)];
+  try {
+    linkOrCopy(source, staged);
+    if (!ledger.exists(path)) fs.renameSync(staged, target);
+  } finally {
+    fs.rmSync(staged, { force: true });
+  }
 }
 
 /** Brings back what is missing. It replaces only the starter files of a newer ledger that has no ticket. */
@@ -69,8 +80,8 @@ export function restoreLedger(ledger: Ledger, id?: string): Restored {
     .filter(isWanted)
     .sort((a, b) => rank(a) - rank(b));
   if (isOther) for (const path of files.toReversed()) fs.rmSync(writablePath(ledger, path), { force: true });
-  for (const path of files) linkOrCopy(nodePath.join(found.folder, path), writablePath(ledger, path));
   createFolders(ledger);
+  for (const path of files) bringBack(ledger, nodePath.join(found.folder, path), path);
   const others = copies
     .filter((each) => each.id !== found.id && hasTickets(new Ledger(each.folder)))
     .map((each) => each.id);

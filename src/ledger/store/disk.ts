@@ -55,7 +55,16 @@ export function withStaged<T>(
     fs.writeFileSync(staged, content, { flag: 'wx', flush });
     return use(staged);
   } finally {
+    discard(staged);
+  }
+}
+
+/** Failing here would hide what became of the write, or lose a lock that was just taken. */
+function discard(staged: string): void {
+  try {
     fs.rmSync(staged, { force: true });
+  } catch {
+    // The next holder of the ledger lock clears it.
   }
 }
 

@@ -4,7 +4,7 @@ import type { Ledger } from '../ledger';
 import { paths } from '../paths';
 import { formatJson, parseObject } from '../text/json';
 import { sha256 } from '../text/stamps';
-import { readTicket, ticketFile } from '../tickets/ticket';
+import { assertWhole, readTicket, ticketFile } from '../tickets/ticket';
 import { STATES } from '../vocabulary';
 import {
   appendLine,
@@ -68,8 +68,11 @@ export function assertPossible(ledger: Ledger, effect: Effect): void {
   assertFree(ledger, effect.to);
 }
 
-export const beginJournal = (ledger: Ledger, journal: Journal): void =>
+export function beginJournal(ledger: Ledger, journal: Journal): void {
+  // A caller may have gone on after a change that failed under this same lock.
+  finishInterrupted(ledger);
   replaceFile(ledger, paths.journal, formatJson(journal));
+}
 
 export function completeJournal(ledger: Ledger, { effects, move }: Journal, { again = false } = {}): void {
   for (const effect of effects) applyEffect(ledger, effect, { again });
@@ -79,6 +82,8 @@ export function completeJournal(ledger: Ledger, { effects, move }: Journal, { ag
 
 function isCommitted(ledger: Ledger, { move }: Journal): boolean {
   const ticket = move && readTicket(ledger, ticketFile(move.from, move.name));
+  // Not knowing is no reason to drop a move that may be half made.
+  if (ticket?.fault?.code === 'unreadable') assertWhole(ticket);
   return !move || (ticket?.front.text('status') === move.to && sha256(ticket.text) !== move.before);
 }
 

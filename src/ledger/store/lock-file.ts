@@ -9,6 +9,7 @@ import { linkExclusively, withStaged, writablePath } from './disk';
 const LIFETIME_MS = 600_000;
 /** The reference creates its lock empty and writes the pid a moment later. */
 const FILLING_MS = 5_000;
+const RETRY_MS = 500;
 
 export interface Holder {
   pid: number | undefined;
@@ -50,15 +51,23 @@ function takeOver(ledger: Ledger, path: string, dead: Holder, staged: string): b
   }
 }
 
+/** The editor and the MCP server live on, so a lock that they failed to remove would shut everyone out. */
+function unlock(file: string, content: string, attempt = 0): void {
+  try {
+    if (holderOf(file)?.identity.endsWith(` ${content}`)) fs.rmSync(file, { force: true });
+  } catch {
+    if (attempt === 0) unlock(file, content, 1);
+    else if (attempt * RETRY_MS < LIFETIME_MS) setTimeout(unlock, RETRY_MS, file, content, attempt + 1).unref();
+  }
+}
+
 /** Undefined when someone else holds it. The file is linked into place whole, since an empty lock reads as dead. */
 export function tryLock(ledger: Ledger, path: string): HeldLock | undefined {
   const file = writablePath(ledger, path);
   const content = path.endsWith('-reconcile.lock')
     ? `${process.pid}\n`
     : `pid: ${process.pid}\ntimestamp: ${timestamp()}\ntoken: ${randomHex()}\n`;
-  const release = () => {
-    if (holderOf(file)?.identity.endsWith(` ${content}`)) fs.rmSync(file, { force: true });
-  };
+  const release = () => unlock(file, content);
 
   const acquire = (staged: string): HeldLock | undefined => {
     if (linkExclusively(staged, file)) return { tookOver: false, release };

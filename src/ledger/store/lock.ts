@@ -38,7 +38,8 @@ export const deadLocks = (ledger: Ledger): string[] =>
 function clearStaging(ledger: Ledger): void {
   for (const name of ledger.list(paths.staging)) {
     const writer = stagedBy(name);
-    if (writer && !isRunning(writer)) removeFile(ledger, `${paths.staging}/${name}`);
+    // Staging is synchronous, so none of our own is in use.
+    if (writer && (writer === process.pid || !isRunning(writer))) removeFile(ledger, `${paths.staging}/${name}`);
   }
 }
 

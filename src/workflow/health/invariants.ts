@@ -106,7 +106,7 @@ function draftInvariants(catalog: Catalog, { id, path }: Ticket): Record<string,
   const problems = isOrphaned
     ? [at(path, `This draft has a baseline or reviews from an earlier sealing. ${REPAIR}`)]
     : [];
-  const repair = () => archiveEffects(ledger, id).effects.forEach((effect) => applyEffect(ledger, effect));
+  const repair = () => commitEffects(ledger, archiveEffects(ledger, id).effects);
   return { 'draft-records': { problems, repair } };
 }
 

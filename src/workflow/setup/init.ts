@@ -27,12 +27,17 @@ export type InitResult =
   | { outcome: 'exists'; missing: string[] }
   | { outcome: 'created' | 'repaired'; created: string[]; inRepository: boolean; strategy: GitStrategy };
 
+/** A folder, made along with the ledger's own and removed last. */
+const UNFINISHED = `${LEDGER}/.unfinished`;
+
+const wasCutShort = (ledger: Ledger): boolean => ledger.exists(UNFINISHED);
+
 export async function initLedger(folder: string, { repair, chooseStrategy }: InitOptions = {}): Promise<InitResult> {
   const ledger = new Ledger(path.resolve(folder));
   if (!fs.statSync(ledger.project, { throwIfNoEntry: false })?.isDirectory()) {
     throw new Refusal('not-found', `The folder ${ledger.project} does not exist. Create it first.`);
   }
-  const existed = ledger.exists(LEDGER);
+  const existed = ledger.exists(LEDGER) && !wasCutShort(ledger);
   if (existed && !repair) return { outcome: 'exists', missing: missingParts(ledger) };
 
   const git = await Git.open(ledger.project);
@@ -41,6 +46,7 @@ export async function initLedger(folder: string, { repair, chooseStrategy }: Ini
   else if (git) strategy = (await chooseStrategy?.()) ?? 'branch-per-ticket';
 
   if (git) await excludeLocally(git, [`${LEDGER}/`]);
+  if (!existed) fs.mkdirSync(ledger.absolute(UNFINISHED), { recursive: true });
   const created = [...createFolders(ledger), ...createFiles(ledger, starterFiles(strategy))];
   if (!ledger.exists(paths.protocolVersion)) {
     // Tickets with no marker are from 0.1, and must not be stamped as current without their migrations.
@@ -49,5 +55,6 @@ export async function initLedger(folder: string, { repair, chooseStrategy }: Ini
     createFiles(ledger, { [paths.protocolVersion]: `${PROTOCOL_VERSIONS.at(-1)}\n` });
     created.push(paths.protocolVersion);
   }
+  fs.rmSync(ledger.absolute(UNFINISHED), { recursive: true, force: true });
   return { outcome: existed ? 'repaired' : 'created', created, inRepository: git !== undefined, strategy };
 }

@@ -5,6 +5,7 @@ import { pagesIn } from '../../ledger/records/canvas-files';
 import { droppedIds } from '../../ledger/records/dropped';
 import defaultTemplate from '../../ledger/setup/templates/ticket.md';
 import { createFile } from '../../ledger/store/disk';
+import { commitEffects, type Effect } from '../../ledger/store/journal';
 import { withLedgerLock } from '../../ledger/store/lock';
 import { asProse, endOf } from '../../ledger/text/body';
 import { type FieldMap, setFields } from '../../ledger/text/frontmatter-edit';
@@ -158,7 +159,12 @@ export function titleFault(title: string): string | undefined {
     : undefined;
 }
 
-export function createTicket(ledger: Ledger, draft: NewTicket): Promise<Ticket> {
+/** `alongside` is what has to be written with the ticket, or not at all. */
+export function createTicket(
+  ledger: Ledger,
+  draft: NewTicket,
+  alongside?: (ticket: Ticket) => Effect[],
+): Promise<Ticket> {
   const title = oneLine(draft.title);
   const fault = titleFault(title);
   if (fault) throw new Refusal('usage', fault);
@@ -169,7 +175,9 @@ export function createTicket(ledger: Ledger, draft: NewTicket): Promise<Ticket> 
       renderDraft(readTemplate(ledger), id, draft),
     );
     assertReadable(ticket);
-    if (!createFile(ledger, ticket.path, ticket.text))
+    if (alongside)
+      commitEffects(ledger, [{ do: 'create', path: ticket.path, text: ticket.text }, ...alongside(ticket)]);
+    else if (!createFile(ledger, ticket.path, ticket.text))
       throw new Refusal('conflict', `${ticket.path} appeared just now. Try again.`);
     return ticket;
   });

@@ -1,7 +1,11 @@
 /** A done ticket stays done. What is wrong with it afterwards becomes a new draft. */
 import type { Ledger } from '../../ledger/ledger';
 import { Refusal } from '../../ledger/problem';
-import { readRegression, type Regression, regressedCriteria, writeRegression } from '../../ledger/records/regression';
+import { paths } from '../../ledger/paths';
+import { readRegression, type Regression, regressedCriteria } from '../../ledger/records/regression';
+import type { Effect } from '../../ledger/store/journal';
+import { settle } from '../../ledger/store/lock';
+import { formatJson } from '../../ledger/text/json';
 import { Catalog } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { OPEN_STATES } from '../../ledger/vocabulary';
@@ -58,22 +62,27 @@ export const menderOf = (catalog: Catalog, id: string): Ticket | undefined =>
 
 /** Drafts the ticket that mends a regression, or a failure to land. Asked twice, it returns the same one while that is open. */
 export async function draftFollowUp(ledger: Ledger, done: Ticket): Promise<Ticket> {
+  await settle(ledger);
   const catalog = new Catalog(ledger);
-  const draft = (fields: NewTicket) =>
-    createTicket(ledger, {
-      priority: 'high',
-      constraints: ['Mend the code rather than the checks.'],
-      touchedFiles: done.touchedFiles,
-      ...fields,
-    });
+  const draft = (fields: NewTicket, alongside?: (ticket: Ticket) => Effect[]) =>
+    createTicket(
+      ledger,
+      {
+        priority: 'high',
+        constraints: ['Mend the code rather than the checks.'],
+        touchedFiles: done.touchedFiles,
+        ...fields,
+      },
+      alongside,
+    );
 
   const regression = readRegression(ledger, done.id);
   if (regression) {
     const earlier = catalog.withId(regression.follow_up ?? '').find(({ state }) => state !== 'done');
     if (earlier) return catalog.read(earlier.name);
-    const ticket = await draft(toRestore(done, regression));
-    writeRegression(ledger, done.id, { ...regression, follow_up: ticket.id });
-    return ticket;
+    return draft(toRestore(done, regression), ({ id }) => [
+      { do: 'write', path: paths.regression(done.id), text: formatJson({ ...regression, follow_up: id }) },
+    ]);
   }
   const git = await openRepository(ledger);
   if (!git || (await new Landings(ledger, git).isLanded(done)))
