@@ -1,9 +1,13 @@
+import fc from 'fast-check';
 import { once } from 'node:events';
 import fs from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import os from 'node:os';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { Ledger } from '../../src/ledger/ledger';
+import { Refusal } from '../../src/ledger/problem';
 import { Catalog } from '../../src/ledger/tickets/catalog';
 import { describeCard } from '../../src/workflow/board/describe';
 import { LiveBoard } from '../../src/workflow/board/live-board';
@@ -11,6 +15,8 @@ import { revise } from '../../src/workflow/moves/revise';
 import { seal } from '../../src/workflow/moves/seal';
 import { initLedger } from '../../src/workflow/setup/init';
 import { createTicket } from '../../src/workflow/tickets/create';
+import { cases } from '../support/effort.mjs';
+import { draftText, reviewText } from '../support/ticket-text.mjs';
 
 const PATIENCE = { timeout: 20_000 };
 const SEALABLE = {
@@ -30,9 +36,11 @@ const byPath = (cards) => Object.fromEntries(cards.map((card) => [card.path, car
 
 function freshRead() {
   const catalog = new Catalog(ledger());
-  return byPath(
-    [...catalog.tickets()].map((ticket) => describeCard(catalog, ticket, { shallow: ticket.state === 'done' })),
+  const cards = [...catalog.tickets()].map((ticket) =>
+    describeCard(catalog, ticket, { shallow: ticket.state === 'done' }),
   );
+  // Nothing here tells the board of the working files, without which it shows no proof for them.
+  return byPath(cards.map((card) => (card.state === 'in-progress' ? { ...card, proof: undefined } : card)));
 }
 
 const equalsFreshRead = () => expect.poll(() => byPath(board.cards), PATIENCE).toEqual(freshRead());
@@ -163,4 +171,105 @@ test('a ledger that is swapped for another in one go is followed', async () => {
 
   await create('Another');
   await equalsFreshRead();
+});
+
+const STATES = ['draft', 'backlog', 'in-progress', 'in-review', 'rejected', 'escalated', 'done'];
+const ticketsOnDisk = () =>
+  STATES.flatMap((state) =>
+    ledger()
+      .list(`.ct2/${state}`)
+      .map((name) => `${state}/${name}`),
+  );
+const put = (file, text) => {
+  fs.mkdirSync(path.dirname(at(file)), { recursive: true });
+  fs.writeFileSync(at(file), text);
+};
+const withTicket = (change) => (n) => {
+  const files = ticketsOnDisk();
+  return files.length > 0 && change(files[n % files.length], n);
+};
+const idOf = (file) => path.basename(file).slice(0, 3);
+const retitled = (file, n) => fs.readFileSync(at(file), 'utf8').replace(/^title: .*/m, `title: Title ${n % 10}`);
+const unlessRefused = (move) => move.catch((error) => expect(error).toBeInstanceOf(Refusal));
+const stateAt = (n) => STATES[n % STATES.length];
+
+/** What commands, editors, git and people do to a ledger. Each takes a number to choose by. */
+const CHANGES = {
+  create: (n) => unlessRefused(create(`Ticket ${n}`)),
+  seal: withTicket((file) => unlessRefused(seal(ledger(), idOf(file)))),
+  'write a ticket': (n) =>
+    put(`${stateAt(n)}/00${n % 9}-by-hand.md`, draftText({ id: `00${n % 9}`, fields: [`depends-on: [00${n % 4}]`] })),
+  'edit in place': withTicket((file, n) => put(file, retitled(file, n))),
+  'save by renaming': withTicket((file, n) => {
+    put('.tmp/saved', retitled(file, n));
+    fs.renameSync(at('.tmp/saved'), at(file));
+  }),
+  'edit and keep the time': withTicket((file, n) => {
+    const { atime, mtime } = fs.statSync(at(file));
+    put(file, retitled(file, n));
+    fs.utimesSync(at(file), atime, mtime);
+  }),
+  empty: withTicket((file) => put(file, '')),
+  delete: withTicket((file) => fs.rmSync(at(file))),
+  move: withTicket((file, n) => {
+    fs.mkdirSync(at(stateAt(n)), { recursive: true });
+    fs.renameSync(at(file), at(`${stateAt(n)}/${path.basename(file)}`));
+  }),
+  review: withTicket((file, n) =>
+    put(`reviews/${idOf(file)}-cc-r0.md`, reviewText('cc', n % 2 ? 'approved' : 'rejected', { id: idOf(file) })),
+  ),
+  configure: (n) => put('config/harness.yaml', `max_review_rounds: ${1 + (n % 5)}\n`),
+  'delete a folder': (n) => fs.rmSync(at([...STATES, 'reviews', 'config'][n % 9]), { recursive: true, force: true }),
+  'replace a folder': withTicket((file, n) => {
+    const [folder, spare] = [at(path.dirname(file)), path.join(root, 'spare')];
+    fs.cpSync(folder, spare, { recursive: true });
+    fs.writeFileSync(path.join(spare, path.basename(file)), retitled(file, n));
+    fs.renameSync(folder, fs.mkdtempSync(path.join(root, 'old-')));
+    fs.renameSync(spare, folder);
+  }),
+  'delete the ledger': () => fs.rmSync(at('.'), { recursive: true, force: true }),
+  init: () => unlessRefused(initLedger(root, { repair: true })),
+  pause: (n) => sleep(n % 60),
+};
+
+const bursts = fc.array(
+  fc.array(fc.tuple(fc.constantFrom(...Object.keys(CHANGES)), fc.nat(999)), { minLength: 1, maxLength: 12 }),
+  { minLength: 4, maxLength: 4 },
+);
+
+test.for(fc.sample(bursts, { ...cases(12), unbiased: true }).map((each, index) => [index, each]))(
+  'after each burst of changes in sequence %i, the board equals a fresh read',
+  async ([, sequence]) => {
+    for (const title of ['One', 'Two', 'Three']) await create(title);
+    await openBoard();
+    for (const burst of sequence) {
+      for (const [name, n] of burst) await CHANGES[name](n);
+      await expect
+        .poll(() => byPath(board.cards), { ...PATIENCE, message: JSON.stringify(sequence) })
+        .toEqual(freshRead());
+    }
+  },
+);
+
+test('after the system refuses a watch, the board catches up and follows again', async () => {
+  await create('Before');
+  fs.rmSync(at('backlog'), { recursive: true });
+  const real = fs.watch;
+  const refusing = vi.spyOn(fs, 'watch').mockImplementation((file, ...rest) => {
+    if (!file.includes('backlog')) return real(file, ...rest);
+    throw Object.assign(new Error('ENOSPC: System limit for number of file watchers reached'), { code: 'ENOSPC' });
+  });
+  syncBuiltinESMExports();
+  await openBoard();
+  await seal(ledger(), '001');
+  await expect.poll(() => troubles.length, PATIENCE).toBeGreaterThan(0);
+  await equalsFreshRead();
+  edit('backlog/001-before.md', 'Before', 'Unwatched');
+  await equalsFreshRead();
+
+  refusing.mockRestore();
+  syncBuiltinESMExports();
+  edit('backlog/001-before.md', 'Unwatched', 'Later');
+  await equalsFreshRead();
+  expect(troubles.splice(0)).toMatchObject([{ code: 'ENOSPC' }]);
 });

@@ -43,7 +43,7 @@ const environment = {
 Object.assign(process.env, environment);
 
 /** Whatever a test is about, no command may show a stack trace or a programming error. */
-function outcome(code, stdout, stderr) {
+export function outcome(code, stdout, stderr) {
   expect(stdout + stderr).not.toMatch(/^\s+at .+:\d+:\d+\)?$|Cannot read prop|is not a function|is not iterable/m);
   return {
     code,

@@ -1,9 +1,15 @@
 import fs from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { settle } from '../../../src/ledger/store/lock';
 import { tryLock } from '../../../src/ledger/store/lock-file';
+import { seal } from '../../../src/workflow/moves/seal';
 import { deadPid, LONG_AGO, project, projectAt } from '../../support/scratch-project.mjs';
 
 const LOCK = '.ct2/.meta/lifecycle.lock';
+
+function ioError() {
+  throw Object.assign(new Error('EIO: i/o error'), { code: 'EIO' });
+}
 
 test.each([
   ['a running process', () => `pid: ${process.pid}\n`, 0, false],
@@ -48,4 +54,31 @@ test.each([
   p.write(`.ct2/.meta/${name}.lock`, `pid: ${deadPid()}\n`);
   expect(p.ct2(...args).code).toBe(0);
   expect(p.stateOf()).toBe(to);
+});
+
+test('a lock that cannot be removed for a while is released once it can be', async () => {
+  const p = await project();
+  const lock = tryLock(p.ledger, LOCK);
+  const failing = vi.spyOn(fs, 'rmSync').mockImplementation(ioError);
+  lock.release();
+  failing.mockRestore();
+  expect(p.exists(LOCK)).toBe(true);
+  await expect.poll(() => p.exists(LOCK), { timeout: 20_000 }).toBe(false);
+});
+
+test('a move that was cut short is kept while its ticket cannot be read', async () => {
+  const p = await projectAt('draft');
+  const { renameSync, openSync } = fs;
+  const moving = vi.spyOn(fs, 'renameSync');
+  moving.mockImplementation((from, to) => (to.includes('backlog') ? ioError() : renameSync(from, to)));
+  await expect(seal(p.ledger, '001')).rejects.toThrow('could not be moved');
+  moving.mockRestore();
+
+  const reading = vi.spyOn(fs, 'openSync');
+  reading.mockImplementation((file, ...rest) => (file.endsWith('-ticket.md') ? ioError() : openSync(file, ...rest)));
+  const attempt = await settle(p.ledger).catch((error) => error);
+  reading.mockRestore();
+  expect(attempt).toMatchObject({ code: 'unreadable' });
+  await settle(p.ledger);
+  expect(p.stateOf()).toBe('backlog');
 });
