@@ -4,6 +4,7 @@ import type { Ledger } from '../ledger/ledger';
 import { idOf, paths } from '../ledger/paths';
 import { Refusal } from '../ledger/problem';
 import { appendLine } from '../ledger/store/disk';
+import { flatGlob } from '../ledger/text/glob';
 import { formatJsonLine, parseObject } from '../ledger/text/json';
 import { lengthOf } from '../ledger/text/lines';
 import { generatedId, timestamp } from '../ledger/text/stamps';
@@ -60,22 +61,8 @@ export interface Lesson {
   latest_ts: string;
 }
 
-/** As Python's fnmatch, which the protocol fixes: `*` and `?` cross slashes, and there are no braces. */
-function matchesGlob(path: string, glob: string): boolean {
-  const translate = (part: string) =>
-    part[0] === '*'
-      ? '.*'
-      : part === '?'
-        ? '.'
-        : part.length > 1
-          ? part.replace(/[\\^]/g, '\\$&').replace(/^\[!/, '[^')
-          : `\\${part}`;
-  try {
-    return new RegExp(`^${glob.replace(/\*+|\?|\[!?[^\]]+\]|[.+^${}()|[\]\\]/g, translate)}$`, 's').test(path);
-  } catch {
-    return false;
-  }
-}
+/** The protocol fixes these globs as Python's fnmatch. */
+const matchesGlob = (path: string, glob: string): boolean => flatGlob(glob)(path);
 
 const somePairMatches = (a: string[], b: string[]): boolean =>
   a.some((x) => b.some((y) => x === y || matchesGlob(x, y) || matchesGlob(y, x)));

@@ -1,6 +1,7 @@
-import { isMap, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import { isMap, isScalar, isSeq, LineCounter, type Node, parseDocument, visit } from 'yaml';
 import { paths } from '../paths';
 import type { Problem } from '../problem';
+import { depthOf, MAX_YAML_BYTES, PLAIN_YAML } from '../text/yaml-limits';
 import { type AgentEntry, readAgentEntry } from './agent-settings';
 import { type Block, type Blocks, readBlock } from './auto-settings';
 import { type Setting, SETTINGS } from './settings';
@@ -29,6 +30,11 @@ const KNOWN_KEYS = new Set([
   'circuit_breaker.max_concurrent_worktrees',
 ]);
 
+const BLOCK_NAMES = ['agents', 'gates', 'auto', 'autoplan'];
+const isOurs = (key: string): boolean => KNOWN_KEYS.has(key) || BLOCK_NAMES.includes(key.split('.')[0]!);
+/** Deeper than frontmatter may go, since a command can be a script with indents and brackets of its own. */
+const MAX_DEPTH = 64;
+
 const foldKey = (key: string): string => key.toLowerCase().replace(/[\s_-]/g, '');
 /** Other tools' keys are welcome, but one that differs from ours only in case, dashes or indent was meant as ours. */
 const LOOKALIKES = new Map(
@@ -37,7 +43,9 @@ const LOOKALIKES = new Map(
     .map((key) => [foldKey(key), key]),
 );
 const meantBy = (key: string): string | undefined =>
-  LOOKALIKES.get(foldKey(key)) ?? LOOKALIKES.get(foldKey(key.replace(/^[^.]*\./, '')));
+  foldKey(key) === 'auto'
+    ? 'auto'
+    : (LOOKALIKES.get(foldKey(key)) ?? LOOKALIKES.get(foldKey(key.replace(/^[^.]*\./, ''))));
 
 const warn = (line: number, message: string): Problem => ({
   code: 'config',
@@ -82,16 +90,37 @@ function readAgents(entries: Map<string, Entry>, problems: Problem[]): Config['a
     const entry = (agents[role] = readAgentEntry(role, nested ?? value ?? [], line));
     if (entry.fault) problems.push(warn(line, entry.fault));
   }
-  return broken ? { ...agents, default: broken } : agents;
+  const block = entries.get('agents');
+  const stray = block && !block.nested && !/^(|null|~)$/.test(block.value ?? '?') ? block : undefined;
+  const misshapen = stray && {
+    fault: 'agents must hold indented lines such as "forge: {use: claude}".',
+    line: stray.line,
+  };
+  if (misshapen && !broken) problems.push(warn(misshapen.line, misshapen.fault));
+  const fault = broken ?? misshapen;
+  return fault ? { ...agents, default: fault } : agents;
+}
+
+/** YAML takes neither tabs nor no-break spaces for blank space, but people type the one and paste the other. */
+const withPlainBlanks = (text: string): string =>
+  text
+    .replace(/\r\n?/g, '\n')
+    .replace(/^[ \t\u00a0]+/gm, (indent) =>
+      indent.replace(/^\t+/, (tabs) => '  '.repeat(tabs.length)).replaceAll('\u00a0', ' '),
+    )
+    .replace(/^( *(?:-|[\w-]+:))\u00a0/gm, '$1 ');
+
+function limitBrokenBy(text: string): string | undefined {
+  if (Buffer.byteLength(text) > MAX_YAML_BYTES) return 'The file is over 64 KiB. Move long commands into scripts.';
+  return depthOf(text) > MAX_DEPTH ? `The file is nested deeper than ${MAX_DEPTH} levels. Flatten it.` : undefined;
 }
 
 /** Flattens the first two levels to dotted keys. Of repeated keys the last counts. */
 function readEntries(text: string, problems: Problem[]): Map<string, Entry> {
   const lineCounter = new LineCounter();
   const lineAt = (offset = 0) => lineCounter.linePos(offset).line;
-  // YAML forbids indenting with tabs, but people do it and the reference does not mind.
-  const source = text.replace(/\r\n?/g, '\n').replace(/^\t+/gm, (tabs) => '  '.repeat(tabs.length));
-  const document = parseDocument(source, { schema: 'failsafe', uniqueKeys: false, prettyErrors: false, lineCounter });
+  const source = withPlainBlanks(text);
+  const document = parseDocument(source, { ...PLAIN_YAML, lineCounter });
   const [error] = document.errors;
   if (error)
     problems.push(warn(lineAt(error.pos[0]), `This is not valid YAML, so settings may be missed: ${error.message}.`));
@@ -106,10 +135,18 @@ function readEntries(text: string, problems: Problem[]): Map<string, Entry> {
       const entry = { value: isScalar(value) ? String(value.value).trim() : undefined, line: lineAt(key.range?.[0]) };
       const nested = isMap(value) ? plainValue(value) : undefined;
       const earlier = entries.get(name);
-      if (earlier && KNOWN_KEYS.has(name)) {
+      if (earlier && isOurs(name) && name !== 'agents') {
         problems.push(
           warn(entry.line, `${name} is also set on line ${earlier.line}. This one counts; remove the other.`),
         );
+      }
+      if (isOurs(name) && !BLOCK_NAMES.includes(name)) {
+        visit(value as Node, {
+          Alias(_, { source, range }) {
+            const message = `*${source} is a YAML alias, which is not read. Put a glob in quotes, or write the value out.`;
+            problems.push(warn(lineAt(range?.[0]), message));
+          },
+        });
       }
       entries.set(name, { ...entry, nested });
       if (prefix === '') collect(value, `${name}.`);
@@ -119,6 +156,11 @@ function readEntries(text: string, problems: Problem[]): Map<string, Entry> {
   // A mistake elsewhere in the file must not switch the safeguard off.
   const proof = error && /^proof:[ \t]*(\w*)/m.exec(source);
   if (proof) entries.set('proof', { value: proof[1], line: lineAt(proof.index) });
+  // Nor may it make a block look as if it were left out.
+  for (const name of error ? BLOCK_NAMES : []) {
+    const at = source.search(new RegExp(`^${name}:`, 'm'));
+    if (at !== -1 && !entries.has(name)) entries.set(name, { value: '', line: lineAt(at) });
+  }
   return entries;
 }
 
@@ -135,6 +177,8 @@ function resolve(entries: Map<string, Entry>, setting: Setting<unknown>, problem
 }
 
 export function parseConfig(text: string): Config {
+  const limit = limitBrokenBy(text);
+  if (limit) return { ...parseConfig('proof: required'), problems: [{ ...warn(1, limit), warning: false }] };
   const problems: Problem[] = [];
   const entries = readEntries(text, problems);
   const values = Object.entries(SETTINGS).map(([name, setting]) => [name, resolve(entries, setting, problems)]);

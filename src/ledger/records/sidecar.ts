@@ -1,7 +1,7 @@
 import type { Ledger } from '../ledger';
 import { paths } from '../paths';
 import { inFile, type Problem, Refusal } from '../problem';
-import { Body, type BodyLine, fromProse } from '../text/body';
+import { Body, type BodyLine, fromProse, type Section } from '../text/body';
 import { Frontmatter } from '../text/frontmatter';
 import { splitLines } from '../text/lines';
 import { readScalar } from '../text/scalar';
@@ -42,8 +42,10 @@ export interface WrittenFinding extends Finding {
 }
 
 const GRADE = /^ {0,3}-\s+AC(\d+):\s*(?:(pass|fail)(?![\p{L}\p{N}_-]))?/iu;
+const LIKE_A_GRADE = /^ {0,3}(?:[-*+•–]|\d+[.)])\s+[*`]*AC ?\d+[*`]* ?:/i;
 const PLACE = /^(file):\s*(\S.*)$|^(line):\s*(\d+)(?:\s*[-–]\s*\d+)?\s*$/;
 const FINDING = /^###\s+\[(BLOCKING|WARNING)\][ \t]*(\S.*)$/s;
+const LIKE_A_FINDING = /^#{2,6}\s*\**(?:\[(?:blocking|warning)\]|(?:blocking|warning)\**:)/i;
 
 /** One side's review of one round. */
 export class Sidecar {
@@ -65,10 +67,10 @@ export class Sidecar {
     this.front = new Frontmatter(lines);
     this.body = new Body(lines, this.front.closeLine);
     this.findings = readFindings(this.body.lines);
-    for (const { text, number, fenced } of this.body.section(REVIEW_SECTIONS.grades)?.lines ?? []) {
+    for (const { text, number, fenced } of gradesSection(this.body)?.lines ?? []) {
       const grade = fenced ? null : GRADE.exec(text);
       if (grade?.[2]) this.grades.push({ ac: Number(grade[1]), pass: grade[2].toLowerCase() === 'pass', line: number });
-      else if (grade) this.unclearGrades.push(number);
+      else if (!fenced && LIKE_A_GRADE.test(text)) this.unclearGrades.push(number);
     }
   }
 
@@ -110,7 +112,15 @@ export class Sidecar {
       if (!pass) report(line, `An approval cannot grade AC${ac} as failed. Reject, or change the grade.`);
     }
     for (const line of this.unclearGrades)
-      report(line, 'This grade is neither "pass" nor "fail", so it is not counted.', true);
+      report(line, 'This grade is neither "pass" nor "fail" in the form "- AC1: pass", so it is not counted.', true);
+    for (const { text, number, fenced } of this.body.lines) {
+      if (!fenced && LIKE_A_FINDING.test(text) && !FINDING.test(text))
+        report(
+          number,
+          'This is not counted as a finding. Write "### [BLOCKING] title" or "### [WARNING] title".',
+          true,
+        );
+    }
     if (this.grades.length > 0 && this.grades.length !== ticket.criteria.length) {
       report(this.grades[0]!.line, `${this.grades.length} of ${ticket.criteria.length} criteria are graded.`, true);
     }
@@ -118,21 +128,31 @@ export class Sidecar {
   }
 }
 
+/** The protocol is content with a heading that only starts with the title, so the grades under one must count. */
+const gradesSection = (body: Body): Section | undefined =>
+  body.section(REVIEW_SECTIONS.grades) ??
+  body.sections.findLast(({ title }) => title.startsWith(REVIEW_SECTIONS.grades));
+
 function readFindings(lines: BodyLine[]): WrittenFinding[] {
   const findings: WrittenFinding[] = [];
   let current: WrittenFinding | undefined;
+  let hasDetail = false;
   for (const { text, raw, number, fenced } of lines) {
     const heading = fenced ? null : FINDING.exec(text);
-    const place = current?.detail.trim() === '' ? PLACE.exec(text) : null;
+    const place = current && !hasDetail ? PLACE.exec(text) : null;
     const key = place?.[1] ?? place?.[3];
     if (heading) {
       current = { severity: heading[1] as Severity, title: heading[2]!.trim(), detail: '', headingLine: number };
       findings.push(current);
+      hasDetail = false;
     } else if (!fenced && /^#{2,3}\s/.test(text)) current = undefined;
     else if (current && key === 'file' && !current.file)
       current.file = readScalar(place![2]!.trim()).value.replaceAll('`', '');
     else if (current && key === 'line' && !current.line) current.line = Number(place![4]) || undefined;
-    else if (current) current.detail += `${raw}\n`;
+    else if (current) {
+      current.detail += `${raw}\n`;
+      hasDetail ||= raw.trim() !== '';
+    }
   }
   return findings.map((finding) => ({
     ...finding,

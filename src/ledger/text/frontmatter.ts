@@ -1,7 +1,8 @@
 import matter from 'gray-matter';
-import { parseDocument, visit } from 'yaml';
+import { parseDocument } from 'yaml';
 import type { Problem } from '../problem';
 import { isNull, readScalar } from './scalar';
+import { KEY, limitBrokenBy, PLAIN_YAML } from './yaml-limits';
 
 export interface Field {
   key: string;
@@ -17,11 +18,6 @@ export interface Item {
   line: number;
 }
 
-const MAX_BYTES = 64 * 1024;
-const MAX_DEPTH = 16;
-const KEY = /^(\w[\w-]*) ?:/;
-/** Plain text to us, whatever YAML would make of the quotes and brackets inside it. */
-const QUOTED_FIELD = /^\w[\w-]* ?:\s*(["']).*\1$/s;
 const LIST_ITEM = /^\s*-(?:\s+(.*))?$/s;
 const isFiller = (line: string): boolean => /^\s*(#|$)/.test(line);
 
@@ -115,7 +111,7 @@ function readFields(block: string, openLine: number): Field[] {
 const isNestedContent = (line: string): boolean => /^[\s\-\]}]/.test(line) && !isFiller(line);
 
 function readYaml({ key, raw, nested }: Field): unknown {
-  const document = parseDocument([`${key}: ${raw}`, ...nested].join('\n'), { schema: 'failsafe' });
+  const document = parseDocument([`${key}: ${raw}`, ...nested].join('\n'), PLAIN_YAML);
   try {
     return document.errors.length > 0 ? undefined : (document.toJS() as Record<string, unknown>)[key];
   } catch {
@@ -127,44 +123,4 @@ function readYaml({ key, raw, nested }: Field): unknown {
 function splitFlowList({ raw }: Field): string[] | undefined {
   const inner = /^\[(.*)\]$/.exec(readScalar(raw).value)?.[1];
   return inner?.split(',').map((item) => readScalar(item.trim()).value);
-}
-
-function limitBrokenBy(block: string): string | undefined {
-  if (Buffer.byteLength(block) > MAX_BYTES) return 'The frontmatter is over 64 KiB. Move long text into the body.';
-  if (depthOf(block) > MAX_DEPTH) return `The frontmatter is nested deeper than ${MAX_DEPTH} levels. Flatten it.`;
-  if (usesAliases(block)) return 'The frontmatter uses YAML aliases, which are not read. Write the values out.';
-  return undefined;
-}
-
-/** Measured on the text, because parsing deep YAML is itself the danger. */
-function depthOf(block: string): number {
-  const indents: number[] = [];
-  let deepest = 0;
-  let brackets = 0;
-  for (const line of block.split('\n')) {
-    const indent = line.search(/\S/);
-    if (indent === -1) continue;
-    if (indent === 0 && KEY.test(line)) brackets = 0;
-    while (indents.length > 0 && indents.at(-1)! >= indent) indents.pop();
-    indents.push(indent);
-    deepest = Math.max(deepest, indents.length + (/^\s*((?:- +){2,})/.exec(line)?.[1]!.split('-').length ?? 0));
-    if (brackets === 0 && (QUOTED_FIELD.test(line) || !/(^|[:-])\s*[[{]/.test(line.trimStart()))) continue;
-    for (const [bracket] of line.matchAll(/[[\]{}]/g)) {
-      brackets = Math.max(0, brackets + ('[{'.includes(bracket) ? 1 : -1));
-      deepest = Math.max(deepest, indents.length + brackets);
-    }
-  }
-  return deepest;
-}
-
-function usesAliases(block: string): boolean {
-  if (!/&\S/.test(block) || !block.includes('*')) return false;
-  const yaml = block.replace(/^[^\n]+/gm, (line) => (QUOTED_FIELD.test(line) ? 'quoted:' : line));
-  const anchors = new Set<string | undefined>();
-  let found = false;
-  visit(parseDocument(yaml, { schema: 'failsafe' }), {
-    Value: (_, node) => void anchors.add(node.anchor),
-    Alias: (_, alias) => void (found ||= anchors.has(alias.source)),
-  });
-  return found;
 }

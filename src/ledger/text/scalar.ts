@@ -1,13 +1,14 @@
 /** One-line frontmatter values. They are text without escapes, since `"C:\new"` is a fine title and bad YAML. */
 
 const COMMENT = /^\s+#/;
-const hasPairedQuotes = (text: string): boolean => text.split('"').length % 2 === 1;
 
 /** Where a value that opens with `"` closes, or -1. Quotes inside it are not escaped, so a comment decides. */
 function closingDoubleQuote(raw: string): number {
+  let quotes: number | undefined;
+  const isPairedAfter = (inner: number) => ((quotes ??= raw.split('"').length - 1) - inner) % 2 === 0;
   for (let at = raw.indexOf('"', 1), inner = 0; at !== -1; at = raw.indexOf('"', at + 1), inner++) {
     const rest = raw.slice(at + 1);
-    if (rest === '' || (inner % 2 === 0 && COMMENT.test(rest) && hasPairedQuotes(rest))) return at;
+    if (rest === '' || (inner % 2 === 0 && COMMENT.test(rest) && isPairedAfter(inner))) return at;
   }
   return raw.search(/"\s+#[^"]*$/);
 }

@@ -5,7 +5,8 @@ const AROUND = 40;
 
 /** Agents write these files and people paste them, and both make the same few mistakes. */
 function hintFor(text: string): string {
-  const outsideStrings = text.replace(/"(?:[^"\\]|\\.)*"/g, '""');
+  if (text.trimStart().startsWith('```')) return ' It is inside a Markdown fence: remove the ``` lines.';
+  const outsideStrings = text.replace(/\\./gs, '').replace(/"[^"]*"/g, '""');
   const count = (brackets: RegExp) => outsideStrings.match(brackets)?.length ?? 0;
   if (/[“”‘’]/.test(outsideStrings)) return ' It has curly quotes: use straight double ones.';
   if (/,\s*[}\]]/.test(outsideStrings)) return ' It has a comma before a closing bracket: remove that.';

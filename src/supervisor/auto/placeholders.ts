@@ -15,6 +15,7 @@ const SIGNS: [RegExp, string][] = [
 
 /** What is left unresolved in a Markdown text, outside its fences. One that is never closed would hide the rest. */
 export function placeholdersIn(text: string): Placeholder[] {
+  if (text.trim() === '') return [{ line: 1, what: 'no text' }];
   const body = new Body(splitLines(text));
   const found = body.lines.flatMap(({ raw, number, fenced }) =>
     fenced ? [] : SIGNS.flatMap(([sign, what]) => (sign.test(raw) ? { line: number, what } : [])),

@@ -1,5 +1,6 @@
 /** Every command that bears on the finished work, run on one fresh checkout of all of it. */
 import fs from 'node:fs';
+import { writablePath } from '../../ledger/store/disk';
 import { listSome } from '../../ledger/text/lines';
 import { withScratchCheckout } from '../../workflow/checkout/scratch';
 import { sealedBindings } from '../../workflow/proof/run-checks';
@@ -118,7 +119,7 @@ async function takePictures(run: Run, changed: string[], tipFolder: string): Pro
       reason: command ? 'No file of the UI changed.' : 'No capture command is configured.',
     });
   const capture = async (name: string, workdir: string) => {
-    const folder = ledger.absolute(`${log.folder}/pictures/${name}`);
+    const folder = writablePath(ledger, `${log.folder}/pictures/${name}`);
     fs.mkdirSync(folder, { recursive: true });
     const { status, evidence } = await runGate(ledger, { name: `pictures ${name}`, command }, log.subject, {
       ...session.progress,

@@ -1,7 +1,7 @@
 /** How much process a ticket gets. It is looked up in a table, and no agent is asked. */
-import picomatch from 'picomatch';
 import type { Blocks } from '../../ledger/config/auto-settings';
 import { listSome, plural } from '../../ledger/text/lines';
+import { pathGlob } from '../../ledger/text/glob';
 import { normalisePath, sharedEntries } from '../../workflow/tickets/touched-files';
 
 const USUAL_PACKAGES = ['{apps,cmd,crates,internal,libs,packages,services}/*'];
@@ -21,7 +21,8 @@ export const riskyAmong = ({ risky_paths = USUAL_RISKY_PATHS }: Blocks['autoplan
   sharedEntries(files, risky_paths);
 
 function sharesOf({ packages = USUAL_PACKAGES }: Blocks['autoplan'], files: string[]): Size['shares'] {
-  const isPackage = picomatch(packages.map(normalisePath), { dot: true });
+  const globs = packages.map(normalisePath).map(pathGlob);
+  const isPackage = (folder: string) => globs.some((matches) => matches(folder));
   const packageOf = (file: string) =>
     normalisePath(file)
       .split('/')

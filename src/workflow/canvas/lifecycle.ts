@@ -29,6 +29,8 @@ export const withCanvases = <T>(ledger: Ledger, change: () => T): Promise<T> =>
     return change();
   });
 
+const MAX_FAULTS = 50;
+
 /** Every fault at once, each led by its path. */
 export function parseSpec(text: string): { ticket: string; canvas: Canvas } {
   const json = parseTypedJson(text, 'The spec');
@@ -42,6 +44,7 @@ export function parseSpec(text: string): { ticket: string; canvas: Canvas } {
   if (typeof json.ticket === 'string' && !isPlainName(json.ticket))
     faults.unshift('ticket: must be a plain file stem, such as "014-export-orders"');
   if (data && faults.length === 0) return { ticket: data.ticket.replace(/\.md$/, ''), canvas: data.canvas };
+  if (faults.length > MAX_FAULTS) faults.splice(MAX_FAULTS, Infinity, `and ${faults.length - MAX_FAULTS} more`);
   throw new Refusal('unreadable', ['The spec was refused, and nothing was written.', ...faults].join('\n'));
 }
 

@@ -16,6 +16,8 @@ const Lint = z.object({
 });
 
 const TIME_LIMIT_MS = 100;
+/** For all patterns together, since a file can hold thousands that each stay within their own limit. */
+const TOTAL_LIMIT_MS = 1000;
 /** Patterns that ran out of time once are not tried again. */
 const runaways = new Set<string>();
 let sandbox: vm.Context | undefined;
@@ -47,7 +49,9 @@ function search(pattern: string, text: string): boolean | undefined {
 /** The project's own advice on drafts. It never blocks. */
 export function planningLints(ledger: Ledger, ticket: Ticket): Check[] {
   const lints = parseObject(ledger.readIfAble(paths.planningLints))?.lints;
+  const deadline = performance.now() + TOTAL_LIMIT_MS;
   return (Array.isArray(lints) ? lints : []).flatMap((entry) => {
+    if (performance.now() > deadline) return [];
     const { data: lint } = Lint.safeParse(entry);
     if (!lint) return [];
     const section = ticket.body.section(lint.section.replace('-', ' '));

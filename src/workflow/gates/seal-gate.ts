@@ -2,7 +2,7 @@ import { type Fix, replaceLine } from '../../ledger/problem';
 import { bulletsOf, meaningfulText } from '../../ledger/text/body';
 import { lengthOf } from '../../ledger/text/lines';
 import type { Catalog } from '../../ledger/tickets/catalog';
-import { bindingLines, editToTick, parseBinding, renderBinding } from '../../ledger/tickets/criteria';
+import { bindingLines, editToTick, parseBinding, renderBinding, unbindable } from '../../ledger/tickets/criteria';
 import { SECTIONS, type Ticket } from '../../ledger/tickets/ticket';
 import { dependencyFaults } from '../tickets/dependencies';
 import { check, type Check, checkIfFailing, type Fault } from './check';
@@ -73,7 +73,7 @@ function weakItems<Item extends { label: string; line: number }>(items: Item[]):
 /** Offers to turn `*`, `+` and numbered items into the bullets that the protocol reads. */
 function dashesFor(ticket: Ticket, title: string, dash: string): Fix | undefined {
   const edits = (ticket.body.section(title)?.lines ?? []).flatMap(({ raw, number, fenced }) => {
-    const item = fenced ? null : /^(\s*)(?:[-*+•–]|\d+[.)])\s+(\S.*)$/.exec(raw);
+    const item = fenced ? null : /^(\s*)(?:[-*+•–]|\d+[.)])\s+(\S.*)$/s.exec(raw);
     return item ? { line: number, remove: 1, insert: [`${item[1]}${dash}${item[2]}`] } : [];
   });
   return edits.length > 0 ? { title: `Start each item with "${dash}"`, edits } : undefined;
@@ -138,6 +138,12 @@ function criteriaVerifiable(ticket: Ticket): Check {
 
 const UNPARSED = 'does-not-parse-as-AC{n}:`cmd`';
 
+function bindingMeantBy(line: string): string | undefined {
+  const [, ac, rest = ''] = /^(?:[-*+]\s*)?AC\s*(\d+)(?:\s*:)?(.*)$/is.exec(line.trim()) ?? [];
+  const command = rest.trim().replace(/^`|`$/g, '').trim();
+  return unbindable(command) ? undefined : renderBinding(Number(ac), command);
+}
+
 function verificationBinding({ body, criteria }: Ticket): Check {
   const invalid = bindingLines(body.section(SECTIONS.verification)).flatMap((source) => {
     const binding = parseBinding(source);
@@ -156,11 +162,8 @@ function verificationBinding({ body, criteria }: Ticket): Check {
     if (/^\s*-\s+AC\?:/.test(raw)) {
       return refuse(UNPARSED, 'The criterion that this command checked has gone. Give it a number, or remove it.');
     }
-    const meant =
-      source.commented || source.fenced ? null : /^\s*[-*+]?\s*AC\s*(\d+)\s*:?\s*`?([^`]+)`?\s*$/i.exec(raw);
-    const fix = meant
-      ? replaceLine('Rewrite as a binding', number, renderBinding(Number(meant[1]), meant[2]!.trim()))
-      : undefined;
+    const meant = source.commented || source.fenced ? undefined : bindingMeantBy(raw);
+    const fix = meant ? replaceLine('Rewrite as a binding', number, meant) : undefined;
     const message = 'Each line here is a binding, such as - AC1: `npm test`, or a one-line comment.';
     return refuse(UNPARSED, message, fix);
   });

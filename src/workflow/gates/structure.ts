@@ -34,7 +34,7 @@ function headingFaults(line: BodyLine): Fault[] {
       { line: number, message: 'This heading has no title. Give it one.', fix: replaceLine('Remove it', number) },
     ];
   }
-  const written = /^ {0,3}#{1,3}\s*([^#].*)$/.exec(raw)?.[1]!.trim();
+  const written = /^ {0,3}#{1,3}\s*([^#].*)$/s.exec(raw)?.[1]!.trim();
   const title = written && TITLES.find((known) => sameTitle(written, known));
   if (!title || (HEADING.test(raw) && written === title)) return [];
   const message = `Write this heading as "## ${title}", or other CT2 tools will miss the section.`;
@@ -43,10 +43,11 @@ function headingFaults(line: BodyLine): Fault[] {
 
 export function structureFaults(ticket: Ticket): Fault[] {
   const { body } = ticket;
+  const present = TITLES.filter((title) => body.section(title));
   const faults = [
     ...repeatedSections(ticket, TITLES),
     ...body.lines.flatMap((line) =>
-      line.raw.includes('#') && !isTrueSubheading(ticket, line) ? headingFaults(line) : [],
+      line.raw.includes('#') && !isTrueSubheading(present, line) ? headingFaults(line) : [],
     ),
   ];
   for (const { raw, number, fenced } of body.section(SECTIONS.criteria)?.lines ?? []) {
@@ -63,7 +64,7 @@ export function structureFaults(ticket: Ticket): Fault[] {
 }
 
 /** "### Context" is a mistyped section only while the real one is missing. */
-function isTrueSubheading({ body }: Ticket, line: BodyLine): boolean {
-  const title = /^(?:#|###)\s+(.*)$/.exec(line.raw)?.[1];
-  return title !== undefined && body.section(title.trim()) !== undefined;
+function isTrueSubheading(present: string[], line: BodyLine): boolean {
+  const title = /^(?:#|###)\s+(.*)$/s.exec(line.raw)?.[1];
+  return title !== undefined && present.some((known) => sameTitle(known, title.trim()));
 }

@@ -7,7 +7,7 @@ const EVIDENCE = ['evidence', 'command', '--ticket=001', '--summary=ran', '--com
 /** Moves a part of the ledger out of the project, and leaves a link in its place. */
 function linkOut(p, part) {
   p.write('../outside/other', 'mine\n');
-  if (!p.exists(`.ct2/${part}`)) p.write(`.ct2/${part}`, '');
+  if (!p.exists(`.ct2/${part}`)) p.write(/\w\.\w+$/.test(part) ? `.ct2/${part}` : `.ct2/${part}/.keep`, '');
   p.rename(`.ct2/${part}`, '../outside/target');
   fs.symlinkSync(p.path('../outside/target'), p.path(`.ct2/${part}`));
   return p.contents('../outside');
@@ -26,6 +26,12 @@ test.each([
   ['evidence', 'in-progress', EVIDENCE],
   ['evidence/claims.jsonl', 'in-progress', EVIDENCE],
   ['inbox/ct2-forge', 'in-review', ['send-back', '001', '--reason=Stuck']],
+  ['inbox', 'draft', ['inbox', 'send', 'ct2-forge', '--subject=Hello']],
+  ['decisions', 'draft', ['decision', 'ask', '--role=ct2-forge', '--question=Why?']],
+  ['plans', 'draft', ['helm-canvas', 'start', 'Export orders']],
+  ['lessons', 'draft', ['lesson', 'add', '--ticket=001', '--category=flaky-test', '--rule=Wait.']],
+  ['goals', 'draft', ['goal', 'start', 'Export']],
+  ['dropped', 'draft', ['drop', '001', '--reason=Later']],
   ['reviews/.archive', 'rejected', ['revise', '--from=rejected', '001']],
 ])('a link at %s is refused, with the ticket still %s and the ledger usable: %j', async (part, stage, args) => {
   const p = await projectAt(stage);
