@@ -37,11 +37,11 @@ export class DemoProject {
   }
 
   git(...args) {
-    run('git', args, this.#options);
+    return run('git', args, this.#options);
   }
 
   ct2(...args) {
-    node([CLI, ...args], this.#options);
+    return node([CLI, ...args], this.#options);
   }
 
   /** Runs a command that has to report a failed check. */
@@ -51,6 +51,10 @@ export class DemoProject {
 
   has(file) {
     return fs.existsSync(path.join(this.folder, file));
+  }
+
+  read(file) {
+    return fs.readFileSync(path.join(this.folder, file), 'utf8');
   }
 
   write(file, text) {

@@ -1,0 +1,77 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import * as tar from 'tar';
+import { describe, expect, test } from 'vitest';
+import manifest from '../../../package.json';
+import { ok } from '../../support/day.mjs';
+import { Project } from '../../support/scratch-project.mjs';
+import { reviewText } from '../../support/ticket-text.mjs';
+
+const LEDGERS = path.join(import.meta.dirname, '../../fixtures/ledgers');
+const RELEASES = fs.readdirSync(LEDGERS);
+
+/** Work that was under way when it was stored has been overdue ever since. */
+const timeless = (json) => (json.needs ? { needs: json.needs.filter(({ kind }) => kind !== 'overdue') } : json);
+
+test('this release has its ledger. "node scripts/store-ledger.mjs" writes it', () => {
+  expect(RELEASES).toContain(manifest.version);
+});
+
+describe.each(RELEASES)('the ledger of release %s', (release) => {
+  function unpack() {
+    const p = new Project();
+    tar.extract({ file: path.join(LEDGERS, release, 'project.tar.br'), cwd: p.dir, sync: true, preserveOwner: false });
+    return p;
+  }
+
+  test('reads as it did, is sound, and is not changed by reading', () => {
+    const p = unpack();
+    const before = p.contents('.ct2');
+    const readings = JSON.parse(fs.readFileSync(path.join(LEDGERS, release, 'readings.json'), 'utf8'));
+    expect(readings.length).toBeGreaterThan(10);
+    for (const { args, json } of readings)
+      expect(timeless(ok(p, ...args, '--json').json), args.join(' ')).toMatchObject(json);
+    expect(ok(p, 'verify')).toMatchObject({ stdout: 'The ledger is sound.\n', stderr: '' });
+    expect(p.contents('.ct2')).toEqual(before);
+  });
+
+  test('lets each piece of unfinished work go on', () => {
+    const p = unpack();
+    p.write('../review.md', reviewText('cx', 'approved', { id: '005' }));
+    ok(p, 'sidecar-publish', '../review.md', '005-cx-r0.md');
+    ok(p, 'reconcile', '005', '0');
+    ok(p, 'resume', '003');
+    ok(p, 'drop', '009', '--undo');
+    expect(['005', '003', '009'].map((id) => p.stateOf(id))).toEqual(['done', 'rejected', 'draft']);
+
+    ok(p, 'put-back', '007');
+    ok(p, 'pickup', '--ticket', '006');
+    ok(p, 'git-start', '006');
+    expect(p.read('src/settle.js')).toContain('// Small debts come next.');
+
+    for (const { id, kind, nonce } of ok(p, 'decision', 'list', '--json').json.decisions) {
+      if (kind === 'plan-canvas') ok(p, 'helm-canvas', 'recover', JSON.stringify({ decision: id, nonce, answer: {} }));
+      else ok(p, 'decision', 'answer', id, '--choice=yes');
+    }
+    expect([p.list('.ct2/decisions/pending'), p.list('.ct2/decisions/answered').length]).toEqual([[], 4]);
+    expect(ok(p, 'new', 'Next', '--json').json.id).toBe('013');
+    ok(p, 'verify');
+  });
+
+  test('comes back from the copy that that release kept in the git folder', () => {
+    const p = unpack();
+    const { json } = ok(p, 'status', '--json');
+    p.remove('.ct2');
+    ok(p, 'restore');
+    expect(ok(p, 'status', '--json').json.tickets).toEqual(json.tickets);
+  });
+
+  test('names no folder of the machine that wrote it', () => {
+    const naming = ([, bytes]) => /\/(home|Users|root|tmp|var\/folders)\/|ct2-stored-ledger/.test(bytes ?? '');
+    expect(
+      Object.entries(unpack().contents())
+        .filter(naming)
+        .map(([name]) => name),
+    ).toEqual([]);
+  });
+});
