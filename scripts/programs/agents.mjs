@@ -4,17 +4,12 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { Failure } from '../support/failure.mjs';
-import { CACHE } from '../support/paths.mjs';
-import { npm, run } from '../support/programs.mjs';
+import { run } from '../support/programs.mjs';
 import { makeScratchFolder, removeFolder } from '../support/scratch.mjs';
+import { providePackages } from './npm-cache.mjs';
 
 export const VERSIONS = { claude: '2.1.358', codex: '0.177.3' };
 const SPECS = [`@anthropic-ai/claude-code@${VERSIONS.claude}`, `@openai/codex@${VERSIONS.codex}`];
-
-const FOLDER = path.join(CACHE, 'agents');
-const MODULES = path.join(FOLDER, 'node_modules');
-/** Written last, so that an interrupted install has none and starts over. */
-const RECEIPT = path.join(FOLDER, '.installed');
 
 const SYSTEM_PATH = '/usr/sbin:/usr/bin:/sbin:/bin';
 
@@ -26,23 +21,14 @@ const UNSHARE = [
 
 /** Installs both on first use, and starts neither. Returns their paths. */
 export function provideAgents() {
-  if (!fs.existsSync(RECEIPT) || fs.readFileSync(RECEIPT, 'utf8') !== SPECS.join(' ')) install();
+  const modules = providePackages('agents', SPECS);
   // Without its install script, Claude's own launcher is a stub. Codex's is the one that users run.
-  const native = fs.readdirSync(path.join(MODULES, '@anthropic-ai')).find((name) => name.startsWith('claude-code-'));
-  if (!native) throw new Failure(`npm installed no Claude Code for this platform in ${FOLDER}.`);
+  const native = fs.readdirSync(path.join(modules, '@anthropic-ai')).find((name) => name.startsWith('claude-code-'));
+  if (!native) throw new Failure(`npm installed no Claude Code for this platform in ${modules}.`);
   return {
-    claude: path.join(MODULES, '@anthropic-ai', native, 'claude'),
-    codex: path.join(MODULES, '@openai/codex/bin/codex.js'),
+    claude: path.join(modules, '@anthropic-ai', native, 'claude'),
+    codex: path.join(modules, '@openai/codex/bin/codex.js'),
   };
-}
-
-function install() {
-  console.log(`Installing ${SPECS.join(' and ')} from npm into ${FOLDER} (once)...`);
-  removeFolder(FOLDER);
-  fs.mkdirSync(FOLDER, { recursive: true });
-  const quiet = ['--no-audit', '--no-fund', '--loglevel=error'];
-  npm(['install', '--prefix', FOLDER, '--ignore-scripts', ...quiet, ...SPECS], { cwd: FOLDER });
-  fs.writeFileSync(RECEIPT, SPECS.join(' '));
 }
 
 /** Why this machine cannot make the namespace, if it cannot. */

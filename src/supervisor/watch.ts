@@ -1,5 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import { LedgerWatcher } from '../ledger/live/watcher';
+import { LEDGER } from '../ledger/paths';
 import type { Session } from './session';
 
 /** A role's own bookkeeping is no news to it. */
@@ -13,7 +14,7 @@ export async function onEachChange<Result>(session: Session, pass: () => Promise
   let hasNews: boolean;
   const wake = () => void news.emit('news', (hasNews = true));
   const watcher = new LedgerWatcher(session.ledger.project, {
-    changed: (paths) => paths.some((path) => NEWS.test(path)) && wake(),
+    changed: (paths) => paths.some((path) => path === LEDGER || NEWS.test(path)) && wake(),
     ready: wake,
     lost: wake,
   });

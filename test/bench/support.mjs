@@ -22,26 +22,35 @@ export async function loadSource(...modules) {
   return createRequire(import.meta.url)(outfile);
 }
 
-async function time(action) {
+/** `action.before` is not timed. */
+export async function time(action) {
+  await action.before?.();
   const started = performance.now();
   await action();
   return performance.now() - started;
 }
 
 /** Runs the two in turn, so that whatever else the machine is doing weighs on both. */
-export async function pairedRatio(ours, yardstick) {
+export async function pairedRatio(ours, yardstick, count = PAIRS) {
   const pairs = [];
-  for (let pair = 0; pair < PAIRS; pair++) pairs.push([await time(ours), await time(yardstick)]);
+  for (let pair = 0; pair < count; pair++) pairs.push([await time(ours), await time(yardstick)]);
   const [ratio, oursMs, yardstickMs] = [([a, b]) => a / b, ([a]) => a, ([, b]) => b].map((pick) =>
     median(pairs.map(pick)),
   );
   return { ratio, oursMs, yardstickMs };
 }
 
-export function report(name, { ratio, oursMs, yardstickMs }, target) {
-  const verdict = ratio <= target ? 'met' : 'MISSED';
-  console.log(
-    `${name}: ${ratio.toFixed(2)}× (${oursMs.toFixed(0)} ms against ${yardstickMs.toFixed(0)} ms), target ${target}× ${verdict}`,
-  );
-  if (ratio > target) process.exitCode = 1;
+/** Prints a figure, and fails the run where it is over its target. */
+function judge(name, figure, value, target, unit) {
+  const verdict = target === undefined ? '' : `, target ${target}${unit} ${value <= target ? 'met' : 'MISSED'}`;
+  console.log(`${name}: ${figure}${verdict}`);
+  if (value > target) process.exitCode = 1;
 }
+
+export function report(name, { ratio, oursMs, yardstickMs }, target) {
+  const figure = `${ratio.toPrecision(3)}× (${oursMs.toFixed(0)} ms against ${yardstickMs.toFixed(0)} ms)`;
+  judge(name, figure, ratio, target, '×');
+}
+
+export const reportAmount = (name, value, unit, target) =>
+  judge(name, `${Math.round(value)}${unit}`, value, target, unit);

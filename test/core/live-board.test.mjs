@@ -173,6 +173,15 @@ test('a ledger that is swapped for another in one go is followed', async () => {
   await equalsFreshRead();
 });
 
+test('more changes than the system can queue are all followed', async () => {
+  for (const title of ['One', 'Two', 'Last']) await create(title);
+  await openBoard();
+  // Linux keeps 16,384 events, and joins repeats.
+  for (let n = 0; n < 20_000; n++) fs.utimesSync(at(n % 2 ? 'draft/001-one.md' : 'draft/002-two.md'), n, n);
+  edit('draft/003-last.md', 'Last', 'Dropped');
+  await equalsFreshRead();
+});
+
 const STATES = ['draft', 'backlog', 'in-progress', 'in-review', 'rejected', 'escalated', 'done'];
 const ticketsOnDisk = () =>
   STATES.flatMap((state) =>

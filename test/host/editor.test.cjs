@@ -37,6 +37,7 @@ describe('a ticket in the editor', () => {
       'Done',
       'Show changes',
       'Proven',
+      'Landed',
       'History',
     ]);
   });

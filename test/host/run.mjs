@@ -8,7 +8,7 @@ import { Failure, script } from '../../scripts/support/failure.mjs';
 import { ROOT } from '../../scripts/support/paths.mjs';
 import { makeScratchFolder, removeFolder } from '../../scripts/support/scratch.mjs';
 import { readChannel } from '../support/workbench/logs.mjs';
-import { startSession } from '../support/workbench/session.mjs';
+import { startSession, withPayload } from '../support/workbench/session.mjs';
 
 const SUITE_MINUTES = 5;
 
@@ -50,14 +50,8 @@ async function runSuite({ page, server }, folder) {
   });
   await page.exposeFunction('codeAutomationExit', (code) => finish(code === 0 ? undefined : 'The host suite failed.'));
 
-  const url = server.urlFor(folder);
-  const remote = (file) => `vscode-remote://${url.host}${encodeURI(file)}`;
-  const payload = [
-    ['extensionDevelopmentPath', remote(ROOT)],
-    ['extensionTestsPath', remote(path.join(import.meta.dirname, 'suite.cjs'))],
-  ];
-  url.searchParams.set('payload', JSON.stringify(payload));
-  await page.goto(url.href, { waitUntil: 'commit' });
+  const files = { extensionDevelopmentPath: ROOT, extensionTestsPath: path.join(import.meta.dirname, 'suite.cjs') };
+  await page.goto(withPayload(server.urlFor(folder), files), { waitUntil: 'commit' });
 
   const late = `The host suite did not finish in ${SUITE_MINUTES} minutes.`;
   return Promise.race([finished, setTimeout(SUITE_MINUTES * 60_000, late, { ref: false })]);

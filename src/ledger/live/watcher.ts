@@ -1,6 +1,7 @@
 import { type FSWatcher, watch } from 'chokidar';
 import path from 'node:path';
 import { LEDGER } from '../paths';
+import { CrowdedFolders } from './crowded-folders';
 
 export interface LedgerEvents {
   /** Project-relative paths of files that were written, added or removed. The ledger's own stands for all of them. */
@@ -19,11 +20,14 @@ const BATCH_MS = 15;
 /** A file's time can trail the clock by a tick, or by two seconds on FAT. */
 const CLOCK_SLACK_MS = 2_000;
 const POLLING_MS = 1_000;
+/** The system drops events without a word once too many wait, so a flood puts everything in doubt. */
+const FLOOD_EVENTS = 4_000;
 
 /** Watches `.ct2/`, whether or not it exists yet. It does nothing while nothing changes, unless it has to poll. */
 export class LedgerWatcher {
   private watcher: FSWatcher;
-  private readonly pending = new Set<string>();
+  private crowded: CrowdedFolders | undefined;
+  private pending: string[] = [];
   private timer: NodeJS.Timeout | undefined;
   private isPolling = false;
   private isClosed = false;
@@ -40,6 +44,7 @@ export class LedgerWatcher {
   async close(): Promise<void> {
     this.isClosed = true;
     clearTimeout(this.timer);
+    this.crowded?.close();
     await (this.retiring ?? this.watcher.close());
   }
 
@@ -48,9 +53,18 @@ export class LedgerWatcher {
     const since = Date.now() - CLOCK_SLACK_MS;
     const folders = new Set<string>();
     let scanning = true;
+    const crowded = (this.crowded = this.isPolling
+      ? undefined
+      : new CrowdedFolders(this.project, {
+          changed: (file) => UNWATCHED.test(file) || this.note(file),
+          replaced: () => this.restart(),
+          refused: (error) => this.fail(error),
+        }));
+    const isFolder = (file: string) => folders.has(file) || crowded?.isWatching(file);
 
     return watch(path.join(this.project, LEDGER), {
-      ignored: (file) => UNWATCHED.test(relative(file)),
+      // It asks of every folder that it finds, so none can appear unseen.
+      ignored: (file) => UNWATCHED.test(relative(file)) || Boolean(crowded?.adopt(relative(file))),
       atomic: false,
       depth: 4,
       ...(this.isPolling && { backend: 'polling', pollingInterval: POLLING_MS }),
@@ -66,13 +80,14 @@ export class LedgerWatcher {
         const file = watchedPath && name && relative(path.resolve(watchedPath, name));
         if (!file || !`${file}/`.startsWith(`${LEDGER}/`) || UNWATCHED.test(file)) return;
         // A watch follows the old folder when another takes its name.
-        if (event === 'rename' && folders.has(file)) this.restart();
+        if (event === 'rename' && isFolder(file)) this.restart();
         // chokidar drops a change that keeps the size and the time, and a file that goes before it has looked.
-        else if (!folders.has(file)) this.note(file);
+        else if (!isFolder(file)) this.note(file);
       })
       .on('ready', () => {
         scanning = false;
         onReady();
+        if (crowded?.hasStrayed) this.restart();
       })
       .on('error', (error) => this.fail(error));
   }
@@ -87,6 +102,7 @@ export class LedgerWatcher {
 
   /** Watchers share their watches, so the old one has to be gone first. */
   private restart(): void {
+    this.crowded?.close();
     this.retiring ??= this.watcher.close().then(() => {
       if (this.isClosed) return;
       this.retiring = undefined;
@@ -95,10 +111,11 @@ export class LedgerWatcher {
   }
 
   private note(file: string): void {
-    this.pending.add(file);
+    if (this.isClosed) return;
+    this.pending.push(file);
     this.timer ??= setTimeout(() => {
-      const batch = [...this.pending];
-      this.pending.clear();
+      const batch = this.pending.length > FLOOD_EVENTS ? [LEDGER] : [...new Set(this.pending)];
+      this.pending = [];
       this.timer = undefined;
       this.events.changed(batch);
     }, BATCH_MS);

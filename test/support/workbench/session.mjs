@@ -50,6 +50,15 @@ export async function startSession({ vsix, settings, env, restricted, viewport, 
   }
 }
 
+/** An address that has the workbench load files of the server's, such as an extension under development. */
+export function withPayload(url, files) {
+  const payload = Object.entries(files)
+    .filter(([, file]) => file)
+    .map(([key, file]) => [key, `vscode-remote://${url.host}${encodeURI(file)}`]);
+  if (payload.length > 0) url.searchParams.set('payload', JSON.stringify(payload));
+  return url.href;
+}
+
 /** A home of its own, so that no test sees the developer's shell set-up, git settings or tokens. */
 function isolatedEnv(scratch) {
   const home = path.join(scratch, 'home');

@@ -8,7 +8,7 @@ import { readChannel } from './logs.mjs';
 import { Problems, Terminal } from './panel.mjs';
 import { ContextMenu, Dialog, Notifications } from './popups.mjs';
 import { Palette, QuickInput } from './quick-input.mjs';
-import { startSession } from './session.mjs';
+import { startSession, withPayload } from './session.mjs';
 import { until } from './until.mjs';
 
 const LOAD_TIMEOUT_MS = 90_000;
@@ -31,16 +31,18 @@ const THEMES = {
  * @param {{ width: number, height: number }} [options.viewport]
  * @param {number} [options.deviceScaleFactor]
  * @param {object} [options.env] More variables for the extension host and its terminals.
+ * @param {string} [options.beside] The folder of a second extension to load.
  * @param {string} [options.vsix] Another package than dist/ct2.vsix.
  */
-export async function openWorkbench({ folder, folders, theme = 'dark', settings, vsix = VSIX, ...options }) {
+export async function openWorkbench({ folder, folders, theme = 'dark', settings, vsix = VSIX, beside, ...options }) {
   if (!fs.existsSync(vsix)) throw new Error(`${vsix} is missing. Run \`npm run package\`.`);
   const themed = { 'workbench.colorTheme': THEMES[theme] ?? theme, ...settings };
   const session = await startSession({ ...options, vsix, settings: themed });
   try {
     const workbench = new Workbench(session, folders ?? [folder]);
     const target = folders ? writeWorkspaceFile(session.profile.folder, folders) : folder;
-    await session.page.goto(session.server.urlFor(target).href, { timeout: LOAD_TIMEOUT_MS });
+    const url = withPayload(session.server.urlFor(target), { extensionDevelopmentPath: beside });
+    await session.page.goto(url, { timeout: LOAD_TIMEOUT_MS });
     await waitUntilLoaded(session.page);
     return workbench;
   } catch (error) {
