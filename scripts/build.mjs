@@ -3,7 +3,6 @@ import { build } from 'esbuild';
 import fs from 'node:fs';
 import path from 'node:path';
 import { writeLaunchers } from './launchers.mjs';
-import { node as runNode } from './support/programs.mjs';
 
 const root = path.join(import.meta.dirname, '..');
 

@@ -17,6 +17,14 @@ export function load(cachedData?: Buffer) {
   return { ...module.exports, script };
 }
 
+function savedIn(file: string): Buffer | undefined {
+  try {
+    return fs.readFileSync(file);
+  } catch {
+    return undefined;
+  }
+}
+
 function save(file: string, script: vm.Script): void {
   try {
     fs.mkdirSync(path.dirname(file), { recursive: true });
@@ -32,7 +40,7 @@ export async function run(launcher?: string): Promise<void> {
   const name = /^[\w.-]+$/.exec(launcher ?? process.argv[2] ?? '')?.[0] ?? 'help';
   const kind = process.argv.includes('--json') ? 'json' : 'text';
   const file = path.join(__dirname, 'bytecode', `${name}-${kind}-${process.versions.v8}`);
-  const { main, script } = load(fs.existsSync(file) ? fs.readFileSync(file) : undefined);
+  const { main, script } = load(savedIn(file));
   await main(launcher);
   if (!process.exitCode && (script.cachedDataRejected !== false || Math.random() < CHANCE_OF_SAVING))
     save(file, script);

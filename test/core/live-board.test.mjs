@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { createHook } from 'node:async_hooks';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
@@ -16,6 +17,7 @@ import { seal } from '../../src/workflow/moves/seal';
 import { initLedger } from '../../src/workflow/setup/init';
 import { createTicket } from '../../src/workflow/tickets/create';
 import { cases } from '../support/effort.mjs';
+import { Project } from '../support/scratch-project.mjs';
 import { draftText, reviewText } from '../support/ticket-text.mjs';
 
 const PATIENCE = { timeout: 20_000 };
@@ -81,6 +83,33 @@ test('a change to one title reads one file and patches one card', async () => {
 
   expect(patch).toMatchObject({ cards: [{ id: '002', title: 'Renamed' }], removed: [] });
   expect(opened.mock.calls.map(([file]) => file)).toEqual([at('backlog/002-ticket-1.md')]);
+});
+
+test('while nothing changes, nothing is looked at', async () => {
+  await create('Idle');
+  await openBoard();
+  edit('draft/001-idle.md', 'Idle', 'Watched');
+  await equalsFreshRead();
+  await sleep(1_500);
+  let started = 0;
+  const hook = createHook({
+    init: (_, type) => void (started += Number(/^(FS|STATWATCHER|PROCESS)/.test(type))),
+  }).enable();
+  const looks = ['openSync', 'statSync', 'readdirSync'].map((name) => vi.spyOn(fs, name));
+  await sleep(2_500);
+  hook.disable();
+  expect([started, ...looks.map(({ mock }) => mock.calls.length)]).toEqual([0, 0, 0, 0]);
+});
+
+test('proof follows a log of claims that is rewritten to a longer one', async () => {
+  const p = await new Project(root).add('done', { checks: [[1, 'true']] });
+  await openBoard();
+  const proof = () => board.card(p.fileOf()).proof[0];
+  board.deepen([p.fileOf()]);
+  expect(proof()).toBe('proven');
+  const claims = p.read('.ct2/evidence/claims.jsonl');
+  put('evidence/claims.jsonl', claims.replaceAll('"ok": true', '"ok": false') + claims.replaceAll('001', '777'));
+  await expect.poll(proof, PATIENCE).toBe('failing');
 });
 
 test('a ticket that moves three times in a row is one card at every moment', async () => {

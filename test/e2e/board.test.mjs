@@ -161,6 +161,10 @@ test('typing survives a move by another process', async ({ workbench }) => {
   await workbench.notifications.waitFor('moved to backlog while you were typing');
   expect(await editor.text()).toContain('Typed just now');
   expect(project.list('.ct2/in-progress')).toEqual([]);
+
+  await editor.save();
+  await (await workbench.board('sidebar')).card('009', 'in-progress').getByText('Duplicate id').waitFor();
+  expect(project.read('.ct2/in-progress/009-weighted-shares.md')).toContain('Typed just now');
 });
 
 test('a deleted ledger gives way to the welcome view, and comes back', async ({ workbench }) => {

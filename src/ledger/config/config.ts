@@ -1,7 +1,7 @@
 import { isMap, isScalar, isSeq, LineCounter, type Node, parseDocument, visit } from 'yaml';
 import { paths } from '../paths';
 import type { Problem } from '../problem';
-import { depthOf, MAX_YAML_BYTES, PLAIN_YAML } from '../text/yaml-limits';
+import { isDeeperThan, MAX_YAML_BYTES, PLAIN_YAML } from '../text/yaml-limits';
 import { type AgentEntry, readAgentEntry } from './agent-settings';
 import { type Block, type Blocks, readBlock } from './auto-settings';
 import { type Setting, SETTINGS } from './settings';
@@ -58,7 +58,7 @@ const warn = (line: number, message: string): Problem => ({
 /** An alias comes back as a value that no setting takes. */
 const plainValue = (node: unknown): unknown =>
   isMap(node)
-    ? Object.fromEntries(node.items.map(({ key, value }) => [String(key), plainValue(value)]))
+    ? Object.fromEntries(node.items.map(({ key, value }) => [isScalar(key) ? key.value : '?', plainValue(value)]))
     : isSeq(node)
       ? node.items.map(plainValue)
       : isScalar(node) && node.value;
@@ -112,7 +112,9 @@ const withPlainBlanks = (text: string): string =>
 
 function limitBrokenBy(text: string): string | undefined {
   if (Buffer.byteLength(text) > MAX_YAML_BYTES) return 'The file is over 64 KiB. Move long commands into scripts.';
-  return depthOf(text) > MAX_DEPTH ? `The file is nested deeper than ${MAX_DEPTH} levels. Flatten it.` : undefined;
+  return isDeeperThan(MAX_DEPTH, withPlainBlanks(text))
+    ? `The file is nested deeper than ${MAX_DEPTH} levels. Flatten it.`
+    : undefined;
 }
 
 /** Flattens the first two levels to dotted keys. Of repeated keys the last counts. */

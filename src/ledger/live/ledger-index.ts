@@ -1,8 +1,8 @@
-import fs from 'node:fs';
 import { Ledger } from '../ledger';
 import { isTicketName } from '../listing';
 import { baseName, folderOf, idOf, paths } from '../paths';
 import { scanClaims } from '../records/claims';
+import { type LogMark, markLog } from '../records/log-mark';
 import { Catalog } from '../tickets/catalog';
 import { ticketFile, type TicketFile } from '../tickets/ticket';
 import { STATES } from '../vocabulary';
@@ -29,12 +29,14 @@ export function ticketFileAt(path: string): TicketFile | undefined {
 export class LedgerIndex {
   readonly ledger: CachedLedger;
   catalog: Catalog;
+  private claimsSeen: LogMark;
   private claimsReadTo: number;
 
   constructor({ project, workdir }: Ledger) {
     this.ledger = new CachedLedger(project, workdir);
     this.catalog = new Catalog(this.ledger);
-    this.claimsReadTo = this.claimsSize();
+    this.claimsSeen = markLog(this.ledger.absolute(paths.claims)).mark;
+    this.claimsReadTo = this.claimsSeen.size;
   }
 
   apply(changed: string[]): Impact {
@@ -68,19 +70,13 @@ export class LedgerIndex {
     });
   }
 
-  private claimsSize(): number {
-    return fs.statSync(this.ledger.absolute(paths.claims), { throwIfNoEntry: false })?.size ?? 0;
-  }
-
   private readNewClaims(impact: Impact): void {
-    const size = this.claimsSize();
-    const added =
-      size > this.claimsReadTo
-        ? scanClaims(this.ledger.absolute(paths.claims), { from: this.claimsReadTo })
-        : undefined;
+    const file = this.ledger.absolute(paths.claims);
+    const { mark, onlyGrew } = markLog(file, this.claimsSeen);
+    const added = onlyGrew ? scanClaims(file, { from: this.claimsReadTo }) : undefined;
     for (const { ticketId } of added?.claims ?? []) impact.ids.add(ticketId);
-    // With no new claim at its end, the file was rewritten.
-    impact.everything ||= !added?.claims.length;
-    this.claimsReadTo = added?.end ?? size;
+    impact.everything ||= !onlyGrew;
+    this.claimsSeen = mark;
+    this.claimsReadTo = added?.end ?? mark.size;
   }
 }

@@ -1,5 +1,6 @@
 import { type FSWatcher, watch } from 'chokidar';
 import path from 'node:path';
+import { errnoOf } from '../../system/errors';
 import { LEDGER } from '../paths';
 import { CrowdedFolders } from './crowded-folders';
 
@@ -19,6 +20,7 @@ const UNWATCHED =
 const BATCH_MS = 15;
 /** A file's time can trail the clock by a tick, or by two seconds on FAT. */
 const CLOCK_SLACK_MS = 2_000;
+const OUT_OF_WATCHES = ['ENOSPC', 'EMFILE', 'ENFILE'];
 const POLLING_MS = 1_000;
 /** The system drops events without a word once too many wait, so a flood puts everything in doubt. */
 const FLOOD_EVENTS = 4_000;
@@ -95,7 +97,7 @@ export class LedgerWatcher {
   /** The system has few watches to give, and one that it refused would leave a folder unseen for good. */
   private fail(error: unknown): void {
     this.events.lost(error);
-    if (this.isPolling) return;
+    if (this.isPolling || !OUT_OF_WATCHES.includes(errnoOf(error) ?? '')) return;
     this.isPolling = true;
     this.restart();
   }

@@ -1,13 +1,13 @@
 /** Which stretches of a long `claims.jsonl` speak of which ticket, so that a gate reads only those. */
-import fs from 'node:fs';
 import { readCache, writeCache } from '../store/cache';
 import { scanClaims } from './claims';
+import { type LogMark, markLog } from './log-mark';
+import { parseObject } from '../text/json';
 
 const NAME = 'claims.index';
 const STRETCH_BYTES = 128 * 1024;
 /** The end of the log that is read whole, before it is worth indexing. */
 const MOST_UNINDEXED_BYTES = 512 * 1024;
-const PROBE_BYTES = 1024;
 
 const wordOf = (id: string): string => id.replace(/\W/g, '_');
 
@@ -25,16 +25,17 @@ export class ClaimIndex {
   constructor(
     project: string,
     private readonly file: string,
-    { size, ino }: fs.Stats,
+    now: LogMark,
   ) {
+    const { size } = now;
     if (size <= MOST_UNINDEXED_BYTES) return;
     const saved = readCache(project, NAME) ?? '';
     const head = saved.slice(0, saved.indexOf('\n'));
-    const end = parseInt(head, 10);
-    if (end <= size && head === this.headFor(end, ino)) [this.lines, this.end] = [saved.slice(head.length), end];
+    const { end, mark } = (parseObject(head) ?? {}) as { end?: number; mark?: LogMark };
+    if (end && mark && markLog(file, mark).onlyGrew) [this.lines, this.end] = [saved.slice(head.length), end];
     if (size - this.end <= MOST_UNINDEXED_BYTES) return;
     this.extend(size);
-    writeCache(project, NAME, this.headFor(this.end, ino) + this.lines);
+    writeCache(project, NAME, JSON.stringify({ end: this.end, mark: now }) + this.lines);
   }
 
   stretchesOf(id: string): Stretch[] {
@@ -59,18 +60,6 @@ export class ClaimIndex {
       const ids = new Set(claims.map(({ ticketId }) => wordOf(ticketId)));
       if (end > this.end) this.lines += `\n${this.end}-${end} ${[...ids].join(' ')} `;
       this.end = end;
-    }
-  }
-
-  /** A log that was replaced, or edited to another length, has other bytes there. */
-  private headFor(end: number, ino: number): string {
-    const descriptor = fs.openSync(this.file, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
-    try {
-      const probe = Buffer.alloc(PROBE_BYTES);
-      fs.readSync(descriptor, probe, 0, probe.length, Math.max(0, end - probe.length));
-      return `${end} ${ino} ${probe.toString('base64')}`;
-    } finally {
-      fs.closeSync(descriptor);
     }
   }
 }

@@ -1,13 +1,13 @@
-import fs from 'node:fs';
 import nodePath from 'node:path';
 import { paths } from '../paths';
 import { ClaimIndex } from './claim-index';
 import { type Claim, scanClaims } from './claims';
+import { type LogMark, markLog } from './log-mark';
 
 /** `claims.jsonl`, remembered ticket by ticket. The file only grows, so a second look reads just what was added. */
 export class ClaimLog {
   private readonly known = new Map<string, { claims: Claim[]; end: number }>();
-  private seen: fs.Stats | undefined;
+  private seen: LogMark | undefined;
   /** After `readAll`, a ticket that is not known has no claim before this offset. */
   private allReadTo = 0;
 
@@ -44,7 +44,7 @@ export class ClaimLog {
   }
 
   private indexed(id: string): { claims: Claim[]; end: number } {
-    if (this.allReadTo > 0 || !this.seen?.isFile()) return { claims: [], end: this.allReadTo };
+    if (this.allReadTo > 0 || !this.seen?.size) return { claims: [], end: this.allReadTo };
     const index = (this.index ??= new ClaimIndex(this.project, this.file, this.seen));
     const claims = index.stretchesOf(id).flatMap((stretch) => scanClaims(this.file, { id, ...stretch }).claims);
     return { claims, end: index.end };
@@ -52,14 +52,13 @@ export class ClaimLog {
 
   /** Forgets everything if the file was replaced or rewritten. */
   private currentSize(): number {
-    const [before, now] = [this.seen, fs.statSync(this.file, { throwIfNoEntry: false })];
-    const onlyGrew = before && now?.ino === before.ino && (now.size > before.size || now.mtimeMs === before.mtimeMs);
+    const { mark, onlyGrew } = markLog(this.file, this.seen);
     if (!onlyGrew) {
       this.known.clear();
       this.allReadTo = 0;
       this.index = undefined;
     }
-    this.seen = now;
-    return now?.size ?? 0;
+    this.seen = mark;
+    return mark.size;
   }
 }

@@ -59,12 +59,15 @@ export function withStaged<T>(
   }
 }
 
+/** Staged files of this process that it could not remove. */
+export const undiscarded = new Set<string>();
+
 /** Failing here would hide what became of the write, or lose a lock that was just taken. */
 function discard(staged: string): void {
   try {
     fs.rmSync(staged, { force: true });
   } catch {
-    // The next holder of the ledger lock clears it.
+    undiscarded.add(nodePath.basename(staged));
   }
 }
 

@@ -4,7 +4,7 @@ import type { Ledger } from '../ledger';
 import { paths } from '../paths';
 import { Refusal } from '../problem';
 import { assertWritable } from '../protocol';
-import { removeFile, stagedBy } from './disk';
+import { removeFile, stagedBy, undiscarded } from './disk';
 import { type HeldLock, holderOf, tryLock } from './lock-file';
 import { finishInterrupted } from './journal';
 
@@ -38,8 +38,7 @@ export const deadLocks = (ledger: Ledger): string[] =>
 function clearStaging(ledger: Ledger): void {
   for (const name of ledger.list(paths.staging)) {
     const writer = stagedBy(name);
-    // Staging is synchronous, so none of our own is in use.
-    if (writer && (writer === process.pid || !isRunning(writer))) removeFile(ledger, `${paths.staging}/${name}`);
+    if (undiscarded.delete(name) || (writer && !isRunning(writer))) removeFile(ledger, `${paths.staging}/${name}`);
   }
 }
 

@@ -75,8 +75,8 @@ export class Frontmatter {
   list(key: string): Item[] {
     const field = this.field(key);
     if (!field) return [];
-    const flow = field.raw.startsWith('[') ? (readYaml(field) ?? splitFlowList(field)) : undefined;
-    if (Array.isArray(flow)) return flow.map((value) => ({ value: String(value), line: field.line }));
+    const flow = field.raw.startsWith('[') ? readFlowList(field) : undefined;
+    if (flow) return flow.map((value) => ({ value, line: field.line }));
 
     const items = field.nested.flatMap((text, index) => {
       const item = LIST_ITEM.exec(text);
@@ -113,14 +113,19 @@ const isNestedContent = (line: string): boolean => /^[\s\-\]}]/.test(line) && !i
 function readYaml({ key, raw, nested }: Field): unknown {
   const document = parseDocument([`${key}: ${raw}`, ...nested].join('\n'), PLAIN_YAML);
   try {
-    return document.errors.length > 0 ? undefined : (document.toJS() as Record<string, unknown>)[key];
+    // Otherwise a key that is itself a map is written out as text, in exponential time.
+    return document.errors.length > 0
+      ? undefined
+      : (document.toJS({ mapAsMap: true }) as Map<string, unknown>).get(key);
   } catch {
     // YAML takes a glob such as *.js for an alias.
     return undefined;
   }
 }
 
-function splitFlowList({ raw }: Field): string[] | undefined {
-  const inner = /^\[(.*)\]$/.exec(readScalar(raw).value)?.[1];
+function readFlowList(field: Field): string[] | undefined {
+  const list = readYaml(field);
+  if (Array.isArray(list) && list.every((item) => typeof item === 'string')) return list;
+  const inner = /^\[(.*)\]$/.exec(readScalar(field.raw).value)?.[1];
   return inner?.split(',').map((item) => readScalar(item.trim()).value);
 }

@@ -1,5 +1,5 @@
 /** What has to hold before untrusted text goes to a YAML parser. */
-import { parseDocument, visit } from 'yaml';
+import { CST, Lexer, parseDocument, Parser, visit } from 'yaml';
 
 export const MAX_YAML_BYTES = 64 * 1024;
 const MAX_DEPTH = 16;
@@ -10,13 +10,15 @@ export const PLAIN_YAML = { schema: 'failsafe', uniqueKeys: false, prettyErrors:
 
 export const KEY = /^(\w[\w-]*) ?:/;
 /** Plain text to us, whatever YAML would make of the quotes and brackets inside it. */
-const QUOTED_FIELD = /^\w[\w-]* ?:\s*(["']).*\1$/s;
+const QUOTED_FIELD = /^\w[\w-]* ?:[ \t]*(["'])[^\n]*\1$/;
 
 /** Why a frontmatter block is not read, if it is not. */
 export function limitBrokenBy(block: string): string | undefined {
   if (Buffer.byteLength(block) > MAX_YAML_BYTES) return 'The frontmatter is over 64 KiB. Move long text into the body.';
   if (hasLongGap(block)) return 'The frontmatter has over 1,000 blank characters in a row. Remove them.';
-  if (depthOf(block) > MAX_DEPTH) return `The frontmatter is nested deeper than ${MAX_DEPTH} levels. Flatten it.`;
+  // Each field is read by itself, so a bracket that one leaves open is nothing to the next.
+  if (block.split(/\n(?=\w[\w-]* ?:)/).some((field) => !QUOTED_FIELD.test(field) && isDeeperThan(MAX_DEPTH, field)))
+    return `The frontmatter is nested deeper than ${MAX_DEPTH} levels. Flatten it.`;
   if (usesAliases(block)) return 'The frontmatter uses YAML aliases, which are not read. Write the values out.';
   return undefined;
 }
@@ -25,25 +27,16 @@ export function limitBrokenBy(block: string): string | undefined {
 const hasLongGap = (block: string): boolean =>
   block.length > MAX_GAP && (block.match(/\s{2,}/g) ?? []).some((gap) => gap.length > MAX_GAP);
 
-/** Measured on the text, because parsing deep YAML is itself the danger. */
-export function depthOf(block: string): number {
-  const indents: number[] = [];
-  let deepest = 0;
-  let brackets = 0;
-  for (const line of block.split('\n')) {
-    const indent = line.search(/\S/);
-    if (indent === -1) continue;
-    if (indent === 0 && KEY.test(line)) brackets = 0;
-    while (indents.length > 0 && indents.at(-1)! >= indent) indents.pop();
-    indents.push(indent);
-    deepest = Math.max(deepest, indents.length + (/^\s*((?:- +){2,})/.exec(line)?.[1]!.split('-').length ?? 0));
-    if (brackets === 0 && (QUOTED_FIELD.test(line) || !/(^|[:-])\s*[[{]/.test(line.trimStart()))) continue;
-    for (const [bracket] of line.matchAll(/[[\]{}]/g)) {
-      brackets = Math.max(0, brackets + ('[{'.includes(bracket) ? 1 : -1));
-      deepest = Math.max(deepest, indents.length + brackets);
-    }
+/** Measured on the tokens, because building deep YAML is itself the danger. */
+export function isDeeperThan(limit: number, yaml: string): boolean {
+  // Each level takes one of these, and most text has too few to need a parser.
+  if (yaml.split(/[[{?:-]/, limit + 2).length <= limit + 1) return false;
+  const parser = new Parser();
+  for (const lexeme of new Lexer().lex(yaml)) {
+    Array.from(parser.next(lexeme));
+    if (parser.stack.length > limit && parser.stack.filter(CST.isCollection).length > limit) return true;
   }
-  return deepest;
+  return false;
 }
 
 function usesAliases(block: string): boolean {

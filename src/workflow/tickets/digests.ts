@@ -36,7 +36,8 @@ export function digestsIn(catalog: Catalog, state: State): Digest[] {
   const isLarge = names.length >= LARGE_FOLDER;
   const saved = isLarge ? parseObject(readCache(ledger.project, `${state}.json`))?.digests : undefined;
   const known = new Map<string, Digest>();
-  for (const digest of (saved ?? []) as Digest[]) known.set(digest[0], digest);
+  for (const row of Array.isArray(saved) ? saved : [])
+    if (Array.isArray(row)) known.set(row[0] as string, row as Digest);
 
   const [folder, now] = [ledger.absolute(paths.state(state)), Date.now()];
   const digests: Digest[] = [];

@@ -31,6 +31,9 @@ const draft = (...fields) => draftText({ id: '002', fields });
 test.each([
   ['frontmatter of 1 MB', DRAFT, draft(`x: [${'a,'.repeat(500_000)}]`), '64 KiB'],
   ['frontmatter 30,000 deep', DRAFT, draft(`x: ${'['.repeat(30_000)}`), 'deeper than 16'],
+  ['keys 300 deep', DRAFT, draft(`x:\n  ${'? '.repeat(300)}a`), 'deeper than 16'],
+  ['depth behind an anchor', DRAFT, draft(`x: &a ${'['.repeat(40)}`), 'deeper than 16'],
+  ['depth behind quotes', CONFIG, `x: ${'["]",'.repeat(5_000)}`, 'deeper than 64'],
   ['aliases that multiply', DRAFT, draft('a0: &a0 x', ...LAUGHS), 'aliases'],
   ['60,000 blank lines in frontmatter', DRAFT, draft('\n'.repeat(60_000)), 'blank characters'],
   ['settings of 1 MB', CONFIG, `x: [${'a,'.repeat(500_000)}]`, '64 KiB'],
@@ -41,4 +44,18 @@ test.each([
   p.write(file, text);
   const { code, stderr } = p.ct2('seal', '002');
   expect([code > 0, stderr, p.stateOf('002')]).toEqual([true, expect.stringContaining(limit), 'draft']);
+});
+
+test.each([
+  ['keys that are maps', CONFIG, `x: ${'{'.repeat(60)}a${'}'.repeat(60)}`],
+  ['a placeholder in a list', DRAFT, draft('touched-files: [{{dir}}]')],
+  ['brackets in a block of text', DRAFT, draft(`x-note: |${'\n  see: [0, 1) here'.repeat(20)}`)],
+])('%s are within the limits, and read without a word', (_, file, text) => {
+  const p = withSmallHeap();
+  p.write(file, text);
+  const { stderr, json } = p.ct2('status', '--json');
+  expect([stderr, json.tickets.filter(({ problems }) => problems.some(({ code }) => code === 'frontmatter'))]).toEqual([
+    '',
+    [],
+  ]);
 });

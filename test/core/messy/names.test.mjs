@@ -71,13 +71,3 @@ test('in a folder that a shell would trip on, a 40 KB ticket reaches its agent w
   ok(p, 'forge', '--once');
   expect([p.stateOf(), calls().map(({ prompt }) => prompt.includes(context))]).toEqual(['in-review', [true, true]]);
 });
-
-test('revising a ticket whose agent is at work stops the agent, and keeps the work', async () => {
-  const p = await withAgents({ build: { write: WORK, sh: 'touch "$CT2_PROJECT/../written"', wait: 'never' } });
-  const forge = p.start('forge', '--once');
-  await expect.poll(() => p.exists('../written'), { timeout: 90_000 }).toBe(true);
-  const refused = await p.start('revise', '--from=in-progress', '001');
-  console.log(refused);
-  await p.start('put-back', '001');
-  await forge;
-});

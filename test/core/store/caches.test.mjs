@@ -54,6 +54,7 @@ test('no change hides behind it, however new or old', async () => {
 test.each([
   ['cut short', (text) => text.slice(0, text.length / 2)],
   ['of another release', (text) => text.replace(/^ct2 .*/, 'ct2 0.0.0').replaceAll('Title', 'Stale')],
+  ['of another shape', (text) => text.replace('"digests":[', '"digests":[null,5,')],
   ['not JSON', (text) => text.replace('{', '')],
 ])('a cache that is %s is passed over', (_, spoil) => {
   const expected = listedAfresh();
@@ -74,5 +75,7 @@ test('the index of a long claims.jsonl loses no claim, as the file grows or is r
   fs.appendFileSync(p.path(CLAIMS), own + others(3000) + own);
   expect(found()).toBe(4);
   p.write(CLAIMS, `\n${others(4000)}${own}${others(6000)}`);
+  expect(found()).toBe(1);
+  p.write(CLAIMS, `\n${own}${others(10_000)}`);
   expect(found()).toBe(1);
 });

@@ -4,7 +4,7 @@ import { planOf } from '../../../src/workflow/canvas/plan';
 import { tokenOf } from '../../../src/workflow/canvas/token';
 import { proposalOf } from '../../../src/workflow/canvas/view';
 import { canvasSpec } from '../../support/canvas-spec.mjs';
-import { deadPid, LONG_AGO } from '../../support/scratch-project.mjs';
+import { CONFIG, deadPid, LONG_AGO } from '../../support/scratch-project.mjs';
 import { reviewText } from '../../support/ticket-text.mjs';
 
 const BOUND = { checks: [[1, 'true']] };
@@ -89,6 +89,8 @@ export const WRITERS = [
 
   ['new Another', 'draft'],
   ['follow-up 001', 'done', { project: { checks: [[1, 'test -e src/app.js']] }, prepare: inTurn((p) => p.remove('src/app.js'), (p) => p.ct2('recheck')) }],
+  ['gate', 'draft', { prepare: (p) => p.edit(CONFIG, /$/, 'gates:\n  lint: "true"\n'), repeats: RUNS }],
+  ['gate --adopt', 'draft', { prepare: (p) => p.write('package.json', '{"scripts": {"lint": "true"}}') }],
   ['plan 001', 'in-progress'],
   ['tick 001 1 2', 'in-progress', { project: BOUND, repeats: RUNS }],
   ['untick 001 1', 'ready'],
@@ -167,7 +169,7 @@ export const WITHOUT_ROW = {
     'git-submit', 'git-finalize', 'pr-review', 'pr-respond', 'pr-merge-ready', 'issue-adopt', 'issue-mirror',
   ],
   'need a terminal, or serve or supervise an agent': [
-    'self-review', 'agent', 'mcp', 'helm', 'forge', 'lens-cc', 'lens-cx', 'run', 'stop', 'helm-auto', 'autoplan', 'gate',
+    'self-review', 'agent', 'mcp', 'helm', 'forge', 'lens-cc', 'lens-cx', 'run', 'stop', 'helm-auto', 'autoplan',
     ...['full', 'sweep', 'clean', 'prd', 'milestone', 'design', 'resume', 'pause', 'stop'].map((name) => `auto ${name}`),
   ],
 };
