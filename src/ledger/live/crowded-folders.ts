@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isMissing } from '../../system/errors';
-import { baseName, folderOf, paths } from '../paths';
+import { baseName, folderOf, LEDGER, paths } from '../paths';
 import { messageFolder } from '../records/message';
 import { MAILBOXES } from '../vocabulary';
 
@@ -31,12 +31,18 @@ export interface CrowdEvents {
  */
 export class CrowdedFolders {
   private readonly watches = new Map<string, { watch: fs.FSWatcher; inode: number }>();
+  private root: fs.FSWatcher | undefined;
   private isClosed = false;
 
   constructor(
     private readonly project: string,
     private readonly events: CrowdEvents,
   ) {
+    // chokidar can miss a ledger that comes back just as it finds it gone.
+    this.attempt(() => {
+      this.root = fs.watch(project, (event, name) => event === 'rename' && name === LEDGER && events.replaced());
+      this.root.on('error', events.replaced);
+    });
     for (const folder of CROWDED) this.open(folder);
   }
 
@@ -65,6 +71,7 @@ export class CrowdedFolders {
 
   close(): void {
     this.isClosed = true;
+    this.root?.close();
     for (const { watch } of this.watches.values()) watch.close();
   }
 
@@ -74,7 +81,7 @@ export class CrowdedFolders {
 
   private open(folder: string): boolean {
     if (this.isClosed || this.watches.has(folder)) return false;
-    try {
+    return this.attempt(() => {
       const inode = this.inodeOf(folder);
       const watch = fs.watch(path.join(this.project, folder), (event, name) => {
         const file = `${folder}/${name}`;
@@ -85,6 +92,12 @@ export class CrowdedFolders {
       });
       // Windows reports a deleted folder as an error.
       this.watches.set(folder, { watch: watch.on('error', this.events.replaced), inode });
+    });
+  }
+
+  private attempt(watch: () => void): boolean {
+    try {
+      watch();
       return true;
     } catch (error) {
       if (!isMissing(error)) queueMicrotask(() => this.events.refused(error));

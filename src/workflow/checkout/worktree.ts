@@ -43,9 +43,12 @@ async function vacate(ledger: Ledger, git: Git, ticket: Ticket): Promise<string>
   throw new Refusal('git', `${ticket.branch} is checked out here, and git could not switch to ${base}: ${failure}`);
 }
 
-function freeFolder(ledger: Ledger, mainRoot: string, { stem }: Ticket): string {
+function usualFolder(ledger: Ledger, mainRoot: string, { stem }: Ticket): string {
   const { worktreeFolder } = ledger.config;
-  const wanted = path.join(worktreeFolder ? ledger.absolute(worktreeFolder) : `${mainRoot}.worktrees`, stem);
+  return path.join(worktreeFolder ? ledger.absolute(worktreeFolder) : `${mainRoot}.worktrees`, stem);
+}
+
+function freeFolder(wanted: string): string {
   for (let count = 1; ; count++) {
     const root = count === 1 ? wanted : `${wanted}-${count}`;
     if (!fs.existsSync(root)) return root;
@@ -77,15 +80,18 @@ export async function openWorktree(ledger: Ledger, ticket: Ticket): Promise<Open
     const [mainRoot, holder] = [await rootOf(git), await checkoutOf(git, branch)];
     const created = holder === undefined || holder === mainRoot;
     if (holder === mainRoot) opened.notes.push(await vacate(ledger, git, ticket));
-    const root = created ? freeFolder(ledger, mainRoot, ticket) : holder;
+    const usual = usualFolder(ledger, mainRoot, ticket);
+    const root = created ? freeFolder(usual) : holder;
     const added = created ? await git.attempt('worktree', 'add', '--quiet', root, branch) : undefined;
     if (added?.ok === false)
       throw new Refusal(
         'git',
         `Git could not make ${root}: ${added.failure}. worktree_folder in harness.yaml names another place.`,
       );
-    Object.assign(opened, { branch, warnings, created, path: await twinIn(git, root) });
-    worktreeRecord.write(ledger, id, { root: fs.realpathSync(root), workdir: opened.path, made: created });
+    // One in our usual place is ours, from a command that was killed before it could say so.
+    const made = created || path.relative(root, usual) === '';
+    Object.assign(opened, { branch, warnings, created: made, path: await twinIn(git, root) });
+    worktreeRecord.write(ledger, id, { root: fs.realpathSync(root), workdir: opened.path, made });
   }
   opened.notes.push(...(await unpark(ledger, new Git(opened.path), id)));
   return opened;

@@ -5,6 +5,7 @@ import { paths } from '../../ledger/paths';
 import { rawText } from '../../ledger/text/body';
 import { parseObject } from '../../ledger/text/json';
 import type { Ticket } from '../../ledger/tickets/ticket';
+import { errnoOf } from '../../system/errors';
 import { check, type Check } from './check';
 
 const Lint = z.object({
@@ -35,12 +36,17 @@ function fromPython(pattern: string): RegExp {
 }
 
 /** Undefined for a bad pattern, and for one that backtracks without end: only `vm` can interrupt a regular expression. */
-function search(pattern: string, text: string): boolean | undefined {
+function search(pattern: string, text: string, attempt = 1): boolean | undefined {
   if (runaways.has(pattern)) return undefined;
+  const before = process.cpuUsage();
   try {
     sandbox = Object.assign(sandbox ?? vm.createContext(), { expression: fromPython(pattern), text });
     return vm.runInContext('expression.test(text)', sandbox, { timeout: TIME_LIMIT_MS }) as boolean;
-  } catch {
+  } catch (error) {
+    // On a busy machine the time can pass with the pattern hardly run.
+    const wasStarved = process.cpuUsage(before).user / 1000 < TIME_LIMIT_MS / 10;
+    if (wasStarved && errnoOf(error) === 'ERR_SCRIPT_EXECUTION_TIMEOUT' && attempt < 3)
+      return search(pattern, text, attempt + 1);
     runaways.add(pattern);
     return undefined;
   }

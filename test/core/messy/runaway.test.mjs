@@ -58,8 +58,8 @@ test.each(['*a'.repeat(40), '**/a/'.repeat(40), '{a,a}'.repeat(100), '*+(a|aa)',
 
 test('thousands of runaway lints leave the advice of the first', async () => {
   const p = await project();
-  const patterns = ['trains', ...Array.from({ length: 5000 }, (_, index) => `(.+)+@${index}`)];
+  const patterns = ['Uploads', ...Array.from({ length: 5000 }, (_, index) => `(.+)+@${index}`)];
   const lints = patterns.map((pattern) => ({ id: 'a', pattern, mode: 'must-not-match', advice: pattern }));
   p.write('.ct2/config/planning-lints.json', JSON.stringify({ lints }));
-  expect(sealMessages(draftText(), p)).toEqual(['trains']);
+  expect(sealMessages(draftText(), p)).toEqual(['Uploads']);
 });

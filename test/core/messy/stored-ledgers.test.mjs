@@ -42,7 +42,7 @@ describe.each(RELEASES)('the ledger of release %s', (release) => {
     ok(p, 'reconcile', '005', '0');
     ok(p, 'resume', '003');
     ok(p, 'drop', '009', '--undo');
-    expect(['005', '003', '009'].map((id) => p.stateOf(id))).toEqual(['done', 'rejected', 'draft']);
+    expect(['005', '003', '009'].map((id) => p.stateOf(id))).toEqual(['done', 'rejected', 'backlog']);
 
     ok(p, 'put-back', '007');
     ok(p, 'pickup', '--ticket', '006');

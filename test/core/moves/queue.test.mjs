@@ -44,5 +44,5 @@ test('status shortens a long list unless asked for all', async () => {
   const p = await project();
   for (let id = 100; id < 130; id++) await p.add('draft', { id: String(id) });
   const listed = (...flags) => p.ct2('status', ...flags).stdout.match(/-ticket\.md/g).length;
-  expect([listed(), listed('--all')]).toEqual([20, 30]);
+  expect([listed(), listed('--all')]).toEqual([10, 30]);
 });

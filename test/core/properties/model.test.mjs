@@ -114,6 +114,9 @@ const steps = fc.array(
   { maxLength: 70, size: 'max' },
 );
 
+/** What a short run may not come upon. */
+const RARE = ['seal', 'pickup', 'put back', 'put back', 'drop', 'drop'].map((action) => ({ action, pick: 0 }));
+
 /** Read with no code of the product. */
 const ticketsOnDisk = (p) =>
   STATES.flatMap((state) =>
@@ -190,7 +193,7 @@ test(
         ).toEqual([]);
       }
     });
-    await fc.assert(property, cases(10));
+    await fc.assert(property, { ...cases(10), examples: [[RARE]] });
     tally(`Model: ${JSON.stringify(played)}`);
     const untried = Object.keys(RULES).filter((name) => !played[name]?.allowed || !played[name].refused);
     expect(untried).toEqual([]);

@@ -86,7 +86,7 @@ function expectWholeTickets(p, before, after, { steps }, where) {
 }
 
 async function sweep(line, stage, row = {}) {
-  const { always, steps, mends, repeats, exit = 0 } = row;
+  const { always, steps, handsOver, mends, repeats, exit = 0 } = row;
   const { p, args } = await setUp(line, stage, row);
   const reset = checkpoint(p);
   const before = { state: stateOf(p, row), tickets: ticketsOf(p), all: stateOf(p) };
@@ -102,7 +102,8 @@ async function sweep(line, stage, row = {}) {
   expect(stateOf(p), 'the row must write').not.toEqual(before.all);
   if (!line.startsWith('migrate')) expect(after.problems).toEqual([]);
 
-  const some = fc.shuffledSubarray(faults, { minLength: SAMPLE, maxLength: SAMPLE });
+  const length = Math.min(SAMPLE, faults.length);
+  const some = fc.shuffledSubarray(faults, { minLength: length, maxLength: length });
   const seed = SEED + WRITERS.findIndex(([each]) => each === line);
   const endings = new Set();
   for (const fault of IS_SOAK || always ? faults : fc.sample(some, { seed, numRuns: 1, unbiased: true })[0]) {
@@ -129,11 +130,11 @@ async function sweep(line, stage, row = {}) {
     const isFinished = same(state(), after.state);
     endings.add(isFinished ? 'finished' : 'undone');
     if (!isFinished && !steps && !mends) expect(state(), `whole or not at all: ${where}`).toEqual(before.state);
-    if (!isFinished || mends) {
+    if ((!isFinished && !handsOver) || mends) {
       const again = await run(p, args);
       expect(again.code, `${where}, then ${again.stderr}`).toBe(exit);
-      expect(state(), `after a second attempt: ${where}`).toEqual(after.state);
       if (mends) await withLedgerLock(p.ledger, () => undefined, { anyProtocol: true });
+      expect(state(), `after a second attempt: ${where}`).toEqual(after.state);
       expect(await problemsIn(p), where).toEqual(after.problems);
     }
     // A process that lives on clears its own the next time that it takes the lock.

@@ -66,6 +66,7 @@ function sealCutShort(p) {
  *   project   the options of `projectAt`
  *   always    every fault is tried in every run, and not only in a soak
  *   steps     it makes several changes, each of them whole, and running it again makes the rest
+ *   handsOver the ticket that it began is finished by the ordinary commands, and not by running it again
  *   mends     it starts from a ledger that is not sound, so only running it again has to make one
  *   repeats   the files that each attempt adds to
  *   exit      its exit code, if not 0
@@ -148,13 +149,13 @@ export const WRITERS = [
 
   ['git-start 001', 'backlog', { steps: true, project: BRANCH, prepare: first('pickup') }],
   ['put-back 001 --json', 'in-progress', { steps: true, project: BRANCH, prepare: editCode }],
-  ['unpark 001', 'in-progress', { steps: true, project: BRANCH, prepare: inTurn(editCode, first('put-back 001'), first('pickup')) }],
+  ['unpark', 'backlog', { steps: true, project: BRANCH, prepare: inTurn(editCode, first('pickup --park')) }],
   ['worktree 001', 'in-review', { steps: true, project: WORK, prepare: (p) => p.git('switch', 'main') }],
   ['review-enter 001 --json', 'ready', { steps: true, project: WORK }],
   ['refresh 001', 'in-review', { steps: true, project: WORK, prepare: (p) => [p.git('switch', 'main'), p.commit({ 'other.js': '' })] }],
   ['land 001 --local', 'done', { steps: true, project: WORK }],
   ['git-cleanup 001', 'rejected', { steps: true, project: WORK }],
-  ['quick Reword --check true', null, { steps: true, project: BRANCH, prepare: editCode, repeats: RUNS }],
+  ['quick Reword --check true', null, { steps: true, handsOver: true, project: BRANCH, prepare: editCode, repeats: RUNS }],
 ];
 
 /** The commands with no row, by reason. */
