@@ -54,7 +54,7 @@ export class BacklogProject {
   }
 
   run(...args) {
-    run(this.program, args, { cwd: this.folder, stdio: ['ignore', 'ignore', 'inherit'] });
+    run(this.program, args, { cwd: this.folder, stdio: ['ignore', 'ignore', 'pipe'] });
   }
 
   retitle(number, title) {

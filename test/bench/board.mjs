@@ -10,7 +10,7 @@ import { median, report, reportAmount, time } from './support.mjs';
 
 const OPENINGS = 3;
 const CHANGES = 9;
-const IDLE_MS = 20_000;
+const IDLE_MS = 4_000;
 const PATIENCE = { timeout: 300_000 };
 const QUERY = 'retry uploads 42';
 
@@ -79,31 +79,33 @@ async function withWindow(folder, use) {
 
 async function atRest(probe) {
   await probe('rest');
-  await sleep(IDLE_MS);
-  const before = await probe();
-  await sleep(IDLE_MS);
-  const { cpuMs, mebibytes } = await probe();
-  return { idleMs: cpuMs - before.cpuMs, mebibytes };
-}
-
-/** In a window that has just opened, so the ledger is still being read. */
-async function openBoard(workbench) {
-  await workbench.palette.run('CT2: Open Board');
-  let board;
-  const openMs = await time(async () => {
-    board = await workbench.board('editor');
-    await board.root.locator('[data-ticket]').first().waitFor();
+  const idleMs = await medianOf(5, async () => {
+    const before = await probe();
+    await sleep(IDLE_MS);
+    return (await probe()).cpuMs - before.cpuMs;
   });
-  return { board, openMs };
+  return { idleMs, mebibytes: (await probe()).mebibytes };
 }
 
-async function measureOurs({ ours, count }) {
-  const openings = [];
-  while (openings.length < OPENINGS - 1) openings.push((await withWindow(ours.folder, openBoard)).openMs);
-  return withWindow(ours.folder, async (workbench, probe) => {
-    const { board, openMs } = await openBoard(workbench);
+async function timeOpening(workbench) {
+  await workbench.palette.run('View: Close All Editors');
+  await sleep(1_000);
+  await workbench.palette.run('CT2: Open Board');
+  return time(async () => (await workbench.board('editor')).root.locator('[data-ticket]').first().waitFor());
+}
+
+const measureOurs = ({ ours, count }) =>
+  withWindow(ours.folder, async (workbench, probe) => {
+    const firstOpenMs = await timeOpening(workbench);
     const startBlockedMs = (await probe()).blockedMs;
-    await board.frame.locator('main[aria-busy="true"]').waitFor({ state: 'detached', ...PATIENCE });
+    const loaded = async () => {
+      const board = await workbench.board('editor');
+      await board.frame.locator('main[aria-busy="true"]').waitFor({ state: 'detached', ...PATIENCE });
+      return board;
+    };
+    // Backlog.md's server has started by the time that its page is timed, and so has our window.
+    const openMs = await medianOf(OPENINGS, () => loaded().then(() => timeOpening(workbench)));
+    const board = await loaded();
     const file = `.ct2/draft/${count}-ticket.md`;
     const changeMs = await medianOf(CHANGES, (index) =>
       changeToScreen(board.frame, `Changed ${index}`, () =>
@@ -114,9 +116,8 @@ async function measureOurs({ ours, count }) {
     const keys = await slowestKey(board);
     const { blockedMs } = await probe();
     const rest = await atRest(probe);
-    return { openMs: median([...openings, openMs]), changeMs, nodes, startBlockedMs, blockedMs, ...keys, ...rest };
+    return { firstOpenMs, openMs, changeMs, nodes, startBlockedMs, blockedMs, ...keys, ...rest };
   });
-}
 
 async function measureTheirs({ theirs, count }) {
   const browser = await launchBrowser();
@@ -147,13 +148,14 @@ export async function benchBoard(small, large) {
   const [few, ours] = [await measureOurs(small), await measureOurs(large)];
   const title = `board at ${large.count}`;
   report(`${title}, open to first cards, to ours at ${small.count}`, ratioOf(ours.openMs, few.openMs), 1.5);
+  report(`${title}, the same in a window that has just started`, ratioOf(ours.firstOpenMs, few.firstOpenMs), 1.5);
   reportAmount(`${title}, DOM nodes`, ours.nodes, '', 5_000);
   reportAmount(`${title}, a key of a search`, ours.keyMs, ' ms', 50);
-  reportAmount(`${title}, the slowest key`, ours.slowestKeyMs, ' ms');
+  reportAmount(`${title}, the slowest key`, ours.slowestKeyMs, ' ms', 50);
   reportAmount(`${title}, memory added to the host`, ours.mebibytes - bare.mebibytes, ' MiB', 100);
   reportAmount(`${title}, the host's longest block after the first cards`, ours.blockedMs, ' ms', 50);
-  report(`${title}, its longest before, to a window without CT2`, ratioOf(ours.startBlockedMs, bare.blockedMs));
-  report(`${title}, the host's idle work, to a window without CT2`, ratioOf(ours.idleMs, bare.idleMs));
+  report(`${title}, its longest before, to a window without CT2`, ratioOf(ours.startBlockedMs, bare.blockedMs), 1.5);
+  report(`${title}, the host's idle work, to a window without CT2`, ratioOf(ours.idleMs, bare.idleMs), 1.5);
 
   const theirs = await measureTheirs(large);
   report(`${title}, open to first cards, to Backlog.md`, ratioOf(ours.openMs, theirs.openMs), 0.1);

@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ROOT } from '../../scripts/support/paths.mjs';
+import { removeFolder } from '../../scripts/support/scratch.mjs';
 import { draftText } from '../support/ticket-text.mjs';
 import { idOf } from './ledgers.mjs';
 import { pairedRatio, report, reportAmount } from './support.mjs';
@@ -47,16 +48,20 @@ function commandsOn(project, count) {
 
 export async function benchCommands({ ours, theirs, count }) {
   const isJudged = count === TARGET_SIZE;
+  const forget = () => removeFolder(path.join(ours.folder, '.ct2', '.cache'));
   await sleep(SETTLE_MS);
   for (const [name, { args, before, theirs: rival }] of Object.entries(commandsOn(ours, count))) {
     const title = `${name} at ${count}`;
     const command = Object.assign(() => node([CT2, ...args()], ours.folder), { before });
-    report(`${title}, its first run`, await pairedRatio(command, () => node(['-e', '0']), 1));
+    forget();
+    report(`${title}, with no cache`, await pairedRatio(command, () => node(['-e', '0']), 1));
     report(title, await pairedRatio(command, () => node(['-e', '0'])), isJudged ? TARGETS[name] : undefined);
     const pairs = count > TARGET_SIZE ? 1 : 3;
     if (rival) report(`${title}, to Backlog.md`, await pairedRatio(command, () => theirs.run(...rival()), pairs));
 
+    // With nothing remembered, which takes the most.
     before?.();
+    forget();
     const peak =
       node(['--import', PRINT_PEAK, CT2, ...args()], ours.folder)
         .trim()

@@ -67,7 +67,8 @@ export const acVerify: CommandSpec = {
               ? `${tally} Failed: ${named(failed)}.`
               : tally,
         );
-        failIf(failed.length > 0);
+        // A run can pass and prove nothing, which leaves its criterion unticked.
+        failIf(failed.length > 0 || Boolean(tick && results.some(({ ac }) => !passed.includes(ac))));
       }),
 };
 

@@ -30,7 +30,8 @@ function cardLine(card: Card): string {
 function stateBlock(catalog: Catalog, state: State, most: number, landings: KnownLandings): string[] {
   const count = catalog.count(state);
   const cards = firstTickets(catalog, state, most, landings)
-    .map((ticket) => describeCard(catalog, ticket, { landings }))
+    // A draft's line says nothing of its seal gate.
+    .map((ticket) => describeCard(catalog, ticket, { landings, shallow: state === 'draft' }))
     .sort(compareCards);
   const rest = count > cards.length ? [`… and ${count - cards.length} more (--all lists them)`] : [];
   return [`${state} (${count})`, ...[...cards.map(cardLine), ...rest].map((line) => `  ${line}`)];

@@ -72,7 +72,8 @@ export function describeCard(
 ): Card {
   const { ledger } = catalog;
   const { path, name, id, state, title, priority, sealed, round } = ticket;
-  const blockers = blockersOf(catalog, ticket, { work, landings }).map(({ code, message, line, path }) => ({
+  const stops = shallow && !ticket.fault ? [] : blockersOf(catalog, ticket, { work, landings });
+  const blockers = stops.map(({ code, message, line, path }) => ({
     code,
     message,
     line,

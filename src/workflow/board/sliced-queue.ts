@@ -1,5 +1,5 @@
 /** The longest that one turn may keep the event loop from anything else. */
-const SLICE_MS = 20;
+const SLICE_MS = 12;
 
 /** Works through items a slice at a time, urgent ones first. It holds no timer while it is empty. */
 export class SlicedQueue<Item> {

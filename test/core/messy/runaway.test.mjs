@@ -6,7 +6,7 @@ import { flatGlob } from '../../../src/ledger/text/glob';
 import { Catalog } from '../../../src/ledger/tickets/catalog';
 import { Ticket, ticketFile } from '../../../src/ledger/tickets/ticket';
 import { parseSpec } from '../../../src/workflow/canvas/lifecycle';
-import { sealProblems } from '../../../src/workflow/moves/seal';
+import { sealAdvice, sealProblems } from '../../../src/workflow/moves/seal';
 import { touchedBy } from '../../../src/workflow/tickets/touched-files';
 import { project } from '../../support/scratch-project.mjs';
 import { draftText, reviewText } from '../../support/ticket-text.mjs';
@@ -15,10 +15,9 @@ const guarded = (work) => vm.runInNewContext('work()', { work }, { timeout: 60_0
 const filled = (unit) => unit.repeat(1_000_000 / unit.length);
 
 const empty = await project();
-const sealMessages = (text, { ledger } = empty) =>
-  guarded(() => sealProblems(new Catalog(ledger), new Ticket(ticketFile('draft', '001-ticket.md'), text))).map(
-    ({ message }) => message,
-  );
+const draftOf = (text) => new Ticket(ticketFile('draft', '001-ticket.md'), text);
+const sealMessages = (text) =>
+  guarded(() => sealProblems(new Catalog(empty.ledger), draftOf(text))).map(({ message }) => message);
 
 test.each([
   ['blanks before a word', `${filled(' ')}x`],
@@ -61,5 +60,6 @@ test('thousands of runaway lints leave the advice of the first', async () => {
   const patterns = ['Uploads', ...Array.from({ length: 5000 }, (_, index) => `(.+)+@${index}`)];
   const lints = patterns.map((pattern) => ({ id: 'a', pattern, mode: 'must-not-match', advice: pattern }));
   p.write('.ct2/config/planning-lints.json', JSON.stringify({ lints }));
-  expect(sealMessages(draftText(), p)).toEqual(['Uploads']);
+  const advice = guarded(() => sealAdvice(p.ledger, draftOf(draftText())));
+  expect(advice.map(({ message }) => message)).toEqual(['Uploads']);
 });

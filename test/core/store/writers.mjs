@@ -93,7 +93,7 @@ export const WRITERS = [
   ['gate', 'draft', { prepare: (p) => p.edit(CONFIG, /$/, 'gates:\n  lint: "true"\n'), repeats: RUNS }],
   ['gate --adopt', 'draft', { prepare: (p) => p.write('package.json', '{"scripts": {"lint": "true"}}') }],
   ['plan 001', 'in-progress'],
-  ['tick 001 1 2', 'in-progress', { project: BOUND, repeats: RUNS }],
+  ['tick 001 1 2', 'in-progress', { steps: true, project: BOUND, repeats: RUNS }],
   ['untick 001 1', 'ready'],
   ['ac-verify 001 --tick', 'in-progress', { project: BOUND, repeats: RUNS }],
   ['recheck', 'done', { project: { checks: [[1, 'test -e src/app.js']] }, prepare: (p) => p.remove('src/app.js'), repeats: RUNS, exit: 1 }],
