@@ -24,6 +24,7 @@ export default defineConfig({
         plugins: [textFiles],
         test: { name: 'agents', include: ['test/agents/*.test.mjs'], testTimeout: 180_000, maxWorkers: '100%' },
       },
+      { test: { name: 'install', include: ['test/install/*.test.mjs'], testTimeout: 900_000 } },
       {
         plugins: [textFiles],
         test: {

@@ -1,8 +1,9 @@
 // Bundles the CLI, the MCP server, the extension and the webviews into dist/. Name targets to build only those.
-import { build } from 'esbuild';
+import * as esbuild from 'esbuild';
 import fs from 'node:fs';
 import path from 'node:path';
 import { writeLaunchers } from './launchers.mjs';
+import { writeLicences } from './licences.mjs';
 
 const root = path.join(import.meta.dirname, '..');
 
@@ -46,6 +47,12 @@ const lazyBuiltins = {
     }));
   },
 };
+
+const results = [];
+async function build(options) {
+  results.push(await esbuild.build({ ...options, metafile: true }));
+  return results.at(-1);
+}
 
 const common = {
   absWorkingDir: root,
@@ -105,9 +112,17 @@ const TARGETS = {
   // The canvas is also inlined into a page of its own, so its font goes with it.
   canvas: () =>
     build({ ...browser, entryPoints: { canvas: 'webview/canvas/main.tsx' }, loader: { '.ttf': 'dataurl' } }),
-  run: () => build({ ...browser, entryPoints: { run: 'webview/run/main.tsx' } }),
-  board: () => build({ ...browser, entryPoints: { board: 'webview/board/main.tsx' } }),
+  panels: () =>
+    build({
+      ...browser,
+      entryPoints: {
+        board: 'webview/board/main.tsx',
+        run: 'webview/run/main.tsx',
+        insights: 'webview/insights/main.tsx',
+      },
+    }),
 };
 
 const asked = process.argv.slice(2);
 await Promise.all((asked.length > 0 ? asked : Object.keys(TARGETS)).map((name) => TARGETS[name]()));
+if (asked.length === 0) writeLicences(results);

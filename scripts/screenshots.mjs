@@ -1,14 +1,26 @@
 // Takes the pictures in media/ from the demo project, in a real workbench. Run `npm run package` first.
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { canvasSpec } from '../test/support/canvas-spec.mjs';
+import { launchBrowser } from '../test/support/workbench/session.mjs';
 import { openWorkbench } from '../test/support/workbench/workbench.mjs';
 import { makeDemo } from './demo.mjs';
 import { script } from './support/failure.mjs';
 import { ROOT } from './support/paths.mjs';
 import { makeScratchFolder, removeFolder } from './support/scratch.mjs';
 
+/** The Marketplace takes no SVG. */
+async function drawIcon() {
+  const browser = await launchBrowser();
+  const page = await browser.newPage({ viewport: { width: 256, height: 256 } });
+  await page.goto(pathToFileURL(path.join(ROOT, 'media', 'icon.svg')).href);
+  await page.screenshot({ path: path.join(ROOT, 'media', 'icon.png'), omitBackground: true });
+  await browser.close();
+}
+
 await script(async () => {
+  await drawIcon();
   const scratch = makeScratchFolder('screenshots');
   const folder = makeDemo(scratch);
   const workbench = await openWorkbench({ folder, viewport: { width: 1600, height: 860 } });
@@ -21,7 +33,12 @@ await script(async () => {
     await board.card('006').getByText('1 failing').waitFor();
     await save('board');
 
-    await board.drag('005', 'done');
+    await workbench.palette.run('CT2: Show Insights');
+    await workbench.webview('.insights table');
+    await save('insights');
+    await workbench.palette.run('CT2: Open Board');
+
+    await (await workbench.board('editor')).drag('005', 'done');
     await workbench.page.locator('.multiDiffEntry .view-line', { hasText: 'export' }).first().waitFor();
     await workbench.sidebar.part.getByRole('treeitem', { name: 'report.js' }).first().waitFor();
     await save('review');

@@ -26,6 +26,7 @@ const STAGES = {
   package: [buildPackage],
   core: [buildCli, () => vitest('core')],
   github: [buildCli, provideGh, () => vitest('github')],
+  install: [() => vitest('install', (args) => node(args))],
   conformance: [buildCli, runConformance],
   agents: [buildCli, () => vitest('agents', isolatedNode)],
   host: [buildPackage, provideCodeServer, provideChromium, () => node(['test/host/run.mjs'], { env: OFFLINE })],

@@ -4,6 +4,7 @@ import type { CommandSpec } from './command';
 export const COMMANDS: Record<string, () => Promise<CommandSpec>> = {
   init: async () => (await import('./commands/init')).init,
   new: async () => (await import('./commands/new')).newTicket,
+  import: async () => (await import('./commands/import')).importTasks,
   quick: async () => (await import('./commands/quick')).quick,
   'self-review': async () => (await import('./commands/quick')).selfReview,
   status: async () => (await import('./commands/status')).status,
@@ -45,6 +46,7 @@ export const COMMANDS: Record<string, () => Promise<CommandSpec>> = {
   stop: async () => (await import('./commands/agents')).stop,
   doctor: async () => (await import('./commands/agents')).doctor,
   goal: async () => (await import('./commands/goal')).goal,
+  baseline: async () => (await import('./commands/baseline')).baseline,
   cost: async () => (await import('./commands/cost')).cost,
   'role-run': async () => (await import('./commands/cost')).roleRun,
   'pr-review': async () => (await import('./commands/github')).prReview,
@@ -64,6 +66,7 @@ export const COMMANDS: Record<string, () => Promise<CommandSpec>> = {
   setup: async () => (await import('./commands/setup')).setup,
   mcp: async () => (await import('./commands/mcp')).mcp,
   guard: async () => (await import('./commands/guard')).guard,
+  completion: async () => (await import('./commands/completion')).completion,
   verify: async () => (await import('./commands/verify')).verify,
   restore: async () => (await import('./commands/restore')).restore,
   'ticket-audit': async () => (await import('./commands/ticket-audit')).ticketAudit,

@@ -7,6 +7,7 @@ import { COMMANDS } from './commands';
 import { leaveEditorReport } from './editor-report';
 import { reportFailure } from './failure';
 import { write } from './output';
+import { stopSpinner } from './terminal';
 
 export const COMMAND_NAMES = Object.keys(COMMANDS);
 
@@ -45,6 +46,7 @@ export async function main(launcher?: string): Promise<void> {
   } catch (error) {
     process.exitCode = reportFailure(error, specs.get(name)?.exits, args.includes('--json'));
   }
+  stopSpinner();
   await finishUp({ thorough: name === 'verify', publish: !args.includes('--no-publish') });
   leaveEditorReport();
 }

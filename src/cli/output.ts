@@ -3,11 +3,14 @@ import path from 'node:path';
 import { type Problem, withoutRepeats } from '../ledger/problem';
 import { formatJson } from '../ledger/text/json';
 import { errnoOf } from '../system/errors';
+import { pause } from '../system/files';
 import { oneLine, plainText } from '../system/terminal-text';
 import { editorReport } from './editor-report';
+import { highlight, stopSpinner, type Stream } from './terminal';
 
 /** Setting up Node's streams takes a tenth of a command. Only a Windows console needs them, for its encoding. */
-export function write(text: string, stream: 'stdout' | 'stderr' = 'stdout'): void {
+export function write(text: string, stream: Stream = 'stdout'): void {
+  stopSpinner();
   if (process.platform === 'win32') return void process[stream].write(text, () => undefined);
   const bytes = Buffer.from(text);
   for (let written = 0; written < bytes.length;) {
@@ -17,14 +20,14 @@ export function write(text: string, stream: 'stdout' | 'stderr' = 'stdout'): voi
       const errno = errnoOf(error);
       // A reader that has seen enough, such as `head`, is no failure.
       if (errno !== 'EAGAIN') return void (errno !== 'EPIPE' && stream === 'stdout' && (process.exitCode = 1));
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+      pause(1);
     }
   }
 }
 
 /** Tickets, reviews and command output are untrusted, so everything printed loses its control codes here. */
-export const print = (text: string): void => write(`${plainText(text)}\n`);
-export const note = (text: string): void => write(`${plainText(text)}\n`, 'stderr');
+export const print = (text: string): void => write(`${highlight(plainText(text), 'stdout')}\n`);
+export const note = (text: string): void => write(`${highlight(plainText(text), 'stderr')}\n`, 'stderr');
 
 export function warn(text: string): void {
   editorReport.warnings.push(text);

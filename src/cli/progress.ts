@@ -1,7 +1,9 @@
 import { listSome } from '../ledger/text/lines';
+import { oneLine } from '../system/terminal-text';
 import type { CheckResult, Progress } from '../workflow/proof/run-checks';
 import { describeOutcome } from '../workflow/proof/wording';
 import { note, print, warn } from './output';
+import { startSpinner } from './terminal';
 
 const SHOWN_LINES = 30;
 const SHOWN_CHARACTERS = 4000;
@@ -41,7 +43,8 @@ export function checkProgress({ json }: { json?: boolean }): Progress {
     signal: cancellation(),
     onNote: say,
     onWarning: warn,
-    onStart: ({ ac, command }) => process.stdout.isTTY && say(`AC${ac} running: ${command}`),
+    onStart: ({ ac, command }) => startSpinner(oneLine(`AC${ac} running: ${command}`)),
+    onWait: (what) => startSpinner(oneLine(what)),
     onResult: (result: CheckResult) => {
       say(
         [

@@ -1,11 +1,13 @@
 import readline from 'node:readline/promises';
 import { cancellation } from './progress';
+import { stopSpinner } from './terminal';
 
 export const isInteractive = ({ json }: { json?: boolean }): boolean =>
   Boolean(process.stdin.isTTY && process.stdout.isTTY && !json);
 
 /** Empty if the input ends first, or `withdrawn` fires. Rejects if the command is cancelled. */
 export async function askLine(question: string, withdrawn?: AbortSignal): Promise<string> {
+  stopSpinner();
   const terminal = readline.createInterface({ input: process.stdin, output: process.stdout });
   // While it reads, Ctrl+C comes to it as a key.
   terminal.on('SIGINT', () => process.kill(process.pid, 'SIGINT'));

@@ -23,6 +23,7 @@ import { keepTicksWhileTyping } from './editor/keep-ticks';
 import { ticketCommands } from './editor/ticket-commands';
 import { TicketLenses } from './editor/ticket-lenses';
 import { HistoryView } from './history-view';
+import { provideInsights } from './insights/panel';
 import { lessonCommands } from './lessons';
 import { log } from './log';
 import { Activity } from './moves/activity';
@@ -41,12 +42,13 @@ import { findingCommands } from './reviews/finding-commands';
 import { ReviewView } from './reviews/review-view';
 import { ReworkView } from './reviews/rework-view';
 import { FindingThreads } from './reviews/threads';
-import { RunPanels } from './run-panel/panels';
+import { runPanels } from './run-panel/panels';
 import { provideMcpServers, selfDrivenCommands } from './self-driven';
 import { StatusBar } from './status-bar';
 import { provideTasks } from './tasks/provider';
 import { addLaunchersToTerminals } from './tasks/terminal';
 import { RowsView } from './ui/tree';
+import { provideWalkthrough } from './walkthrough';
 
 /** Opening a folder only reads it: nothing here runs the project's code or writes a file. */
 export function activate(context: vscode.ExtensionContext): void {
@@ -56,8 +58,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const desk = new ReviewDesk(projects);
   const threads = new FindingThreads(projects, desk);
   const panels = new DecisionPanels(extensionUri, projects, workspaceState);
-  const runs = new RunPanels(extensionUri, projects);
-  addLaunchersToTerminals(context);
+  const runs = runPanels(extensionUri, projects);
 
   const board = [
     new BoardViews(extensionUri, projects, activity),
@@ -66,6 +67,9 @@ export function activate(context: vscode.ExtensionContext): void {
     new StatusBar(projects),
     new HistoryView(projects),
     provideTasks(projects),
+    addLaunchersToTerminals(context),
+    ...provideInsights(extensionUri, projects),
+    ...provideWalkthrough(projects),
     ...projectCommands(projects),
     ...moveCommands(projects, activity),
   ];

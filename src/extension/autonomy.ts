@@ -11,10 +11,10 @@ import { askConsent } from './github';
 import type { Project } from './projects/project';
 import type { Projects } from './projects/projects';
 import { projectCommand, savedTicket, ticketCommand } from './projects/target';
-import type { RunPanels } from './run-panel/panels';
 import { runTask } from './tasks/run';
 import { pathWithin } from './ui/files';
 import { inert } from './ui/text';
+import type { ProjectPanels } from './ui/project-panels';
 
 const ASKS: Record<Mode, { detail: string; prompt: string }> = {
   full: { detail: 'Build and deliver a request or a PRD', prompt: 'A request, or the path of a PRD' },
@@ -51,7 +51,11 @@ const askFlags = async (mode: Mode, title: string): Promise<string[] | undefined
     ? []
     : pickFlags(title, mode === 'design' ? [{ label: 'Build it too', flags: ['--build'] }] : OPTIONS);
 
-export function autonomyCommands(projects: Projects, decisions: DecisionPanels, runs: RunPanels): vscode.Disposable[] {
+export function autonomyCommands(
+  projects: Projects,
+  decisions: DecisionPanels,
+  runs: ProjectPanels,
+): vscode.Disposable[] {
   async function supervise(project: Project, words: [string, ...string[]], target?: string): Promise<void> {
     await project.saveCode();
     await askConsent(project);

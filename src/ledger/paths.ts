@@ -52,6 +52,9 @@ export const paths = {
   roleScopes: `${LEDGER}/codex/scopes`,
   roleLedgers: `${LEDGER}/codex/ledgers`,
   costs: `${LEDGER}/telemetry/cost.jsonl`,
+  events: `${LEDGER}/telemetry/events.jsonl`,
+  /** The protocol fixes this name. */
+  scorecard: `${LEDGER}/telemetry/baseline-2026-05.json`,
   fanouts: `${LEDGER}/runtime/fanout`,
   activities: `${LEDGER}/runtime/agents`,
   surveys: `${LEDGER}/runtime/surveys`,

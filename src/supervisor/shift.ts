@@ -214,6 +214,7 @@ export class Shift {
     const started = Date.now();
     let called: Called | undefined;
     this.calls++;
+    session.progress.onWait?.(`${role}: ${name}`);
     try {
       return (called = await callAgent(agent, {
         prompt,

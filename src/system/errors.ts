@@ -8,6 +8,7 @@ const ADVICE: Record<string, string> = {
   EIO: 'The disk could not read or write a file. Check the drive or the mount, and try again',
   EACCES: 'Permission was denied. Check who owns the file',
   EPERM: 'Permission was denied. Check who owns the file, and whether another program holds it',
+  EBUSY: 'Another program holds the file. Close it and try again',
   EROFS: 'The file system is read-only. Work on a writable copy',
   EISDIR: 'A folder stands where a file belongs. Move it away',
   ENOTDIR: 'A file stands where a folder belongs. Move it away',

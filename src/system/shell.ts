@@ -1,5 +1,6 @@
 import { type ChildProcess, spawn, type SpawnOptions } from 'node:child_process';
 import os from 'node:os';
+import { errnoOf } from './errors';
 import { childEnvironment, killGroup, killTree } from './processes';
 import { plainText } from './terminal-text';
 
@@ -54,8 +55,14 @@ class Tail {
 }
 
 /** Runs a command line with no stdin and no terminal, so that a prompt fails instead of waiting. */
-export const runShell = (command: string, options: ShellOptions): Promise<ShellResult> =>
-  supervise((how) => spawn(command, { ...how, shell: true }), options);
+export const runShell = (
+  command: string,
+  { shell, ...options }: ShellOptions & { shell?: string },
+): Promise<ShellResult> =>
+  supervise((how) => spawn(command, { ...how, shell: shell || true }), options).catch((error: unknown) => {
+    if (!shell || errnoOf(error) !== 'ENOENT') throw error;
+    throw new Error(`The shell "${shell}" was not found. Correct verification.shell in harness.yaml.`);
+  });
 
 /** Sees a process to its end or its time limit. Nothing it started outlives it. Rejects with the signal's reason when cancelled. */
 export async function supervise(

@@ -111,6 +111,7 @@ export async function runGate(ledger: Ledger, gate: Gate, subject: string, optio
     (files) => files.git && files.fingerprint,
   );
   const { onOutput, hasSkipped } = watchForSkips(gate);
+  options.onWait?.(`${name} running: ${command}`);
   const result = await runCommand(ledger, command, { ...options, onOutput });
   const { exitCode, durationMs } = result;
   const status =

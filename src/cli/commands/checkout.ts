@@ -19,7 +19,7 @@ export async function setUpWorktree(
   const suggested = suggestedSetUp(ledger);
   const { setup = created && configuredSetUp(ledger) } = options;
   const command = setup === true ? suggested : setup;
-  if (command) await runSetUp(command, path, checkProgress(options));
+  if (command) await runSetUp(ledger, command, path, checkProgress(options));
   const hint = created && suggested && !command ? [`"ct2 worktree ${id} --setup" runs "${suggested}" there.`] : [];
   return { lines: [`The worktree of ${id} is ${path}`, ...hint], suggested_setup: suggested };
 }

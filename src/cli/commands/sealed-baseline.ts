@@ -11,6 +11,7 @@ import { matchesBaseline } from '../../workflow/gates/drift';
 import { backfillBaselines } from '../../workflow/tickets/backfill';
 import { type CommandSpec, failIf, ledgerIn, PROJECT_DIR } from '../command';
 import { formatProblems, report } from '../output';
+import { rename } from '../../system/files';
 
 /** `write` and `check` take any two files, and need no ledger. */
 const readFile = (file: string): string | undefined => new Ledger(process.cwd()).read(file);
@@ -38,7 +39,7 @@ export const sealedBaseline: CommandSpec = {
         const staged = `${out}.${process.pid}.part`;
         try {
           fs.writeFileSync(staged, baseline, { flush: true });
-          fs.renameSync(staged, out);
+          rename(staged, out);
         } finally {
           fs.rmSync(staged, { force: true });
         }

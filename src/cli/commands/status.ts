@@ -1,4 +1,5 @@
 import type { Ledger } from '../../ledger/ledger';
+import { paths } from '../../ledger/paths';
 import { protocolStatus } from '../../ledger/protocol';
 import { pagesIn } from '../../ledger/records/canvas-files';
 import { droppedIds } from '../../ledger/records/dropped';
@@ -62,6 +63,9 @@ async function statusText(catalog: Catalog, all = false): Promise<string> {
     '',
     ...inboxBlock(ledger),
     ...(canvases > 0 ? [plural(canvases, 'open canvas', 'open canvases')] : []),
+    ...(ledger.exists(paths.scorecard)
+      ? [`A scorecard is saved in ${paths.scorecard}. "ct2 baseline" renews it.`]
+      : []),
     `Protocol ${protocol.ledger}: ${protocol.status}. ${protocol.advice ?? ''}`.trim(),
   ].join('\n');
 }

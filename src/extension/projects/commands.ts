@@ -6,11 +6,12 @@ import { Refusal } from '../../ledger/problem';
 import { plural } from '../../ledger/text/lines';
 import { Git } from '../../system/git';
 import { initLedger, STRATEGY_NOTES } from '../../workflow/setup/init';
+import { importTasks } from '../authoring/import';
 import { log } from '../log';
 import { runTask } from '../tasks/run';
 import { command, showFailure } from '../ui/failures';
 import type { Projects } from './projects';
-import { chooseProject, projectFor, requireLedger } from './target';
+import { chooseProject, projectCommand, projectFor, requireLedger } from './target';
 
 async function askStrategy(): Promise<GitStrategy | undefined> {
   const items = GIT_STRATEGIES.map((label) => ({ label, detail: STRATEGY_NOTES[label] }));
@@ -58,6 +59,7 @@ export const projectCommands = (projects: Projects): vscode.Disposable[] => [
   command('ct2.init', () => init(projects)),
   command('ct2.restoreLedger', () => restore(projects)),
   command('ct2.refresh', () => projects.withLedger.forEach(({ board }) => board.reload())),
+  projectCommand(projects, 'ct2.import', importTasks),
   command('ct2.showLog', () => log.show()),
   // Reconciling first keeps the watchdog from escalating a ticket that two approvals have settled.
   ledgerTasks(

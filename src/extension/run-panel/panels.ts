@@ -12,7 +12,7 @@ import { Debounced } from '../ui/debounced';
 import { Owner } from '../ui/disposables';
 import { confirm, showFailure } from '../ui/failures';
 import { openFile } from '../ui/files';
-import { loadPage } from '../ui/page';
+import { ProjectPanels } from '../ui/project-panels';
 import { FromRunPanel, type ShownRun, type ToRunPanel } from './protocol';
 
 const SETTLE_MS = 100;
@@ -100,28 +100,5 @@ class RunPanel extends Owner {
   }
 }
 
-export class RunPanels implements vscode.Disposable {
-  private readonly open = new Map<Project, vscode.WebviewPanel>();
-
-  constructor(
-    private readonly extensionUri: vscode.Uri,
-    private readonly projects: Projects,
-  ) {}
-
-  show(project: Project): void {
-    const known = this.open.get(project);
-    if (known) return known.reveal();
-    const panel = vscode.window.createWebviewPanel('ct2.run', 'Auto Run', vscode.ViewColumn.Active);
-    const host = new RunPanel(panel, project, this.projects);
-    this.open.set(project, panel);
-    panel.onDidDispose(() => {
-      host.dispose();
-      this.open.delete(project);
-    });
-    loadPage(panel.webview, this.extensionUri, 'run', 'Auto Run', 'data-run');
-  }
-
-  dispose(): void {
-    for (const panel of this.open.values()) panel.dispose();
-  }
-}
+export const runPanels = (extensionUri: vscode.Uri, projects: Projects): ProjectPanels =>
+  new ProjectPanels(extensionUri, 'run', 'Auto Run', (panel, project) => new RunPanel(panel, project, projects));

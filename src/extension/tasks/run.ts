@@ -67,7 +67,8 @@ export async function runTaskForReport(
     task.name = [command, ...words].join(' ');
     // A move is several tasks, and each keeps the output of the last.
     task.presentationOptions.clear = options.reveal;
-    task.presentationOptions.reveal = options.reveal ? vscode.TaskRevealKind.Always : vscode.TaskRevealKind.Never;
+    const reveal = options.reveal || vscode.workspace.getConfiguration().get('ct2.tasks.alwaysShowOutput');
+    task.presentationOptions.reveal = reveal ? vscode.TaskRevealKind.Always : vscode.TaskRevealKind.Never;
 
     const exitCode = await exitCodeOf(task);
     log.info(`ct2 ${task.name}: ${exitCode === undefined ? 'cancelled' : `exit ${exitCode}`}`);

@@ -5,6 +5,7 @@
 import fs from 'node:fs';
 import nodePath from 'node:path';
 import { isMissing } from '../../system/errors';
+import { rename } from '../../system/files';
 import type { Ledger } from '../ledger';
 import { LEDGER, paths } from '../paths';
 import { LARGE_FOLDER } from '../store/cache';
@@ -27,7 +28,7 @@ function replaceWith(target: string, make: (staged: string) => void): void {
   fs.mkdirSync(nodePath.dirname(target), { recursive: true });
   try {
     make(staged);
-    fs.renameSync(staged, target);
+    rename(staged, target);
   } finally {
     fs.rmSync(staged, { force: true });
   }

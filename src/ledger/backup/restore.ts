@@ -10,6 +10,7 @@ import { Catalog } from '../tickets/catalog';
 import { STATES } from '../vocabulary';
 import { linkOrCopy } from './mirror';
 import { copiesOf, type Copy, ledgerIdOf, projectsWithCopies } from './place';
+import { rename } from '../../system/files';
 
 export interface Restored {
   from: string;
@@ -41,7 +42,7 @@ function bringBack(ledger: Ledger, source: string, path: string): void {
   const [staged, target] = [writablePath(ledger, stagingPath()), writablePath(ledger, path)];
   try {
     linkOrCopy(source, staged);
-    if (!ledger.exists(path)) fs.renameSync(staged, target);
+    if (!ledger.exists(path)) rename(staged, target);
   } finally {
     fs.rmSync(staged, { force: true });
   }

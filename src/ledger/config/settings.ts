@@ -22,6 +22,12 @@ const count = (minimum: number): Kind<number> => ({
   schema: { type: 'integer', minimum },
 });
 
+const share: Kind<number> = {
+  parse: (text) => (/^\d*\.?\d+$/.test(text) && Number(text) <= 1 ? Number(text) : undefined),
+  expected: 'a number from 0 to 1',
+  schema: { type: 'number', minimum: 0 },
+};
+
 const oneOf = <T extends string>(...words: T[]): Kind<T> => ({
   parse: (text) => words.find((word) => word === text.toLowerCase()),
   expected: `one of ${words.join(', ')}`,
@@ -75,6 +81,16 @@ export const SETTINGS = {
     'Merge the pull request when its ticket is done.'),
   mergeMethod: setting('git_merge_method', oneOf('squash', 'merge', 'rebase'), 'squash',
     'How a pull request is merged.'),
+  shell: setting('verification.shell', text, '',
+    'The program that runs checks, gates and set-up, such as bash or pwsh. By default sh, or cmd.exe on Windows.'),
+  minDoneSample: setting('scorecard.min_done_sample', count(1), 20,
+    'With fewer done tickets than this, Insights says that there is too little data.'),
+  minBlockedSample: setting('scorecard.min_blocked_sample', count(1), 5,
+    'The same, for the blocked events in the scorecard.'),
+  trustTarget: setting('scorecard.trust_ratio_min', share, 0.92,
+    "The scorecard's target for done tickets with two approvals."),
+  coverageTarget: setting('scorecard.evidence_coverage_min', share, 0.9,
+    "The scorecard's target for done tickets with a verifier's record."),
   worktreeSetup: setting('worktree_setup', text, 'auto',
     'The command that makes a fresh checkout ready for checks, or "none". "auto" goes by the lock file.'),
   worktreeFolder: setting('worktree_folder', text, '',

@@ -15,7 +15,7 @@ export interface LedgerEvents {
 
 /** What no view is computed from, and what changes with every command. */
 const UNWATCHED =
-  /^\.ct2\/(\.tmp|\.cache|\.migrations|worktrees|logs|telemetry|reviews\/\.archive|evidence\/(commands|verifiers|artifacts|screenshots|hooks|manifests)|\.meta\/(.*\.lock|move\.json))(\/|$)/;
+  /^\.ct2\/(\.tmp|\.cache|\.migrations|worktrees|logs|reviews\/\.archive|evidence\/(commands|verifiers|artifacts|screenshots|hooks|manifests)|\.meta\/(.*\.lock|move\.json))(\/|$)/;
 /** Long enough for the steps of one move to arrive together. */
 const BATCH_MS = 15;
 /** A file's time can trail the clock by a tick, or by two seconds on FAT. */

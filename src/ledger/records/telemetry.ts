@@ -44,6 +44,13 @@ export const readCosts = (ledger: Ledger): CostRow[] =>
     .split('\n')
     .flatMap((line) => CostRow.safeParse(parseObject(line)).data ?? []);
 
+/** Only other CT2 tools write these. */
+export const countBlockedEvents = (ledger: Ledger): number =>
+  (ledger.read(paths.events, MAX_BYTES) ?? '')
+    .split('\n')
+    .filter((line) => ['blocked', 'unblocked', 'advisory_notification'].includes(parseObject(line)?.type as string))
+    .length;
+
 const count = z.optional(z.number());
 const Fanout = z
   .object({ fanout_width: count, agent_count: count, wall_ms: count, agent_ms_total: count })

@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import nodePath from 'node:path';
 import { errnoOf, isMissing } from '../../system/errors';
+import { remove, rename } from '../../system/files';
 import type { Ledger } from '../ledger';
 import { LEDGER, paths } from '../paths';
 import { Refusal } from '../problem';
@@ -96,7 +97,7 @@ export function replaceFile(ledger: Ledger, path: string, content: Content, expe
     if (expected !== undefined && ledger.read(path) !== expected) {
       throw new Refusal('conflict', `${path} changed just now, so it was left alone. Try again.`);
     }
-    fs.renameSync(staged, target);
+    rename(staged, target);
   });
 }
 
@@ -130,11 +131,11 @@ export function assertPlainFile(ledger: Ledger, path: string): void {
 /** Never replaces a file. The caller holds a lock that keeps other writers from that name. */
 export function renameFile(ledger: Ledger, from: string, to: string): void {
   assertFree(ledger, to);
-  fs.renameSync(confined(ledger, from), ledger.absolute(to));
+  rename(confined(ledger, from), ledger.absolute(to));
 }
 
 export function removeFile(ledger: Ledger, path: string): void {
-  fs.rmSync(confined(ledger, path), { force: true });
+  remove(confined(ledger, path));
 }
 
 /** One write in append mode, which needs no lock. A torn last line is closed first. */

@@ -1,6 +1,7 @@
 /** The lock primitive, in the form that the reference tools respect. */
 import fs from 'node:fs';
 import { isMissing } from '../../system/errors';
+import { remove, rename } from '../../system/files';
 import { isRunning } from '../../system/processes';
 import type { Ledger } from '../ledger';
 import { randomHex, timestamp } from '../text/stamps';
@@ -44,7 +45,7 @@ function takeOver(ledger: Ledger, path: string, dead: Holder, staged: string): b
   if (!turn) return false;
   try {
     if (holderOf(ledger.absolute(path))?.identity !== dead.identity) return false;
-    fs.renameSync(staged, ledger.absolute(path));
+    rename(staged, ledger.absolute(path));
     return true;
   } finally {
     turn.release();
@@ -54,7 +55,7 @@ function takeOver(ledger: Ledger, path: string, dead: Holder, staged: string): b
 /** The editor and the MCP server live on, so a lock that they failed to remove would shut everyone out. */
 function unlock(file: string, content: string, attempt = 0): void {
   try {
-    if (holderOf(file)?.identity.endsWith(` ${content}`)) fs.rmSync(file, { force: true });
+    if (holderOf(file)?.identity.endsWith(` ${content}`)) remove(file);
   } catch {
     if (attempt === 0) unlock(file, content, 1);
     else if (attempt * RETRY_MS < LIFETIME_MS) setTimeout(unlock, RETRY_MS, file, content, attempt + 1).unref();

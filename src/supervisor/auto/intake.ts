@@ -10,6 +10,7 @@ import { prompt, quoted } from '../prompt';
 import { placeholdersIn } from './placeholders';
 import type { DocumentMode } from './profile';
 import { type Run, Stop } from './run';
+import { rename } from '../../system/files';
 
 const USUAL_SOURCES = ['VISION.md', 'README.md', 'docs/README.md'];
 const MAX_SOURCE_CHARACTERS = 20_000;
@@ -108,7 +109,7 @@ export function writeDocument(run: Run, mode: DocumentMode, file: string): Promi
     // Staged beside it, so that a kill leaves no half of a document.
     fs.mkdirSync(path.dirname(target), { recursive: true });
     fs.writeFileSync(`${target}.part`, text);
-    fs.renameSync(`${target}.part`, target);
+    rename(`${target}.part`, target);
     run.log.set('source', file, { note: `Active: the ${mode} that this run wrote.` });
     run.receipt('source', {
       lane: 'source',

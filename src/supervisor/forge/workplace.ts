@@ -64,7 +64,7 @@ export async function enterWorkplace(shift: Shift, chosen: Ticket): Promise<{ ti
   const setUp = progressOf(ledger, ticket).needs_set_up ? neededSetUp(ledger) : undefined;
   if (setUp) {
     shift.doing('set-up');
-    await runSetUp(setUp, workdir, shift.progress);
+    await runSetUp(ledger, setUp, workdir, shift.progress);
   }
   noteProgress(ledger, ticket, { needs_set_up: undefined });
   return { ticket, workdir };

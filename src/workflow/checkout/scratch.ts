@@ -38,7 +38,7 @@ export async function withScratchCheckout<T>(
     await inTurn(() => git.run('-c', 'core.hooksPath=', 'worktree', 'add', '--quiet', '--detach', root, commit));
     const workdir = await twinIn(git, root);
     const setUp = progress.setUp ?? neededSetUp(ledger);
-    if (setUp) await runSetUp(setUp, workdir, progress);
+    if (setUp) await runSetUp(ledger, setUp, workdir, progress);
     return await use(workdir);
   } finally {
     await remove(git, root);

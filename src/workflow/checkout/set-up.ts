@@ -43,12 +43,21 @@ export const neededSetUp = (ledger: Ledger): string | undefined =>
     : configuredSetUp(ledger);
 
 export async function runSetUp(
+  { config }: Ledger,
   command: string,
   cwd: string,
-  { signal, onOutput, onProcess, onNote }: Progress,
+  { signal, onOutput, onProcess, onNote, onWait }: Progress,
 ): Promise<void> {
   onNote?.(`Setting up: ${command}`);
-  const result = await runShell(command, { cwd, timeoutMs: TIMEOUT_MS, signal, onOutput, onStart: onProcess });
+  onWait?.('Setting up');
+  const result = await runShell(command, {
+    shell: config.shell,
+    cwd,
+    timeoutMs: TIMEOUT_MS,
+    signal,
+    onOutput,
+    onStart: onProcess,
+  });
   if (result.exitCode === 0) return;
   const advice = 'Set worktree_setup in harness.yaml to a command that works in a fresh checkout, or to none.';
   const output = result.output.trim().slice(-SHOWN_CHARACTERS);

@@ -7,6 +7,7 @@ import { assertWritable } from '../../ledger/protocol';
 import { worktreeRecord } from '../../ledger/records/whereabouts';
 import { listSome } from '../../ledger/text/lines';
 import type { Ticket } from '../../ledger/tickets/ticket';
+import { isSamePath } from '../../system/files';
 import { Git } from '../../system/git';
 import { checkoutOf, listWorktrees, rootOf, twinIn } from '../../system/worktrees';
 import { baseBranch, type Delivery } from '../delivery/branches';
@@ -89,7 +90,7 @@ export async function openWorktree(ledger: Ledger, ticket: Ticket): Promise<Open
         `Git could not make ${root}: ${added.failure}. worktree_folder in harness.yaml names another place.`,
       );
     // One in our usual place is ours, from a command that was killed before it could say so.
-    const made = created || path.relative(root, usual) === '';
+    const made = created || isSamePath(root, usual);
     Object.assign(opened, { branch, warnings, created: made, path: await twinIn(git, root) });
     worktreeRecord.write(ledger, id, { root: fs.realpathSync(root), workdir: opened.path, made });
   }
@@ -111,7 +112,7 @@ export async function closeWorktree(ledger: Ledger, { id }: { id: string }): Pro
     if (files.length > 0)
       throw new Refusal('git', `The worktree ${root} is kept, since it holds uncommitted work: ${listSome(files)}.`);
   }
-  if ((made || isLost) && (await listWorktrees(git)).some((each) => each.root === root)) {
+  if ((made || isLost) && (await listWorktrees(git)).some((each) => isSamePath(each.root, root))) {
     const { ok, failure } = await git.attempt('worktree', 'remove', root);
     if (!ok) throw new Refusal('git', `The worktree ${root} is kept: ${failure}`);
     await fs.promises.rmdir(path.dirname(root)).catch(() => 'It holds other worktrees.');

@@ -24,6 +24,8 @@ export interface CheckResult extends ShellResult {
 export interface Progress {
   signal?: AbortSignal;
   onStart?: (binding: Binding) => void;
+  /** Something slow other than a check has begun. */
+  onWait?: (what: string) => void;
   onProcess?: (pid: number) => void;
   onOutput?: (chunk: Buffer) => void;
   onResult?: (result: CheckResult) => void;
@@ -73,6 +75,7 @@ export const runCommand = (
   { signal, onOutput, onProcess: onStart, env, timeoutMs = Infinity, workdir: cwd = ledger.workdir }: RunOptions,
 ): Promise<ShellResult> =>
   runShell(command, {
+    shell: ledger.config.shell,
     cwd,
     timeoutMs: Math.max(1, Math.min(timeoutMs + 1, ledger.config.commandTimeoutSeconds * 1000)),
     signal,

@@ -1,6 +1,7 @@
 import type { Ledger } from '../../ledger/ledger';
 import { idOf, paths } from '../../ledger/paths';
 import { listMailboxes, MESSAGE_STATES, readMessages } from '../../ledger/records/message';
+import { readMoves } from '../../ledger/records/move-log';
 import { readRegression, regressedCriteria } from '../../ledger/records/regression';
 import { parseSidecarName, readSidecars, Sidecar } from '../../ledger/records/sidecar';
 import { listSome } from '../../ledger/text/lines';
@@ -26,9 +27,6 @@ export interface HistoryEvent {
 /** Times are whole seconds. Within one, events are put in the order that a round takes. */
 const STEPS = ['start', 'pickup', 'run', 'submit', 'review', 'verdict', 'aftermath'] as const;
 type Placed = HistoryEvent & { round: number; step: (typeof STEPS)[number] };
-
-const MAX_LOG_BYTES = 256 * 1024 * 1024;
-const LOG_LINE = /^\[(\S+)\] (\S+) ticket=(\S+) (?:from=|-> )(\S+)/;
 
 const ENDINGS: Record<string, string> = {
   done: 'Done',
@@ -67,12 +65,7 @@ function describeMove(verb: string, state: string, round: number): Pick<Placed, 
 function moves(ledger: Ledger, ticket: Ticket): Placed[] {
   const events: Placed[] = [];
   let round = 0;
-  const lines = (ledger.readIfAble(paths.log, MAX_LOG_BYTES) ?? '')
-    .split('\n')
-    .filter((line) => line.includes(` ticket=${ticket.id} `));
-  for (const line of lines) {
-    const [, timestamp, verb, , state] = LOG_LINE.exec(line) ?? [];
-    if (!timestamp || !verb || !state) continue;
+  for (const { timestamp, verb, state } of readMoves(ledger, ticket.id)) {
     if (verb === 'pickup' && state === 'rejected') round++;
     events.push({ timestamp, kind: 'move', round, ...describeMove(verb, state, round) });
     if (verb === 'revise') round = 0;

@@ -9,6 +9,9 @@ import { reviewText } from '../../support/ticket-text.mjs';
 const CALLS = {
   init: ['draft', '--repair'],
   new: ['draft', 'A title'],
+  import: ['draft', '.ct2/draft/001-ticket.md'],
+  baseline: ['done'],
+  completion: ['draft', 'bash'],
   quick: ['draft', 'A fix', '--check=true'],
   'self-review': ['in-review', '001'],
   worktree: ['in-progress', '001'],

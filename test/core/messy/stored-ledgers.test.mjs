@@ -1,13 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import * as tar from 'tar';
 import { describe, expect, test } from 'vitest';
 import manifest from '../../../package.json';
 import { ok } from '../../support/day.mjs';
 import { Project } from '../../support/scratch-project.mjs';
+import { LEDGERS, unpackLedger } from '../../support/stored-ledger.mjs';
 import { reviewText } from '../../support/ticket-text.mjs';
 
-const LEDGERS = path.join(import.meta.dirname, '../../fixtures/ledgers');
 const RELEASES = fs.readdirSync(LEDGERS);
 
 /** Work that was under way when it was stored has been overdue ever since. */
@@ -20,7 +19,7 @@ test('this release has its ledger. "node scripts/store-ledger.mjs" writes it', (
 describe.each(RELEASES)('the ledger of release %s', (release) => {
   function unpack() {
     const p = new Project();
-    tar.extract({ file: path.join(LEDGERS, release, 'project.tar.br'), cwd: p.dir, sync: true, preserveOwner: false });
+    unpackLedger(release, p.dir);
     return p;
   }
 

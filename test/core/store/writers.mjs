@@ -89,6 +89,8 @@ export const WRITERS = [
   ['review-watchdog', 'in-review', { prepare: overdue('in-review') }],
 
   ['new Another', 'draft'],
+  ['import tasks.md', 'draft', { steps: true, prepare: (p) => p.write('tasks.md', '- [ ] T1 First\n- [ ] T2 Second (depends on T1)\n') }],
+  ['baseline', 'done'],
   ['follow-up 001', 'done', { project: { checks: [[1, 'test -e src/app.js']] }, prepare: inTurn((p) => p.remove('src/app.js'), (p) => p.ct2('recheck')) }],
   ['gate', 'draft', { prepare: (p) => p.edit(CONFIG, /$/, 'gates:\n  lint: "true"\n'), repeats: RUNS }],
   ['gate --adopt', 'draft', { prepare: (p) => p.write('package.json', '{"scripts": {"lint": "true"}}') }],
@@ -162,7 +164,7 @@ export const WRITERS = [
 // prettier-ignore
 export const WITHOUT_ROW = {
   'write nothing in the ledger': [
-    'status', 'show', 'doctor', 'cost', 'needs-you', 'ticket-audit', 'plan-audit', 'guard', 'setup', 'inbox list',
+    'status', 'show', 'doctor', 'cost', 'needs-you', 'ticket-audit', 'plan-audit', 'guard', 'setup', 'completion', 'inbox list',
     'decision wait', 'decision format', 'decision list', 'lesson digest', 'lesson list', 'goal status',
     'sealed-baseline check', 'auto status', 'auto check-plan',
   ],

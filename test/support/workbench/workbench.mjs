@@ -101,6 +101,13 @@ class Workbench {
     return new Board(frame, frame.locator(marker));
   }
 
+  /** A key of THEMES. It takes a moment to show. */
+  setTheme(theme) {
+    const file = this.#session.profile.settings;
+    const settings = JSON.parse(fs.readFileSync(file, 'utf8'));
+    fs.writeFileSync(file, JSON.stringify({ ...settings, 'workbench.colorTheme': THEMES[theme] }));
+  }
+
   async reload() {
     const loaded = this.page.waitForEvent('load', { timeout: LOAD_TIMEOUT_MS });
     await Promise.all([loaded, this.palette.run('Developer: Reload Window')]);

@@ -8,6 +8,7 @@ import { randomHex } from '../../../ledger/text/stamps';
 import { realPath, wayWithin } from '../real-path';
 import { ENTRIES } from './entries';
 import { type Merge, Unmergeable } from './merge';
+import { rename } from '../../../system/files';
 
 export interface FileStep {
   path: string;
@@ -63,7 +64,7 @@ function replace(file: string, text: string): void {
     const mode = fs.statSync(file, { throwIfNoEntry: false })?.mode;
     fs.writeFileSync(staged, text, { flag: 'wx', flush: true, mode });
     if (mode !== undefined) fs.chmodSync(staged, mode);
-    fs.renameSync(staged, file);
+    rename(staged, file);
   } finally {
     fs.rmSync(staged, { force: true });
   }

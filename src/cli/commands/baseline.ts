@@ -1,0 +1,30 @@
+import { paths } from '../../ledger/paths';
+import { assertWritable } from '../../ledger/protocol';
+import { replaceFile } from '../../ledger/store/disk';
+import { formatJson } from '../../ledger/text/json';
+import { chartsOf, sharesOf } from '../../workflow/insights/charts';
+import { insightsOf } from '../../workflow/insights/insights';
+import { type CommandSpec, ledgerIn, PROJECT_DIR } from '../command';
+import { report } from '../output';
+
+export const baseline: CommandSpec = {
+  summary: 'Work out the scorecard that Insights draws, and save it',
+  examples: ['ct2 baseline --json'],
+  define: (command) =>
+    command.argument(...PROJECT_DIR).action(async (folder, options) => {
+      const ledger = ledgerIn(folder);
+      assertWritable(ledger);
+      const figures = await insightsOf(ledger);
+      replaceFile(ledger, paths.scorecard, formatJson(figures));
+      report(options, figures, [
+        ...sharesOf(figures).map(({ title, figure, detail, caution = '' }) =>
+          `${title}: ${figure} (${detail}) ${caution}`.trim(),
+        ),
+        ...chartsOf(figures).flatMap(({ title, note, bars }) => [
+          `\n${title}. ${note}`,
+          ...bars.map(({ label, figure }) => `  ${label}: ${figure}`),
+        ]),
+        `\nSaved in ${paths.scorecard}.`,
+      ]);
+    }),
+};

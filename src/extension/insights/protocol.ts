@@ -1,0 +1,8 @@
+import type { Chart, Share } from '../../workflow/insights/charts';
+
+/** The page's only message is that it is ready. */
+export interface ToInsights {
+  project: string;
+  shares: Share[];
+  charts: Chart[];
+}

@@ -1,0 +1,21 @@
+import type { Ledger } from '../ledger';
+import { paths } from '../paths';
+
+const MAX_BYTES = 256 * 1024 * 1024;
+const LINE = /^\[(\S+)\] (\S+) ticket=(\S+) (?:from=|-> )(\S+)/;
+
+export interface LoggedMove {
+  timestamp: string;
+  verb: string;
+  id: string;
+  /** Where it went or, for `pickup`, `revise` and `drop`, where it came from. */
+  state: string;
+}
+
+/** Oldest first. The reference logs neither sealing nor verdicts. */
+export const readMoves = (ledger: Ledger, only?: string): LoggedMove[] =>
+  (ledger.readIfAble(paths.log, MAX_BYTES) ?? '').split('\n').flatMap((line) => {
+    const isWanted = only === undefined || line.includes(` ticket=${only} `);
+    const [, timestamp, verb, id, state] = (isWanted && LINE.exec(line)) || [];
+    return timestamp && verb && id && state ? { timestamp, verb, id, state } : [];
+  });

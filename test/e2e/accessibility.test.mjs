@@ -1,0 +1,77 @@
+import axe from 'axe-core';
+import { describe, expect } from 'vitest';
+import { journey } from '../support/workbench/journey.mjs';
+import { unpackLedger } from '../support/stored-ledger.mjs';
+
+const test = journey((scratch) => {
+  unpackLedger('0.1.0', scratch);
+  return { folder: scratch, viewport: { width: 1600, height: 1000 } };
+});
+
+/** Each is the command that opens it, what shows once it has loaded, and the row to pick on the way. */
+const VIEWS = {
+  board: ['CT2: Open Board', '[data-board="editor"] [data-ticket="001"]'],
+  sidebar: ['CT2: Focus on Board View', '[data-board="sidebar"] [data-ticket]'],
+  canvas: ['CT2: Open Helm Canvas', '[data-canvas="editor"] h1'],
+  run: ['CT2: Show Auto Run', '.run table'],
+  insights: ['CT2: Show Insights', '.insights table'],
+};
+const THEMES = {
+  dark: 'vscode-dark',
+  light: 'vscode-light',
+  'high-contrast': 'vscode-high-contrast',
+  'high-contrast-light': 'vscode-high-contrast-light',
+};
+
+async function open(workbench, name) {
+  const [command, marker] = VIEWS[name];
+  await workbench.palette.run(command);
+  return workbench.webview(marker);
+}
+
+async function violationsIn(frame) {
+  await frame.evaluate(axe.source);
+  // The page is transparent, and axe cannot see the workbench behind it.
+  const { violations } = await frame.evaluate(() => {
+    const surface = document.querySelector('[data-board="sidebar"]') ? 'sideBar' : 'editor';
+    document.documentElement.style.background = `var(--vscode-${surface}-background, var(--vscode-editor-background))`;
+    return globalThis.axe.run(document, { iframes: false });
+  });
+  return violations.flatMap(({ id, nodes }) =>
+    nodes.map(({ target, failureSummary }) => `${id} at ${target}: ${failureSummary}`),
+  );
+}
+
+describe.each(Object.keys(VIEWS))('%s', (name) => {
+  test('has no axe-core violation in any theme', async ({ workbench }) => {
+    const frame = await open(workbench, name);
+    const found = {};
+    for (const [theme, kind] of Object.entries(THEMES)) {
+      workbench.setTheme(theme);
+      await frame.locator(`body[data-vscode-theme-kind="${kind}"]`).waitFor();
+      found[theme] = await violationsIn(frame);
+      await workbench.screenshot(`${name}-${theme}`);
+    }
+    expect(found).toEqual(Object.fromEntries(Object.keys(THEMES).map((theme) => [theme, []])));
+  });
+});
+
+test.for(['canvas', 'run'])('Tab reaches every control of the %s', async (name, { workbench }) => {
+  const frame = await open(workbench, name);
+  const controls = frame.locator(
+    ':is(button, input, textarea, select, summary, a[href], [role="combobox"], [role="checkbox"]):not(:disabled, [disabled], [aria-disabled="true"]):visible',
+  );
+  const count = await controls.evaluateAll((all) => {
+    globalThis.unreached = new Set(all);
+    document.addEventListener('focusin', (event) =>
+      event.composedPath().forEach((each) => globalThis.unreached.delete(each)),
+    );
+    return all.length;
+  });
+  const unreached = () =>
+    frame.evaluate(() => [...globalThis.unreached].map(({ outerHTML }) => outerHTML.slice(0, 150)));
+  await controls.first().focus();
+  for (let presses = 0; presses < 2 * count && (await unreached()).length > 0; presses++)
+    await workbench.page.keyboard.press('Tab');
+  expect([count > 1, await unreached()]).toEqual([true, []]);
+});

@@ -1,0 +1,11 @@
+import '../ui/base.css';
+import { createRoot } from 'react-dom/client';
+import type { ToInsights } from '../../src/extension/insights/protocol';
+import { connectToHost } from '../ui/host';
+import { App } from './App';
+
+const root = createRoot(document.getElementById('root')!);
+const host = connectToHost<ToInsights, 'ready'>();
+root.render(<App />);
+host.listen((shown) => root.render(<App shown={shown} />));
+host.send('ready');
