@@ -14,13 +14,14 @@ const blocking = (id, title) => reviewText('cx', 'rejected', { id, findings: `##
 const p = await project();
 await p.add('done', { checks: [[1, 'true']] });
 await p.add('rejected', { id: '002' });
-p.write('.ct2/reviews/002-cx-r0.md', blocking('002', 'No test.'));
 ok(p, 'pickup');
+p.remove('.ct2/reviews/002-cx-r0.md');
 p.write('.ct2/plans/002-r1.md', 'Lessons consulted: none\n');
 ok(p, 'tick', '002', '1', '2');
 ok(p, 'review-enter', '002');
 p.reviews('approved', 'approved', { id: '002', round: 1 });
 ok(p, 'reconcile', '002', '1');
+p.write('.ct2/reviews/002-cx-r0.md', blocking('002', 'No test.'));
 p.set('max_review_rounds', 1);
 await p.add('rejected', { id: '003' });
 p.write('.ct2/reviews/003-cx-r0.md', blocking('003', 'no test'));
