@@ -22,7 +22,6 @@ export function makeProfile(folder, settings = {}) {
   fs.writeFileSync(path.join(data, 'User', 'settings.json'), JSON.stringify({ ...QUIET, ...settings }, null, 2));
   return {
     folder,
-    settings: path.join(data, 'User', 'settings.json'),
     logs: path.join(data, 'logs'),
     args: ['--user-data-dir', data, '--extensions-dir', path.join(folder, 'extensions')],
   };

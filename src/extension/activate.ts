@@ -69,7 +69,7 @@ export function activate(context: vscode.ExtensionContext): void {
     provideTasks(projects),
     addLaunchersToTerminals(context),
     ...provideInsights(extensionUri, projects),
-    ...provideWalkthrough(projects),
+    ...provideWalkthrough(context.extension, projects),
     ...projectCommands(projects),
     ...moveCommands(projects, activity),
   ];

@@ -16,12 +16,7 @@ const VIEWS = {
   run: ['CT2: Show Auto Run', '.run table'],
   insights: ['CT2: Show Insights', '.insights table'],
 };
-const THEMES = {
-  dark: 'vscode-dark',
-  light: 'vscode-light',
-  'high-contrast': 'vscode-high-contrast',
-  'high-contrast-light': 'vscode-high-contrast-light',
-};
+const THEMES = { 'Dark Modern': 'vscode-dark', 'Light Modern': 'vscode-light', 'Dark High Contrast': 'vscode-high-contrast', 'Light High Contrast': 'vscode-high-contrast-light' };
 
 async function open(workbench, name) {
   const [command, marker] = VIEWS[name];
@@ -32,11 +27,12 @@ async function open(workbench, name) {
 async function violationsIn(frame) {
   await frame.evaluate(axe.source);
   // The page is transparent, and axe cannot see the workbench behind it.
-  const { violations } = await frame.evaluate(() => {
+  const { violations, passes } = await frame.evaluate(() => {
     const surface = document.querySelector('[data-board="sidebar"]') ? 'sideBar' : 'editor';
     document.documentElement.style.background = `var(--vscode-${surface}-background, var(--vscode-editor-background))`;
     return globalThis.axe.run(document, { iframes: false });
   });
+  expect(passes.map(({ id }) => id)).toContain('color-contrast');
   return violations.flatMap(({ id, nodes }) =>
     nodes.map(({ target, failureSummary }) => `${id} at ${target}: ${failureSummary}`),
   );
@@ -47,7 +43,7 @@ describe.each(Object.keys(VIEWS))('%s', (name) => {
     const frame = await open(workbench, name);
     const found = {};
     for (const [theme, kind] of Object.entries(THEMES)) {
-      workbench.setTheme(theme);
+      await workbench.setTheme(theme);
       await frame.locator(`body[data-vscode-theme-kind="${kind}"]`).waitFor();
       found[theme] = await violationsIn(frame);
       await workbench.screenshot(`${name}-${theme}`);

@@ -14,7 +14,6 @@ const stepOf = ({ page }, id) => page.locator(`.getting-started-step[data-step-i
 const isTicked = (workbench, id) => stepOf(workbench, id).locator('.codicon.complete').waitFor();
 
 async function press(workbench, id, button) {
-  await workbench.page.getByRole('tab', { name: /^Walkthrough|^Welcome/ }).click();
   await stepOf(workbench, id).locator('.step-title').click();
   await stepOf(workbench, id).getByRole('button', { name: button }).click();
 }
@@ -54,12 +53,13 @@ test('its buttons take that ticket to proven', async ({ workbench }) => {
   await isTicked(workbench, 'prove');
 
   for (const side of ['cc', 'cx']) {
+    if (side === 'cx') await workbench.palette.run('CT2: Take the Tour');
     await press(workbench, 'review', 'Review the Ticket');
     await quickInput.pick('001');
     if (side === 'cc') await quickInput.pick('cc');
     await workbench.sidebar.part.getByRole('button', { name: /Approve/ }).click();
     await quickInput.answer('It says hello.', { prompt: 'What did you check?' });
-    await notifications.waitFor(side === 'cc' ? 'waits for a review from cx' : 'done');
+    if (side === 'cc') await notifications.waitFor('waits for a review from cx');
   }
   await (await card('done')).getByText('Proven', { exact: true }).waitFor();
   await workbench.screenshot('walkthrough-done');

@@ -1,6 +1,6 @@
 /** The figures in words and lengths, for the panel and the terminal alike. */
 import { plural } from '../../ledger/text/lines';
-import { formatDuration, formatMinutes } from '../time';
+import { formatMinutes } from '../time';
 import type { Insights } from './insights';
 
 export interface Share {
@@ -20,7 +20,7 @@ export interface Chart {
 }
 
 const formatSeconds = (seconds: number): string =>
-  seconds < 60 ? formatDuration(seconds * 1000) : formatMinutes(Math.round(seconds / 60));
+  seconds < 60 ? `${Math.round(seconds)} s` : formatMinutes(Math.round(seconds / 60));
 
 export function sharesOf({ insights, sample_minimums: { done_tickets: enough } }: Insights): Share[] {
   const share = (title: string, { count, of }: Insights['insights']['proven'], kind: string): Share =>

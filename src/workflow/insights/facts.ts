@@ -23,7 +23,7 @@ export interface TicketFacts {
   done?: {
     assurance: Assurance['level'];
     isApproved: boolean;
-    /** It has both reviews and a verifier's record, which is what the protocol calls covered. */
+    /** It has both reviews and a verifier's record. A check that we ran ourselves counts as one. */
     isCovered: boolean;
     reviewed?: number;
   };
@@ -35,7 +35,7 @@ function doneFacts(ledger: Ledger, ticket: Ticket): TicketFacts['done'] {
   return {
     assurance: assuranceOf(ledger, ticket).level,
     isApproved: hasBoth && sidecars.every(({ verdict }) => verdict === 'approved'),
-    isCovered: hasBoth && ledger.claims.of(ticket.id).some(({ kind, ok }) => kind === 'verifier' && ok),
+    isCovered: hasBoth && ledger.claims.of(ticket.id).some(({ kind, ok, fingerprint }) => ok && (kind === 'verifier' || fingerprint)),
     reviewed: largest(known(sidecars.map(({ front }) => parseTimestamp(front.text('timestamp'))))) ?? undefined,
   };
 }

@@ -53,10 +53,11 @@ export class Palette {
   async run(title) {
     const row = this.quickInput.rows.filter({ has: this.page.getByText(title, { exact: true }) }).first();
     // An open palette never learns of a command that is enabled later, so waiting means opening it again.
+    // It also closes when an editor that was still opening takes the focus.
     await until(`the command "${title}"`, async () => {
       await this.search(`>${title}`);
-      if (await appears(row)) return true;
-      await this.quickInput.cancel();
+      if (await becomesClickable(row)) return true;
+      if (await this.quickInput.widget.isVisible()) await this.quickInput.cancel();
     });
     await row.click();
   }
@@ -77,9 +78,9 @@ export class Palette {
   }
 }
 
-async function appears(locator) {
+async function becomesClickable(locator) {
   try {
-    await locator.waitFor({ timeout: LISTING_MS });
+    await locator.click({ trial: true, timeout: LISTING_MS });
     return true;
   } catch (error) {
     if (error instanceof errors.TimeoutError) return false;

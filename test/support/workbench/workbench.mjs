@@ -101,11 +101,10 @@ class Workbench {
     return new Board(frame, frame.locator(marker));
   }
 
-  /** A key of THEMES. It takes a moment to show. */
-  setTheme(theme) {
-    const file = this.#session.profile.settings;
-    const settings = JSON.parse(fs.readFileSync(file, 'utf8'));
-    fs.writeFileSync(file, JSON.stringify({ ...settings, 'workbench.colorTheme': THEMES[theme] }));
+  /** By its name in the picker. */
+  async setTheme(label) {
+    await this.palette.run('Preferences: Color Theme');
+    await this.quickInput.pick(label);
   }
 
   async reload() {
