@@ -122,8 +122,6 @@ export async function runChecks(ledger: Ledger, ticket: Ticket, options: RunOpti
 
   const results: CheckResult[] = [];
   let code = await lookAtCode();
-  if (code?.isEmpty && !beforeWork)
-    onWarning?.('No file matches touched-files. Outside git, proof covers only those, so it will not go stale.');
   for (const binding of bindings) {
     options.onStart?.(binding);
     const outcome = await runCommand(ledger, binding.command, { ...options, workdir });
@@ -147,5 +145,7 @@ export async function runChecks(ledger: Ledger, ticket: Ticket, options: RunOpti
     results.push(result);
     options.onResult?.(result);
   }
+  if (code?.isEmpty && !beforeWork && results.some(({ ok }) => ok))
+    onWarning?.('No file matches touched-files. Outside git, proof covers only those, so it will not go stale.');
   return results;
 }
