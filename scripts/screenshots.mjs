@@ -23,8 +23,11 @@ await script(async () => {
   await drawIcon();
   const scratch = makeScratchFolder('screenshots');
   const folder = makeDemo(scratch);
-  const workbench = await openWorkbench({ folder, viewport: { width: 1600, height: 860 } });
-  const save = (name) => workbench.page.screenshot({ path: path.join(ROOT, 'media', `${name}.png`) });
+  const workbench = await openWorkbench({ folder, viewport: { width: 1600, height: 960 } });
+  async function save(name) {
+    for (const frame of workbench.page.frames()) await frame.evaluate(async () => void (await document.fonts.ready));
+    await workbench.page.screenshot({ path: path.join(ROOT, 'media', `${name}.png`) });
+  }
   try {
     await workbench.activityBar.open('CT2');
     await workbench.palette.run('CT2: Open Board');

@@ -26,6 +26,7 @@ const STAGES = {
   package: [buildPackage],
   core: [buildCli, () => vitest('core')],
   github: [buildCli, provideGh, () => vitest('github')],
+  // This one keeps the machine's certificates, since npm may have to ask the registry.
   install: [() => vitest('install', (args) => node(args))],
   conformance: [buildCli, runConformance],
   agents: [buildCli, () => vitest('agents', isolatedNode)],

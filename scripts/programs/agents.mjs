@@ -6,7 +6,7 @@ import path from 'node:path';
 import { Failure } from '../support/failure.mjs';
 import { run } from '../support/programs.mjs';
 import { makeScratchFolder, removeFolder } from '../support/scratch.mjs';
-import { providePackages } from './npm-cache.mjs';
+import { providePackages } from './install.mjs';
 
 export const VERSIONS = { claude: '2.1.358', codex: '0.177.3' };
 const SPECS = [`@anthropic-ai/claude-code@${VERSIONS.claude}`, `@openai/codex@${VERSIONS.codex}`];

@@ -1,10 +1,10 @@
 // Provides the GitHub CLI for tests. A gh on PATH is never taken: it may be a wrapper that holds someone's credentials.
 import fs from 'node:fs';
 import path from 'node:path';
-import { Failure } from '../support/failure.mjs';
 import { CACHE } from '../support/paths.mjs';
-import { findProgram, programFromVariable, run } from '../support/programs.mjs';
+import { programFromVariable, run } from '../support/programs.mjs';
 import { removeFolder } from '../support/scratch.mjs';
+import { installFromConda, provideFrom } from './install.mjs';
 
 /** Where gh can be installed from, best first. */
 const SOURCES = [
@@ -26,44 +26,12 @@ const SOURCES = [
   },
 ];
 
-const programOf = ({ folder, program }) => path.join(folder, program);
-
-/** Written last, so that an interrupted install has none and starts over. */
-const receipt = (source) => path.join(source.folder, '.installed');
-
-const isInstalled = (source) =>
-  [receipt(source), programOf(source)].every((file) => fs.existsSync(file)) &&
-  fs.readFileSync(receipt(source), 'utf8') === source.spec;
-
 /** The path of the gh that `CT2_TEST_GH` names, else of ours, installed on first use. */
-export const provideGh = () =>
-  programFromVariable('CT2_TEST_GH') ?? programOf(SOURCES.find(isInstalled) ?? installFirstThatWorks());
-
-function installFirstThatWorks() {
-  const causes = [];
-  for (const source of SOURCES) {
-    try {
-      if (!findProgram(source.needs)) throw new Failure(`${source.needs} is not on PATH.`);
-      console.log(`Installing ${source.spec} from ${source.name} into ${source.folder} (once)...`);
-      removeFolder(source.folder);
-      fs.mkdirSync(CACHE, { recursive: true });
-      source.install(source);
-      fs.writeFileSync(receipt(source), source.spec);
-      return source;
-    } catch (error) {
-      if (!(error instanceof Failure)) throw error;
-      removeFolder(source.folder);
-      causes.push(`  ${source.name}: ${error.message}`);
-    }
-  }
-  throw new Failure(
-    ['Could not install gh.', ...causes, 'Install it yourself, and name it in CT2_TEST_GH.'].join('\n'),
-  );
-}
-
-function installFromConda({ spec, folder }) {
-  const channel = ['--override-channels', '-c', 'conda-forge'];
-  run('micromamba', ['create', '--yes', '--quiet', '--prefix', folder, ...channel, spec]);
+export function provideGh() {
+  const own = programFromVariable('CT2_TEST_GH');
+  if (own) return own;
+  const { folder, program } = provideFrom(SOURCES, 'Install it yourself, and name it in CT2_TEST_GH.');
+  return path.join(folder, program);
 }
 
 /** Package lists of our own need no root, and a new container has none. */

@@ -1,10 +1,10 @@
 // Provides code-server, a real VS Code workbench that runs in a browser.
 import fs from 'node:fs';
 import path from 'node:path';
+import { addPackages, installFromConda, provideFrom } from '../programs/install.mjs';
 import { Failure } from '../support/failure.mjs';
 import { CACHE } from '../support/paths.mjs';
-import { findProgram, npm, programFromVariable, run } from '../support/programs.mjs';
-import { removeFolder } from '../support/scratch.mjs';
+import { findProgram, programFromVariable, run } from '../support/programs.mjs';
 
 const NODE_MAJOR = '22';
 const NODE_PACKAGE =
@@ -36,65 +36,15 @@ const SOURCES = [
 export function provideCodeServer() {
   const own = programFromVariable('CODE_SERVER') ?? findProgram('code-server');
   if (own) return ownCommand(own);
-  const source = SOURCES.find(isInstalled) ?? installFirstThatWorks();
+  if (process.platform === 'win32')
+    throw new Failure('code-server does not run on Windows. Use WSL, or `npm run test:desktop` for the host suite.');
+  const source = provideFrom(SOURCES, 'Install it yourself, then put it on PATH or in CODE_SERVER.');
   return source.command(source.folder);
 }
 
 function ownCommand(program) {
   const unwrapped = condaCommand(path.resolve(fs.realpathSync(program), '../..'));
   return unwrapped.every((file) => fs.existsSync(file)) ? unwrapped : [program];
-}
-
-/** Written last, so that an interrupted install has none and starts over. */
-const receipt = (source) => path.join(source.folder, '.installed');
-
-const isInstalled = (source) =>
-  [receipt(source), ...source.command(source.folder)].every((file) => fs.existsSync(file)) &&
-  fs.readFileSync(receipt(source), 'utf8') === source.spec;
-
-function installFirstThatWorks() {
-  if (process.platform === 'win32') {
-    throw new Failure('code-server does not run on Windows. Use WSL, or `npm run test:desktop` for the host suite.');
-  }
-  const causes = [];
-  for (const source of SOURCES) {
-    try {
-      install(source);
-      return source;
-    } catch (error) {
-      if (!(error instanceof Failure)) throw error;
-      removeFolder(source.folder);
-      causes.push(`  ${source.name}: ${error.message}`);
-    }
-  }
-  throw new Failure(
-    ['Could not install code-server.', ...causes, 'Install it yourself, then put it on PATH or in CODE_SERVER.'].join(
-      '\n',
-    ),
-  );
-}
-
-function install(source) {
-  if (!findProgram(source.needs)) throw new Failure(`${source.needs} is not on PATH.`);
-  console.log(`Installing ${source.spec} from ${source.name} into ${source.folder} (once)...`);
-  removeFolder(source.folder);
-  fs.mkdirSync(CACHE, { recursive: true });
-  source.install(source);
-  fs.writeFileSync(receipt(source), source.spec);
-}
-
-function installFromConda({ spec, folder }) {
-  run('micromamba', [
-    'create',
-    '--yes',
-    '--quiet',
-    '--prefix',
-    folder,
-    '--override-channels',
-    '-c',
-    'conda-forge',
-    spec,
-  ]);
 }
 
 /** Not conda's own launcher, which takes any `node` on PATH and splits arguments at spaces. */
@@ -104,19 +54,15 @@ function condaCommand(prefix) {
 
 /** Does the work of the package's postinstall, which refuses root and any other Node, and downloads from GitHub. */
 function installFromNpm({ spec, folder }) {
-  const add = (cwd, ...words) =>
-    npm(['install', '--prefix', cwd, '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error', ...words], {
-      cwd,
-    });
   const modules = path.join(folder, 'node_modules');
   const vscode = path.join(modules, 'code-server/lib/vscode');
 
   fs.mkdirSync(folder);
   // On another Node the page loads, but no extension ever activates.
-  add(folder, spec, `${NODE_PACKAGE}@${NODE_MAJOR}`, '@vscode/ripgrep@1.18.0', 'node-gyp@11');
-  add(vscode, '--omit=dev');
+  addPackages(folder, spec, `${NODE_PACKAGE}@${NODE_MAJOR}`, '@vscode/ripgrep@1.18.0', 'node-gyp@11');
+  addPackages(vscode, '--omit=dev');
   // The built-in Git extension needs this package but does not list it.
-  add(path.join(vscode, 'extensions'), '--omit=dev', '@vscode/fs-copyfile');
+  addPackages(path.join(vscode, 'extensions'), '--omit=dev', '@vscode/fs-copyfile');
   fs.cpSync(
     path.join(modules, `@vscode/ripgrep-${process.platform}-${process.arch}/bin/rg`),
     path.join(vscode, 'node_modules/@vscode/ripgrep/bin/rg'),

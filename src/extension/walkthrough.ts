@@ -36,8 +36,13 @@ const WAY: State[] = ['draft', 'backlog', 'in-progress', 'in-review', 'done'];
  */
 async function openWalkthrough({ id }: vscode.Extension<unknown>, projects: Projects): Promise<void> {
   const walkthrough = `${id}#firstTicket`;
-  const mark = (state: string) => vscode.commands.executeCommand(`welcome.markStep${state}`, `${walkthrough}#set-up`).then(() => true, () => false);
-  for (const deadline = Date.now() + LISTING_MS; !(await mark('Incomplete')) && Date.now() < deadline; ) await sleep(100);
+  const mark = (state: string) =>
+    vscode.commands.executeCommand(`welcome.markStep${state}`, `${walkthrough}#set-up`).then(
+      () => true,
+      () => false,
+    );
+  for (const deadline = Date.now() + LISTING_MS; !(await mark('Incomplete')) && Date.now() < deadline;)
+    await sleep(100);
   if (projects.current) await mark('Complete');
   await vscode.commands.executeCommand('workbench.action.openWalkthrough', walkthrough);
 }

@@ -18,8 +18,12 @@ export interface ProcessIdentity {
 }
 
 function startOf(pid: number): string | undefined {
-  if (process.platform !== 'linux')
-    return spawnSync('ps', ['-o', 'lstart=', '-p', String(pid)], { encoding: 'utf8' }).stdout?.trim() || undefined;
+  if (process.platform === 'win32') return undefined;
+  if (process.platform !== 'linux') {
+    // The text has to be the same whichever terminal or editor asks.
+    const env = { ...process.env, TZ: 'UTC', LC_ALL: 'C' };
+    return spawnSync('ps', ['-o', 'lstart=', '-p', String(pid)], { encoding: 'utf8', env }).stdout?.trim() || undefined;
+  }
   try {
     const fields = fs
       .readFileSync(`/proc/${pid}/stat`, 'utf8')

@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
 import { DemoProject } from '../../scripts/demo/project.mjs';
-import { providePackages } from '../../scripts/programs/npm-cache.mjs';
+import { providePackages } from '../../scripts/programs/install.mjs';
 import { run } from '../../scripts/support/programs.mjs';
 import { until } from '../support/workbench/until.mjs';
 import { stateOf, titleOf } from './ledgers.mjs';

@@ -16,7 +16,12 @@ const VIEWS = {
   run: ['CT2: Show Auto Run', '.run table'],
   insights: ['CT2: Show Insights', '.insights table'],
 };
-const THEMES = { 'Dark Modern': 'vscode-dark', 'Light Modern': 'vscode-light', 'Dark High Contrast': 'vscode-high-contrast', 'Light High Contrast': 'vscode-high-contrast-light' };
+const THEMES = {
+  'Dark Modern': 'vscode-dark',
+  'Light Modern': 'vscode-light',
+  'Dark High Contrast': 'vscode-high-contrast',
+  'Light High Contrast': 'vscode-high-contrast-light',
+};
 
 async function open(workbench, name) {
   const [command, marker] = VIEWS[name];

@@ -15,7 +15,7 @@ const isTicked = (workbench, id) => stepOf(workbench, id).locator('.codicon.comp
 
 async function press(workbench, id, button) {
   await stepOf(workbench, id).locator('.step-title').click();
-  await stepOf(workbench, id).getByRole('button', { name: button }).click();
+  await stepOf(workbench, id).getByRole('button', { name: button, exact: true }).click();
 }
 
 test('the welcome view leads to the walkthrough, which sets up a ledger and a ticket', async ({ workbench }) => {
@@ -57,7 +57,13 @@ test('its buttons take that ticket to proven', async ({ workbench }) => {
     await press(workbench, 'review', 'Review the Ticket');
     await quickInput.pick('001');
     if (side === 'cc') await quickInput.pick('cc');
-    await workbench.sidebar.part.getByRole('button', { name: /Approve/ }).click();
+    const approve = workbench.sidebar.part.getByRole('button', { name: /Approve/ });
+    await workbench.page.locator('.tab.active', { hasNotText: /Welcome|Walkthrough|say-hello/ }).waitFor();
+    if (side === 'cc') await approve.click();
+    else {
+      await workbench.palette.run('CT2: Take the Tour');
+      await press(workbench, 'review', 'Approve');
+    }
     await quickInput.answer('It says hello.', { prompt: 'What did you check?' });
     if (side === 'cc') await notifications.waitFor('waits for a review from cx');
   }
@@ -84,7 +90,7 @@ test('Insights says that one ticket is too little, and follows the ledger', asyn
     .poll(() => panel.getByRole('region', { name: 'Proven' }).innerText())
     .toMatch(/100%[^]*1 of 1 done ticket[^]*Too little data/);
   const costs = panel.getByRole('region', { name: 'Cost by role' });
-  await costs.getByText('no agent has been run').waitFor();
+  await costs.getByText('no agent has reported').waitFor();
   project.ct2('role-run', '--role', 'forge', '--', 'echo', '{"total_cost_usd": 0.25}');
   await costs.getByRole('row', { name: 'forge $0.25' }).waitFor();
 });

@@ -10,15 +10,14 @@ import { GREET_FIXED, greeter } from '../e2e/support.mjs';
 import { reviewText } from '../support/ticket-text.mjs';
 
 const QUIET = ['--no-audit', '--no-fund', '--prefer-offline', '--loglevel=error'];
+const GENERATED = ['.git', '.vscode-test', 'dist', 'node_modules', 'test-results'];
 const scratch = makeScratchFolder('install');
 afterAll(() => removeFolder(scratch), 120_000);
 
 /** The working files as a repository of their own, so that nothing is built in the checkout. */
 function copySource(name) {
-  const folder = path.join(scratch, name);
-  const files = run('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], { stdio: 'pipe' });
-  for (const file of files.split('\0').filter((each) => each && fs.existsSync(path.join(ROOT, each))))
-    fs.cpSync(path.join(ROOT, file), path.join(folder, file));
+  const filter = (file) => !GENERATED.includes(path.relative(ROOT, file));
+  fs.cpSync(ROOT, path.join(scratch, name), { recursive: true, filter });
   return greeter(scratch, name).root;
 }
 

@@ -34,7 +34,7 @@ const valuesOf = (taker?: { name(): string; argChoices?: string[] }): string[] =
   taker?.argChoices ?? (taker && /^(tickets?|ids|depends-on)$/.test(taker.name()) ? ticketIds() : []);
 
 async function candidatesAfter([name, ...words]: string[], partial: string): Promise<string[]> {
-  if (name === undefined) return Object.keys(COMMANDS);
+  if (name === undefined || name === 'help') return [...Object.keys(COMMANDS), '--help', '--version'];
   if (!Object.hasOwn(COMMANDS, name)) return [];
   const root = new Command(name).option('--json');
   (await COMMANDS[name]!()).define(root);

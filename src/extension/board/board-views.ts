@@ -3,7 +3,7 @@ import type { Activity } from '../moves/activity';
 import type { Projects } from '../projects/projects';
 import { Owner } from '../ui/disposables';
 import { command } from '../ui/failures';
-import { loadPage } from '../ui/page';
+import { loadPage, panelIcon } from '../ui/page';
 import { BoardHost } from './board-host';
 
 const SIDEBAR_VIEW = 'ct2.board';
@@ -36,8 +36,7 @@ export class BoardViews extends Owner {
 
   private adopt(panel: vscode.WebviewPanel): void {
     this.panel = panel;
-    const icon = (theme: string) => vscode.Uri.joinPath(this.extensionUri, 'media', `board-${theme}.svg`);
-    panel.iconPath = { light: icon('light'), dark: icon('dark') };
+    panel.iconPath = panelIcon(this.extensionUri);
     panel.onDidDispose(() => (this.panel = undefined));
     this.host(panel, 'editor');
   }

@@ -4,7 +4,7 @@ import { oneLine } from '../../system/terminal-text';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
 import { Owner } from '../ui/disposables';
-import { loadPage } from '../ui/page';
+import { loadPage, panelIcon } from '../ui/page';
 import { shorten } from '../ui/text';
 import { DecisionPanel } from './decision-panel';
 import type { Address } from './protocol';
@@ -55,6 +55,7 @@ export class DecisionPanels extends Owner {
       host.dispose();
       this.open.delete(key);
     });
+    panel.iconPath = panelIcon(this.extensionUri);
     loadPage(panel.webview, this.extensionUri, 'canvas', 'Helm Canvas', 'data-canvas="editor"');
   }
 }

@@ -31,3 +31,8 @@ export function loadPage(
   </body>
 </html>`;
 }
+
+export function panelIcon(extensionUri: vscode.Uri): { light: vscode.Uri; dark: vscode.Uri } {
+  const icon = (theme: string) => vscode.Uri.joinPath(extensionUri, 'media', `board-${theme}.svg`);
+  return { light: icon('light'), dark: icon('dark') };
+}

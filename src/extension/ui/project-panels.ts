@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Project } from '../projects/project';
-import { loadPage } from './page';
+import { loadPage, panelIcon } from './page';
 
 /** At most one panel of a kind for each project. `bundle` names its script, its view type and its root's attribute. */
 export class ProjectPanels implements vscode.Disposable {
@@ -18,6 +18,7 @@ export class ProjectPanels implements vscode.Disposable {
     const known = this.open.get(project);
     if (known) return known.reveal();
     const panel = vscode.window.createWebviewPanel(`ct2.${bundle}`, title, vscode.ViewColumn.Active);
+    panel.iconPath = panelIcon(this.extensionUri);
     const host = this.host(panel, project);
     this.open.set(project, panel);
     panel.onDidDispose(() => {

@@ -11,6 +11,13 @@ import { isOneOf, PRIORITIES } from '../../ledger/vocabulary';
 import type { ForeignTask, Source } from './task';
 
 const SHELVES = ['tasks', 'drafts', 'completed'];
+const NOTED_FIELDS = {
+  labels: 'Labels',
+  milestone: 'Milestone',
+  parent_task_id: 'Part of',
+  references: 'References',
+  documentation: 'Documentation',
+};
 const FINISHED = /^(done|complete|completed|closed)$/i;
 
 /** It writes one id as `TASK-7`, `task-007` or `7`. */
@@ -39,7 +46,10 @@ function readTask(text: string, isShelvedAsFinished: boolean): ForeignTask {
   const prose = body.lines
     .filter(({ number }) => !isWhole || !taken.has(number))
     .map(({ raw, text, fenced }) => (fenced ? raw : text.replace(/^#{1,6}\s+(\S.*)$/s, '**$1**')));
-  const labels = front.list('labels').map(({ value }) => value);
+  const notes = Object.entries(NOTED_FIELDS).flatMap(([key, label]) => {
+    const values = front.list(key).map(({ value }) => value);
+    return values.length > 0 ? `${label}: ${values.join(', ')}` : [];
+  });
   const priority = front.text('priority')?.toLowerCase();
   return {
     key: keyOf(id),
@@ -49,9 +59,7 @@ function readTask(text: string, isShelvedAsFinished: boolean): ForeignTask {
       title,
       priority: isOneOf(PRIORITIES, priority) ? priority : undefined,
       requirements: [title],
-      context: [...prose, '', labels.length > 0 ? `Labels: ${labels.join(', ')}` : '']
-        .join('\n')
-        .replace(/\n{3,}/g, '\n\n'),
+      context: [...prose, '', ...notes].join('\n').replace(/\n{3,}/g, '\n\n'),
       criteria: criteria.map(({ wholeText }) => ({ text: wholeText.replace(/^#\d+\s+/, '') })),
     },
   };

@@ -56,15 +56,27 @@ function importedFrom(ledger: Ledger, source: string) {
   });
 }
 
-/** Lists get renumbered and tasks reworded, so a title is trusted before a key, and each ticket is matched once. */
-function matchEarlier(ledger: Ledger, source: string, rows: ImportRow[]): void {
+/** Most of their words are the same. */
+function isRewording(a: string, b = ''): boolean {
+  const [ours, theirs] = [a, b].map((title) => new Set(title.toLowerCase().split(/[\s,.:]+/)));
+  return [...ours!].filter((word) => theirs!.has(word)).length > new Set([...ours!, ...theirs!]).size / 2;
+}
+
+/** Lists get renumbered and keys used again, so a title is trusted before a key. Each ticket is matched once. */
+function matchEarlier(ledger: Ledger, { source, rows, warnings }: ImportPlan): void {
   const matched = new Set(rows.map(({ ticket }) => ticket));
   const earlier = new Set(importedFrom(ledger, source).filter(({ id }) => !matched.has(id)));
-  for (const fields of [['title', 'key'], ['title'], ['key']] as const) {
+  for (const needs of ['both', 'title', 'key']) {
     for (const row of rows.filter(({ ticket }) => !ticket)) {
-      const own = { title: oneLine(row.task.draft.title), key: row.task.key };
-      const match = [...earlier].find((each) => fields.every((field) => own[field] && own[field] === each[field]));
-      if (match && earlier.delete(match)) Object.assign(row, { outcome: 'imported-before', ticket: match.id });
+      const [key, title] = [row.task.key, oneLine(row.task.draft.title)];
+      const match = [...earlier].find(
+        (each) => (needs === 'key' ? key : each.title === title) && (needs === 'title' || each.key === key),
+      );
+      if (!match) continue;
+      if (isRewording(title, match.title) && earlier.delete(match))
+        Object.assign(row, { outcome: 'imported-before', ticket: match.id });
+      else if (row.outcome === 'new')
+        warnings.push(`${key} is taken as new. It was "${match.title}" when it became ${match.id}.`);
     }
   }
 }
@@ -72,13 +84,14 @@ function matchEarlier(ledger: Ledger, source: string, rows: ImportRow[]): void {
 /** Fills in `waitsFor`, and returns the rows with each after those that it waits for. */
 function inDependencyOrder(rows: ImportRow[], warnings: string[]): ImportRow[] {
   const byKey = new Map(rows.map((row) => [row.task.key, row]));
+  const repeated = new Set(rows.filter((row) => byKey.get(row.task.key) !== row).map(({ task }) => task.key));
   const [ordered, begun] = [new Set<ImportRow>(), new Set<ImportRow>()];
   function place(row: ImportRow): void {
     begun.add(row);
     for (const key of row.outcome === 'new' ? new Set(row.task.dependsOn) : []) {
-      const other = byKey.get(key);
+      const other = repeated.has(key) ? undefined : byKey.get(key);
       if (other && !begun.has(other)) place(other);
-      const fault = !other ? 'is not among the tasks' : !ordered.has(other) && 'leads back to it';
+      const fault = !other ? 'names no one task' : !ordered.has(other) && 'leads back to it';
       if (fault)
         warnings.push(`${row.task.key ?? row.task.draft.title} depends on ${key}, which ${fault}. That is left out.`);
       else if (other!.outcome !== 'finished') row.waitsFor.push(other!);
@@ -94,7 +107,7 @@ export function planImport(ledger: Ledger, given: string): ImportPlan {
   const { path, tasks, warnings } = readSource(ledger, given);
   const source = nodePath.relative(fs.realpathSync.native(ledger.workdir), path).replaceAll(nodePath.sep, '/') || '.';
   const rows = tasks.map((task): ImportRow => ({ task, outcome: task.isFinished ? 'finished' : 'new', waitsFor: [] }));
-  matchEarlier(ledger, source, rows);
+  matchEarlier(ledger, { source, rows, warnings });
   return { source, rows: inDependencyOrder(rows, warnings), warnings };
 }
 
@@ -103,7 +116,7 @@ export async function runImport(ledger: Ledger, plan: ImportPlan, chosen = plan.
   const wanted = new Set(chosen);
   for (const row of wanted) for (const other of row.waitsFor) wanted.add(other);
   // The preview may have stood open while another import ran.
-  matchEarlier(ledger, plan.source, plan.rows);
+  matchEarlier(ledger, { ...plan, warnings: [] });
   const made = plan.rows.filter((row) => row.outcome === 'new' && wanted.has(row));
   for (const row of made) {
     const { key, draft } = row.task;

@@ -25,13 +25,13 @@ const formatSeconds = (seconds: number): string =>
 export function sharesOf({ insights, sample_minimums: { done_tickets: enough } }: Insights): Share[] {
   const share = (title: string, { count, of }: Insights['insights']['proven'], kind: string): Share =>
     of === 0
-      ? { title, figure: 'No data', detail: `No ticket has been ${kind === 'done' ? 'finished' : kind} yet.` }
+      ? { title, figure: 'No data', detail: `no ${kind} tickets yet` }
       : {
           title,
           share: count / of,
           figure: `${Math.round((100 * count) / of)}%`,
           detail: `${count} of ${plural(of, `${kind} ticket`)}`,
-          caution: of < enough ? `Too little data to judge by. It takes ${enough}.` : undefined,
+          caution: of < enough ? `Too little data to judge by. It takes ${enough} tickets.` : undefined,
         };
   return [
     share('Proven', insights.proven, 'done'),
@@ -43,11 +43,13 @@ export function sharesOf({ insights, sample_minimums: { done_tickets: enough } }
 /** Where no agent gave a price, tokens are all there is to compare. */
 function costBars(rows: (Insights['insights']['cost_by_role'][number] & { title?: string })[]): Chart['bars'] {
   const isPriced = rows.some(({ usd }) => usd > 0);
-  return rows.map(({ name, title = '', usd, tokens, summary }) => ({
-    label: `${name} ${title}`.trim(),
-    amount: isPriced ? usd : tokens,
-    figure: summary,
-  }));
+  return (isPriced || rows.some(({ tokens }) => tokens > 0) ? rows : []).map(
+    ({ name, title = '', usd, tokens, summary }) => ({
+      label: `${name} ${title}`.trim(),
+      amount: isPriced ? usd : tokens,
+      figure: summary,
+    }),
+  );
 }
 
 export function chartsOf({ insights }: Insights): Chart[] {
@@ -70,8 +72,8 @@ export function chartsOf({ insights }: Insights): Chart[] {
     chart('Time in each state', stays, 'The median, over the tickets that have moved on.', 'no ticket has moved yet.'),
     chart('Throughput', weeks.some(({ amount }) => amount > 0) ? weeks : [], 'Tickets done in each week, from its Monday.',
       `no ticket was done in the last ${weeks.length} weeks.`),
-    chart('Cost by role', costBars(insights.cost_by_role), 'As the agents reported it.', 'no agent has been run.'),
-    chart('Cost by ticket', costBars(insights.cost_by_ticket), 'The dearest first.', 'no agent has worked on a ticket.'),
+    chart('Cost by role', costBars(insights.cost_by_role), 'As the agents reported it.', 'no agent has reported what it used.'),
+    chart('Cost by ticket', costBars(insights.cost_by_ticket), 'The dearest first.', 'no agent has reported that for a ticket.'),
     chart('Commonest blockers', blockers, 'Blocking findings, blocked messages and time-outs.', 'nothing has blocked a ticket.'),
   ];
 }

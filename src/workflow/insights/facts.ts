@@ -35,7 +35,9 @@ function doneFacts(ledger: Ledger, ticket: Ticket): TicketFacts['done'] {
   return {
     assurance: assuranceOf(ledger, ticket).level,
     isApproved: hasBoth && sidecars.every(({ verdict }) => verdict === 'approved'),
-    isCovered: hasBoth && ledger.claims.of(ticket.id).some(({ kind, ok, fingerprint }) => ok && (kind === 'verifier' || fingerprint)),
+    isCovered:
+      hasBoth &&
+      ledger.claims.of(ticket.id).some(({ kind, ok, fingerprint }) => ok && (kind === 'verifier' || fingerprint)),
     reviewed: largest(known(sidecars.map(({ front }) => parseTimestamp(front.text('timestamp'))))) ?? undefined,
   };
 }

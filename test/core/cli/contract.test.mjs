@@ -9,7 +9,7 @@ import { reviewText } from '../../support/ticket-text.mjs';
 const CALLS = {
   init: ['draft', '--repair'],
   new: ['draft', 'A title'],
-  import: ['draft', '.ct2/draft/001-ticket.md'],
+  import: ['draft', '../../.ct2/draft/001-ticket.md'],
   baseline: ['done'],
   completion: ['draft', 'bash'],
   quick: ['draft', 'A fix', '--check=true'],
@@ -142,8 +142,8 @@ describe.each(Object.entries(CALLS))('ct2 %s', (name, [stage, ...args]) => {
     expect([code, json.constructor, json.error?.code]).toEqual(
       INTERACTIVE.includes(name) ? [2, Object, 'gate'] : (NEED_GITHUB[name] ?? [0, Object, undefined]),
     );
-    // It is what one runs before there is a ledger.
-    if (name === 'doctor') return;
+    // One runs these before there is a ledger.
+    if (name === 'doctor' || name === 'completion') return;
 
     const failure = new Project().ct2(name, ...(name === 'init' ? ['nowhere'] : args), '--json');
     expect(failure.json.error).toMatchObject({ code: expect.stringMatching(/^(no-ledger|not-found)$/), problems: [] });

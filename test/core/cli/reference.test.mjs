@@ -39,8 +39,8 @@ test('it lists exactly the settings of harness.yaml, each with its default', () 
   const keys = [...Object.values(SETTINGS).map(({ key }) => key), 'agents', 'gates', 'auto', 'autoplan'];
   expect(namesIn('docs/configuration.md', 'Key')).toEqual(keys.sort());
   const rows = tableIn('docs/configuration.md', 'Key');
-  for (const { key, fallback } of Object.values(SETTINGS))
-    expect(rows.find(([names]) => codeIn(names).includes(key))[1], key).toContain(String(fallback));
+  for (const { key, fallback } of Object.values(SETTINGS).filter((setting) => setting.fallback !== ''))
+    expect(rows.find(([names]) => codeIn(names).includes(key))[1].split(/[`,\s]+/), key).toContain(String(fallback));
 });
 
 test("it lists exactly the editor's settings", () => {
@@ -61,7 +61,7 @@ test('each command line in the manual names a real command and its real flags', 
     expect(COMMANDS, line).toHaveProperty([name]);
     const flags = line.replace(/"[^"]*"| -- .*/g, '').match(/--[a-z][\w-]*/g) ?? [];
     for (const flag of flags)
-      expect(helpOf(name) + (/^[a-z-]+$/.test(next) ? helpOf(name, next) : ''), line).toContain(flag);
+      expect((helpOf(name) + (/^[a-z-]+$/.test(next) ? helpOf(name, next) : '')).split(/[\s,]+/), line).toContain(flag);
   }
 });
 

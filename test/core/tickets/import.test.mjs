@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { openTicket } from '../../../src/ledger/tickets/catalog';
+import { planImport } from '../../../src/workflow/import/import';
 import { ok } from '../../support/day.mjs';
 import { project } from '../../support/scratch-project.mjs';
 
@@ -141,7 +142,12 @@ test.each([
       after: ['001'],
       criteria: ['A wrong password is refused.'],
     },
-    { title: 'Count failures for input/output', files: [], after: ['001', '002'] },
+    {
+      title: 'Count failures for input/output',
+      files: [],
+      after: ['001', '002'],
+      criteria: ['A wrong password is refused.'],
+    },
   ]);
   expect(p.ticket('003')).toContain('**Independent Test**: A wrong password is refused.');
 });
@@ -190,4 +196,75 @@ test.each([
   ['src/app.js', 'holds no task'],
 ])('%s is refused with the reason', async (source, reason) => {
   expect((await project()).ct2('import', source)).toMatchObject({ code: 1, stderr: expect.stringContaining(reason) });
+});
+
+describe('in a list', () => {
+  async function preview(list, requirements = '') {
+    const p = await project();
+    p.write('tasks.md', list);
+    p.write('requirements.md', requirements);
+    const { rows, warnings } = planImport(p.ledger, p.path('tasks.md'));
+    const tasks = rows.filter(({ outcome }) => outcome === 'new');
+    const waits = tasks.flatMap(({ task, waitsFor }) => waitsFor.map((other) => `${other.task.key}<${task.key}`));
+    return { drafts: tasks.map(({ task }) => task.draft), waits: waits.sort().join(' '), warnings };
+  }
+
+  test.each([
+    ['T1 blocks T2; T3 blocks T4', 'T1<T2 T3<T4'],
+    ['T1 → T2 -> T3', 'T1<T2 T2<T3'],
+    ['T4 requires T1 and T2', 'T1<T4 T2<T4'],
+    ['T3 does not depend on T2', ''],
+    ['T1, then perhaps T2', '', 1],
+  ])('"%s" orders %j', async (line, waits, warnings = 0) => {
+    const list = `- [ ] T1 A\n- [ ] T2 B\n- [ ] T3 C\n- [ ] T4 D\n## Dependencies\n- ${line}\n`;
+    expect(await preview(list)).toMatchObject({ waits, warnings: { length: warnings } });
+  });
+
+  test.each([
+    ['Install dependencies for React 18 and 2 helpers', ''],
+    ['Depends on 2 services answering within 1.5 seconds', ''],
+    ['_Depends on: 2_', '2<1'],
+  ])('the bullet "%s" orders %j', async (bullet, waits) => {
+    expect((await preview(`- [ ] 1. A\n  - ${bullet}\n- [ ] 2. B\n`)).waits).toBe(waits);
+  });
+
+  test('no open task vanishes, whatever its number or its mark', async () => {
+    const list =
+      '- [ ] 1. Web\n- [ ] 1.1 Page\n## Next\n- [ ] 1. Server\n- [ ] 2. Release\n- [ ] 2.0 Guide\n- [/] Half\n- [x] Nearly\n  - [ ] The rest\n';
+    expect((await preview(list)).drafts.map(({ title }) => title)).toEqual([
+      'Page',
+      'Server',
+      'Release',
+      '2.0 Guide',
+      'Half',
+      'Nearly',
+    ]);
+  });
+
+  test('wrapped and inherited criteria are whole, and a citation of nothing is named', async () => {
+    const { drafts, warnings } = await preview(
+      '- [ ] 1. Form\n  - _Requirements: 1.1_\n  - [ ] 1.1 Check it\n    - **Validates: Requirements 7.7**\n',
+      '### Requirement 1\n1. WHEN sent THEN it SHALL\n   check the name\n\nProse.\n',
+    );
+    expect([drafts[0].criteria, warnings]).toEqual([
+      [{ text: 'WHEN sent THEN it SHALL check the name' }],
+      [expect.stringContaining('7.7')],
+    ]);
+  });
+
+  test('code goes to the context, and paths stay paths', async () => {
+    const title = 'Lint src/**/*.ts with Node.js, package.json and app/(auth)/page.tsx';
+    expect((await preview(`- [ ] ${title}\n  ~~~\n  run()\n  ~~~\n`)).drafts).toMatchObject([
+      { title, context: expect.stringContaining('run()'), touchedFiles: ['package.json', 'app/(auth)/page.tsx'] },
+    ]);
+  });
+
+  test('a number that is used again for other work is a new task, and one that is reworded is not', async () => {
+    const p = await project();
+    p.write('tasks.md', '- [ ] T1 Add login\n- [ ] T2 Add logout\n');
+    ok(p, 'import', 'tasks.md');
+    p.write('tasks.md', '- [ ] T1 Add login page\n- [ ] T2 Add invoices\n- [ ] T3 Send them (depends on T2)\n');
+    expect(ok(p, 'import', 'tasks.md').stderr).toContain('T2 is taken as new');
+    expect(drafts(p).slice(2)).toMatchObject([{ title: 'Add invoices' }, { after: ['003'] }]);
+  });
 });

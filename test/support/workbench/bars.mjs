@@ -48,9 +48,4 @@ export class StatusBar {
   item(text) {
     return this.items.filter({ hasText: text });
   }
-
-  /** The items of one extension, by its id. */
-  itemsOf(extension) {
-    return this.items.and(this.items.page().locator(`[id^="${extension}"]`));
-  }
 }

@@ -33,11 +33,6 @@ export class Editor {
     await this.activeTab.filter({ hasText: name }).waitFor();
   }
 
-  /** The name on the active tab. */
-  activeName() {
-    return this.activeTab.locator('.label-name').innerText();
-  }
-
   async cursorLine() {
     return Number(/Ln (\d+)/.exec(await this.position.innerText())[1]);
   }

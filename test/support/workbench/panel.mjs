@@ -19,16 +19,6 @@ export class Problems {
   row(text) {
     return this.rows.filter({ hasText: text });
   }
-
-  messages() {
-    return this.rows.locator('.marker-message').allInnerTexts();
-  }
-
-  /** The status bar's totals, which need no open view. */
-  async counts() {
-    const [errors, warnings] = (await this.summary.innerText()).match(/\d+/g).map(Number);
-    return { errors, warnings };
-  }
 }
 
 /** The active terminal, be it a shell or a task's. */

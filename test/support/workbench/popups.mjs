@@ -14,10 +14,6 @@ export class Notifications {
     return this.toast(text).locator('.notification-list-item-message').innerText();
   }
 
-  messages() {
-    return this.toasts.locator('.notification-list-item-message').allInnerTexts();
-  }
-
   async choose(text, button) {
     await this.toast(text).getByRole('button', { name: button, exact: true }).click();
   }

@@ -55,8 +55,9 @@ export class Palette {
     // An open palette never learns of a command that is enabled later, so waiting means opening it again.
     // It also closes when an editor that was still opening takes the focus.
     await until(`the command "${title}"`, async () => {
-      await this.search(`>${title}`);
-      if (await becomesClickable(row)) return true;
+      const patience = { timeout: LISTING_MS };
+      const isListed = this.search(`>${title}`, patience).then(() => row.click({ trial: true, ...patience }));
+      if (await inTime(isListed)) return true;
       if (await this.quickInput.widget.isVisible()) await this.quickInput.cancel();
     });
     await row.click();
@@ -71,16 +72,16 @@ export class Palette {
   }
 
   /** Opens the palette on `query`: commands start with `>`, a line number with `:`, files with nothing. */
-  async search(query) {
+  async search(query, patience) {
     await this.page.keyboard.press('F1');
-    await this.quickInput.widget.getByPlaceholder('Type the name of a command').waitFor();
-    await this.quickInput.input.fill(query);
+    await this.quickInput.widget.getByPlaceholder('Type the name of a command').waitFor(patience);
+    await this.quickInput.input.fill(query, patience);
   }
 }
 
-async function becomesClickable(locator) {
+async function inTime(waiting) {
   try {
-    await locator.click({ trial: true, timeout: LISTING_MS });
+    await waiting;
     return true;
   } catch (error) {
     if (error instanceof errors.TimeoutError) return false;
