@@ -1,12 +1,19 @@
 /** The longest that one turn may keep the event loop from anything else. */
 const SLICE_MS = 12;
+/** Enough for the first screen of a board. */
+const EAGER_ITEMS = 150;
+/** A window that has just opened needs the machine for a while, so what can wait goes slowly at first. */
+const GENTLE_MS = 6_000;
+const REST_MS = 150;
 
 /** Works through items a slice at a time, urgent ones first. It holds no timer while it is empty. */
 export class SlicedQueue<Item> {
   private readonly urgent = new Set<Item>();
   /** In reverse, so that taking the next is cheap. */
   private backlog: Item[] = [];
-  private next: NodeJS.Immediate | undefined;
+  private taken = 0;
+  private readonly gentleUntil = performance.now() + GENTLE_MS;
+  private cancelNext = (): void => undefined;
 
   constructor(
     private readonly handle: (item: Item) => void,
@@ -22,18 +29,29 @@ export class SlicedQueue<Item> {
   /** Replaces whatever else was waiting its turn. */
   later(items: Item[]): void {
     this.backlog = items.toReversed();
-    this.next ??= setImmediate(() => this.runSlice());
+    this.taken = 0;
+    this.scheduleNext();
   }
 
   clear(): void {
-    clearImmediate(this.next);
-    this.next = undefined;
+    this.cancelNext();
     this.urgent.clear();
     this.backlog = [];
   }
 
+  private scheduleNext(): void {
+    this.cancelNext();
+    if (this.urgent.size === 0 && this.taken > EAGER_ITEMS && performance.now() < this.gentleUntil) {
+      const timer = setTimeout(() => this.runSlice(), REST_MS);
+      this.cancelNext = () => clearTimeout(timer);
+    } else {
+      const immediate = setImmediate(() => this.runSlice());
+      this.cancelNext = () => clearImmediate(immediate);
+    }
+  }
+
   private runSlice(): void {
-    clearImmediate(this.next);
+    this.cancelNext();
     const deadline = performance.now() + SLICE_MS;
     const wasUrgent = this.urgent.size > 0;
     for (const item of this.urgent) {
@@ -41,10 +59,11 @@ export class SlicedQueue<Item> {
       this.handle(item);
       if (performance.now() > deadline) break;
     }
-    while (!wasUrgent && this.backlog.length > 0 && performance.now() < deadline) this.handle(this.backlog.pop()!);
+    for (; !wasUrgent && this.backlog.length > 0 && performance.now() < deadline; this.taken++)
+      this.handle(this.backlog.pop()!);
 
     const isDrained = this.urgent.size + this.backlog.length === 0;
-    this.next = isDrained ? undefined : setImmediate(() => this.runSlice());
+    if (!isDrained) this.scheduleNext();
     this.afterSlice(isDrained);
   }
 }
