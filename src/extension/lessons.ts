@@ -46,6 +46,7 @@ async function browse(project: Project, lessons: Lesson[]): Promise<void> {
     (await vscode.window.showInputBox({
       title: 'Retire a Lesson',
       prompt: 'Why does it no longer hold? Those grouped with it go too.',
+      ignoreFocusOut: true,
     }));
   if (picked && reason) retireLesson(project.writable(), picked.id, reason);
 }

@@ -27,6 +27,7 @@ async function create(
     title: 'New Ticket',
     prompt: 'What should change?',
     validateInput: titleFault,
+    ignoreFocusOut: true,
   });
   if (!title) return;
   const ticket = await createTicket(ledger, { ...draft, title });
@@ -66,7 +67,7 @@ export async function askForCommand(ledger: Ledger, title: string, prompt: strin
   const other = { label: 'Another command…', alwaysShow: true, command: '' };
   const picked =
     known.length > 0
-      ? await vscode.window.showQuickPick([...known, other], { title, placeHolder: 'Start from' })
+      ? await vscode.window.showQuickPick([...known, other], { title, placeHolder: 'Start from', ignoreFocusOut: true })
       : other;
   if (!picked) return undefined;
   // A whole suite rarely shows one criterion, so the command is offered for narrowing.
@@ -77,6 +78,7 @@ export async function askForCommand(ledger: Ledger, title: string, prompt: strin
     value,
     valueSelection: [value.length, value.length],
     validateInput: unbindable,
+    ignoreFocusOut: true,
   });
 }
 

@@ -54,6 +54,7 @@ export function canvasCommands(projects: Projects, panels: DecisionPanels): vsco
         title: 'New Helm Canvas',
         prompt: 'In a sentence, what do you want?',
         validateInput: titleFault,
+        ignoreFocusOut: true,
       }));
     if (project && ledger && sentence) panels.show(project, (await startCanvas(ledger, sentence)).decision);
   }

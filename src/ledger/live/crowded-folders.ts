@@ -21,7 +21,7 @@ const CROWDED = new Set([
 export interface CrowdEvents {
   changed(file: string): void;
   /** A folder that was watched is gone, or another has its name. */
-  replaced(): void;
+  replaced: () => void;
   refused(error: unknown): void;
 }
 

@@ -1,6 +1,9 @@
 import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { plain } from './text.mjs';
 import { until } from './until.mjs';
+
+const SETTLE_MS = 600;
 
 /** The active editor group. Only the lines on screen, and their lenses, are in the DOM. */
 export class Editor {
@@ -84,6 +87,7 @@ export class Editor {
 
   /** Clicks a lens: the only one with that title, or the one right `above` the line that contains some text. */
   async clickLens(title, { above } = {}) {
+    await this.#lensesSettle();
     // While an editor waits for its lenses, it shows the last ones as plain text.
     if (above === undefined) return this.lens(title).and(this.group.locator('a')).click();
     const row = await until(`the lens "${title}" above "${above}"`, () =>
@@ -92,6 +96,16 @@ export class Editor {
     await this.lens(title)
       .and(this.group.locator(`[widgetid="${row}"] a`))
       .click();
+  }
+
+  /** A click is lost if the lens is redrawn under it. */
+  async #lensesSettle() {
+    const marked = () => this.lenses.evaluateAll((all) => all.map((lens) => (lens.mark ??= Math.random())).join());
+    await until('the lenses to settle', async () => {
+      const before = await marked();
+      await setTimeout(SETTLE_MS);
+      return before === (await marked());
+    });
   }
 
   /** Monaco reuses its elements, so their order on screen is not their order in the DOM. */
