@@ -4,7 +4,6 @@ import { isolatedNode, isolationObstacle } from './programs/agents.mjs';
 import { runConformance } from './support/conformance.mjs';
 import { installDependencies } from './support/dependencies.mjs';
 import { Failure, script } from './support/failure.mjs';
-import { runLanes } from './support/lanes.mjs';
 import { node, npm } from './support/programs.mjs';
 import { provideChromium } from './workbench/chromium.mjs';
 import { provideCodeServer } from './workbench/code-server.mjs';
@@ -37,34 +36,19 @@ const STAGES = {
 /** A stage that has something in its way on this machine is skipped, with the reason. */
 const OBSTACLES = { agents: isolationObstacle };
 
-/** A workbench spends much of its time waiting, so the other stages run beside it. */
-const WORKBENCH_STAGES = ['host', 'e2e'];
-const isLane = process.send !== undefined;
-
-const outcomes = new Map(isLane ? [buildCli, buildPackage].map((step) => [step, 'built already']) : []);
+const outcomes = new Map();
 
 await script(async () => {
   const names = chooseStages(process.argv.slice(2));
-  if (isLane) return void process.send(await runInTurn(names), () => process.disconnect());
   installDependencies();
-  const results = process.argv.length > 2 ? await runInTurn(names) : await runAll(names);
+  // One at a time, since a workbench that shares the cores redraws late and loses clicks.
+  const results = [];
+  for (const name of names) results.push(await runStage(name));
 
   console.log(['', ...results.map(describe)].join('\n'));
   const failed = results.filter((result) => !result.passed).map((result) => result.name);
   if (failed.length > 0) throw new Failure(`To run only what failed: npm test -- ${failed.join(' ')}`);
 });
-
-async function runInTurn(names) {
-  const results = [];
-  for (const name of names) results.push(await runStage(name));
-  return results;
-}
-
-async function runAll(names) {
-  const built = await runStage('package');
-  const others = names.filter((name) => name !== 'package' && !WORKBENCH_STAGES.includes(name));
-  return built.passed ? [built, ...(await runLanes(import.meta.filename, [WORKBENCH_STAGES, others]))] : [built];
-}
 
 function chooseStages(asked) {
   const all = Object.keys(STAGES);

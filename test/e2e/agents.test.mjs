@@ -1,6 +1,7 @@
 // From an intent to a done ticket, with scripted agents in every role.
 import { expect } from 'vitest';
 import { builds, CLOSING_STEPS, proposal, scriptAgents, touches, writes } from '../support/agent-script.mjs';
+import { clickHoverButton } from '../support/workbench/hover.mjs';
 import { journey } from '../support/workbench/journey.mjs';
 import { greeter } from './support.mjs';
 
@@ -60,8 +61,7 @@ test('the card shows the role, its step and its cost, with the transcript and St
 
 test('one click carries it to done, and the audit waits in Needs You', async ({ workbench }) => {
   const board = await workbench.board('editor');
-  await board.card('001').hover();
-  await board.card('001').getByRole('button', { name: 'Build and review with agents' }).click();
+  await clickHoverButton(board.card('001'), 'Build and review with agents');
   await board.card('001', 'done').getByText('Proven', { exact: true }).waitFor();
   await workbench.sidebar.part.getByRole('treeitem', { name: '1 of 1 done' }).waitFor();
   expect([project.git('branch', '--show-current'), project.git('status', '--porcelain')]).toEqual(['main', '']);

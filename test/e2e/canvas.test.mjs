@@ -1,6 +1,7 @@
 // From a spec in the terminal to sealed tickets, and the queue of what waits for a person.
 import { expect } from 'vitest';
 import { canvasSpec } from '../support/canvas-spec.mjs';
+import { clickHoverButton } from '../support/workbench/hover.mjs';
 import { journey } from '../support/workbench/journey.mjs';
 import { greeter } from './support.mjs';
 
@@ -114,8 +115,7 @@ test('a canvas starts from a sentence, and is told when a pasted token answers i
   await canvas.getByRole('alert').getByText('your edits were not recorded').click();
   await canvas.getByRole('alert').getByText('Typed in this window').waitFor();
 
-  await row(workbench, 'Greet returning').hover();
-  await row(workbench, 'Greet returning').getByRole('button', { name: 'Discard' }).click();
+  await clickHoverButton(row(workbench, 'Greet returning'), 'Discard');
   await workbench.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Discard' }).click();
   await canvas.locator('[data-stage="expired"]').waitFor();
   await workbench.palette.run('View: Close All Editors');
@@ -155,8 +155,7 @@ test('a claimed blocked message can be read, and replying sends the clarificatio
     )
     .trim();
   project.ct2('inbox', 'claim', 'ct2-helm', message);
-  await row(workbench, 'Which month?').hover();
-  await row(workbench, 'Which month?').getByRole('button', { name: 'Reply' }).click();
+  await clickHoverButton(row(workbench, 'Which month?'), 'Reply');
   await workbench.quickInput.answer('The last whole one.', { prompt: 'Which month?' });
   await workbench.sidebar.part.getByText('Nothing needs you').waitFor();
 

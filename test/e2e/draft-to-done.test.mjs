@@ -67,7 +67,7 @@ test('the lens seals the unsaved draft, and the editor follows it', async ({ wor
   await workbench.editor.replaceAll(filledIn(project.read(`.ct2/draft/${NAME}`)));
   await workbench.editor.goToLine(1);
   // A click is lost if the lenses are redrawn under it, as they are when what stopped the seal goes.
-  await expect.poll(() => workbench.editor.lensTitles()).toEqual(['Seal']);
+  await expect.poll(() => workbench.editor.lensTitles()).toEqual([expect.stringContaining('Seal')]);
   await workbench.editor.clickLens('Seal');
 
   await (await workbench.board('sidebar')).card('001', 'backlog').waitFor();

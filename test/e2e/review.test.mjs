@@ -1,5 +1,6 @@
 // A rejection with a line comment, the rework, two approvals, and a regression afterwards.
 import { expect } from 'vitest';
+import { clickHoverButton } from '../support/workbench/hover.mjs';
 import { journey } from '../support/workbench/journey.mjs';
 import { GREET_CHECK, GREET_FIXED, greeter } from './support.mjs';
 
@@ -41,7 +42,8 @@ async function startReview(workbench, side) {
 }
 
 async function publish(workbench, verdict, summary) {
-  await row(workbench, `${verdict}…`).click();
+  // The rows shift while the review loads, and the view's buttons do not.
+  await workbench.sidebar.part.getByRole('button', { name: `Publish Review: ${verdict}` }).click();
   await workbench.quickInput.answer(summary, { prompt: 'cannot be changed' });
 }
 
@@ -76,8 +78,7 @@ test('a line comment and a grade survive a reload', async ({ workbench }) => {
   await page.keyboard.insertText(BLOCKER);
   await page.getByRole('button', { name: 'Add as Blocking' }).click();
   await comment(workbench).waitFor();
-  await row(workbench, 'AC2').hover();
-  await row(workbench, 'AC2').getByRole('button', { name: 'Fail' }).click();
+  await clickHoverButton(row(workbench, 'AC2'), 'Fail');
   await row(workbench, '1 of 2 graded').waitFor();
   await workbench.screenshot('review');
 
@@ -111,8 +112,7 @@ test('in rework the finding is on its line, and the checklist fills the plan', a
   await workbench.editor.waitForActive('greet.js');
   await comment(workbench).waitFor();
   await workbench.screenshot('rework');
-  await comment(workbench).hover();
-  await comment(workbench).getByRole('button', { name: 'Save as Lesson' }).click();
+  await clickHoverButton(comment(workbench), 'Save as Lesson');
   await workbench.quickInput.answer('Try the empty string.', { prompt: 'next time' });
   await workbench.quickInput.pick('missing-regression-test');
   await expect.poll(() => project.ct2('lesson', 'digest', '--role', 'forge')).toContain('Try the empty string.');
