@@ -41,9 +41,9 @@ async function pickFlags(
   items: (vscode.QuickPickItem & { flags: string[] })[],
 ): Promise<string[] | undefined> {
   const placeHolder = 'Tick any that you want, then press Enter';
-  return (await vscode.window.showQuickPick(items, { title, canPickMany: true, placeHolder }))?.flatMap(
-    ({ flags }) => flags,
-  );
+  return (
+    await vscode.window.showQuickPick(items, { title, canPickMany: true, placeHolder, ignoreFocusOut: true })
+  )?.flatMap(({ flags }) => flags);
 }
 
 const askFlags = async (mode: Mode, title: string): Promise<string[] | undefined> =>
@@ -69,7 +69,7 @@ export function autonomyCommands(
   async function start(project: Project): Promise<void> {
     const picked = await vscode.window.showQuickPick(
       MODES.map((label) => ({ label, detail: ASKS[label].detail })),
-      { title: 'Auto', placeHolder: 'What should it do?' },
+      { title: 'Auto', placeHolder: 'What should it do?', ignoreFocusOut: true },
     );
     if (!picked) return;
     const [mode, title] = [picked.label, `Auto ${picked.label}`];
@@ -98,6 +98,7 @@ export function autonomyCommands(
       title,
       placeHolder: 'Choose an open issue',
       matchOnDescription: true,
+      ignoreFocusOut: true,
     });
     const flags = picked && (await pickFlags(title, AUTOPLAN_OPTIONS));
     if (picked && flags) await supervise(project, ['autoplan', String(picked.number), ...flags]);

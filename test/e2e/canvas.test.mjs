@@ -168,8 +168,8 @@ test('a claimed blocked message can be read, and replying sends the clarificatio
 test('an overdue ticket is shown, and moves only when the user asks', async ({ workbench }) => {
   project.ct2('pickup');
   project.write('.ct2/.meta/001.started', '2020-01-01T00:00:00Z\n');
-  await row(workbench, 'Overdue').hover();
+  await row(workbench, 'Overdue').waitFor();
   expect(project.list('.ct2/in-progress')).toHaveLength(1);
-  await row(workbench, 'Overdue').getByRole('button', { name: 'Apply Breakers' }).click();
+  await clickHoverButton(row(workbench, 'Overdue'), 'Apply Breakers');
   await (await workbench.board('sidebar')).card('001', 'backlog').getByText('Timed out once').waitFor();
 });

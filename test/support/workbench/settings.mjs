@@ -1,6 +1,8 @@
 /** Settings that make the workbench steady to drive and its terminal readable from the DOM. */
 export const TEST_SETTINGS = {
   'workbench.reduceMotion': 'on',
+  // A webview takes the focus back a moment after the palette closes, which a driver is fast enough to meet.
+  'workbench.quickOpen.closeOnFocusLost': false,
   'workbench.tips.enabled': false,
   'security.workspace.trust.startupPrompt': 'never',
   'json.schemaDownload.enable': false,
