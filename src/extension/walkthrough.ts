@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import type { State } from '../ledger/vocabulary';
+import { COLUMNS } from '../workflow/moves/table';
 import { createTicket, type NewTicket } from '../workflow/tickets/create';
 import type { Project } from './projects/project';
 import type { Projects } from './projects/projects';
@@ -28,8 +28,6 @@ const sampleFor = ({ view }: Project): NewTicket => ({
   fields: { 'plan-exempt': 'One line needs no plan.' },
 });
 
-const WAY: State[] = ['draft', 'backlog', 'in-progress', 'in-review', 'done'];
-
 /**
  * VS Code lists walkthroughs some time after it is first asked about one, and until then opens its own instead.
  * Marking a step fails for as long as that lasts.
@@ -51,7 +49,7 @@ export function provideWalkthrough(extension: vscode.Extension<unknown>, project
   let told = 0;
   // The steps tick themselves from the ledger, however a ticket was moved.
   const follow = () => {
-    const furthest = WAY.findLastIndex((state) => projects.current?.board.catalog.count(state)) + 1;
+    const furthest = COLUMNS.findLastIndex((state) => projects.current?.board.catalog.count(state)) + 1;
     if (furthest !== told) void setContext('furthestColumn', (told = furthest));
   };
   return [

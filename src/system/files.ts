@@ -26,3 +26,6 @@ export const remove = (file: string): void => onceFree(() => fs.rmSync(file, { f
 
 /** On Windows, whatever their case and separators. */
 export const isSamePath = (a: string, b: string): boolean => path.relative(a, b) === '';
+
+/** The way from a folder to a file, with `/` on every system. */
+export const wayFrom = (folder: string, file: string): string => path.relative(folder, file).replaceAll(path.sep, '/');

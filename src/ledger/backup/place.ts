@@ -4,6 +4,7 @@ import nodePath from 'node:path';
 import { gitPlaceOf } from '../../system/git-folder';
 import type { Ledger } from '../ledger';
 import { paths } from '../paths';
+import { wayFrom } from '../../system/files';
 
 export interface Copy {
   /** The id of the ledger, so that a new one never overwrites the copy of one that was deleted. */
@@ -17,7 +18,7 @@ const ID = /^[\w-]{8,80}$/;
 /** Undefined outside git. */
 export function shelfOf({ project }: Pick<Ledger, 'project'>): string | undefined {
   const place = gitPlaceOf(project);
-  const name = place && encodeURIComponent(nodePath.relative(place.root, project).replaceAll(nodePath.sep, '/'));
+  const name = place && encodeURIComponent(wayFrom(place.root, project));
   return place && nodePath.join(place.gitFolder, 'ct2', name ? `ledger-${name}` : 'ledger');
 }
 

@@ -1,7 +1,9 @@
 import { type FSWatcher, watch } from 'chokidar';
 import path from 'node:path';
 import { errnoOf } from '../../system/errors';
+import { wayFrom } from '../../system/files';
 import { LEDGER } from '../paths';
+import { CLOCK_SLACK_MS } from '../store/cache';
 import { CrowdedFolders } from './crowded-folders';
 
 export interface LedgerEvents {
@@ -18,8 +20,6 @@ const UNWATCHED =
   /^\.ct2\/(\.tmp|\.cache|\.migrations|worktrees|logs|reviews\/\.archive|evidence\/(commands|verifiers|artifacts|screenshots|hooks|manifests)|\.meta\/(.*\.lock|move\.json))(\/|$)/;
 /** Long enough for the steps of one move to arrive together. */
 const BATCH_MS = 15;
-/** A file's time can trail the clock by a tick, or by two seconds on FAT. */
-const CLOCK_SLACK_MS = 2_000;
 const OUT_OF_WATCHES = ['ENOSPC', 'EMFILE', 'ENFILE'];
 const POLLING_MS = 1_000;
 /** The system drops events without a word once too many wait, so a flood puts everything in doubt. */
@@ -51,7 +51,7 @@ export class LedgerWatcher {
   }
 
   private start(onReady: () => void): FSWatcher {
-    const relative = (file: string) => path.relative(this.project, file).replaceAll(path.sep, '/');
+    const relative = (file: string) => wayFrom(this.project, file);
     const since = Date.now() - CLOCK_SLACK_MS;
     const folders = new Set<string>();
     let scanning = true;

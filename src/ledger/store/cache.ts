@@ -8,7 +8,7 @@ import { paths } from '../paths';
 export const LARGE_FOLDER = 200;
 const HEAD = `ct2 ${version}\n`;
 /** A file's time can trail a write by a tick, or by two seconds on FAT. */
-const CLOCK_SLACK_MS = 2_000;
+export const CLOCK_SLACK_MS = 2_000;
 
 let mayWrite = false;
 

@@ -9,6 +9,7 @@ import { configBlock, type Gate, gatesIn, gatesOf } from '../../workflow/reposit
 import { slugOf } from '../../workflow/tickets/create';
 import { boundaryOf } from '../planner/inputs';
 import { outsideCode } from '../proposals';
+import { wayFrom } from '../../system/files';
 
 export const MODES = ['full', 'sweep', 'clean', 'prd', 'milestone', 'design'] as const;
 export const THRESHOLDS = ['P1', 'P2', 'P3', 'clean'] as const;
@@ -81,7 +82,7 @@ function sourceOf(ledger: Ledger, target: string): string | undefined {
   );
   if (!file && /^(\S+|\S*[/\\].*)\.(md|markdown|txt|rst|adoc)$/i.test(target))
     throw refuse(`There is no file ${target}. Correct the path, or describe what you want in words.`);
-  return file && path.relative(ledger.project, file).replaceAll(path.sep, '/');
+  return file && wayFrom(ledger.project, file);
 }
 
 function contradictionIn({

@@ -9,6 +9,7 @@ import { Frontmatter } from '../../ledger/text/frontmatter';
 import { plural, splitLines } from '../../ledger/text/lines';
 import { quoteScalar } from '../../ledger/text/scalar';
 import { Catalog } from '../../ledger/tickets/catalog';
+import { wayFrom } from '../../system/files';
 import { oneLine } from '../../system/terminal-text';
 import { createTicket } from '../tickets/create';
 import { readBacklogFolder } from './backlog-md';
@@ -105,7 +106,7 @@ function inDependencyOrder(rows: ImportRow[], warnings: string[]): ImportRow[] {
 /** Writes nothing. `given` is an absolute path. */
 export function planImport(ledger: Ledger, given: string): ImportPlan {
   const { path, tasks, warnings } = readSource(ledger, given);
-  const source = nodePath.relative(fs.realpathSync.native(ledger.workdir), path).replaceAll(nodePath.sep, '/') || '.';
+  const source = wayFrom(fs.realpathSync.native(ledger.workdir), path) || '.';
   const rows = tasks.map((task): ImportRow => ({ task, outcome: task.isFinished ? 'finished' : 'new', waitsFor: [] }));
   matchEarlier(ledger, { source, rows, warnings });
   return { source, rows: inDependencyOrder(rows, warnings), warnings };

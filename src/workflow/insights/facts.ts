@@ -49,7 +49,13 @@ export function factsOf(ledger: Ledger, ticket: Ticket): TicketFacts {
   const decided = state === 'rejected' || state === 'escalated' ? round + 1 : round;
   const reviews = Array.from({ length: Math.min(decided, MOST_ROUNDS) }, (_, each) => readSidecars(ledger, id, each));
   return {
-    ...{ id, title, state, round, created, sealed, updated },
+    id,
+    title,
+    state,
+    round,
+    created,
+    sealed,
+    updated,
     blockers: reviews.flat().flatMap(({ blockers }) => blockers.map((finding) => finding.title)),
     timeOuts: ticket.counter('duration-bounce-count'),
     done: state === 'done' ? doneFacts(ledger, ticket) : undefined,
