@@ -3,6 +3,7 @@ import { provideGh } from './programs/gh.mjs';
 import { isolatedNode, isolationObstacle } from './programs/agents.mjs';
 import { runConformance } from './support/conformance.mjs';
 import { installDependencies } from './support/dependencies.mjs';
+import { failedTests, startReport } from './support/failed-tests.mjs';
 import { Failure, script } from './support/failure.mjs';
 import { node, npm } from './support/programs.mjs';
 import { provideChromium } from './workbench/chromium.mjs';
@@ -13,7 +14,7 @@ const OFFLINE = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
 
 const npmRun = (name) => npm(['run', '--silent', name]);
 const vitest = (project, start = node) =>
-  start(['node_modules/vitest/vitest.mjs', 'run', '--project', project], { env: OFFLINE });
+  start(['node_modules/vitest/vitest.mjs', 'run', '--project', project, ...startReport(project)], { env: OFFLINE });
 
 const buildCli = () => node(['scripts/build.mjs', 'cli', 'mcp', 'canvas']);
 const buildPackage = () => npmRun('package');
@@ -79,5 +80,6 @@ function runOnce(step) {
 
 function describe({ name, passed, seconds, obstacle }) {
   if (obstacle) return `SKIPPED ${name.padEnd(12)}Nothing was started. ${obstacle}`;
-  return `${passed ? 'passed' : 'FAILED'}  ${name.padEnd(12)}${seconds.toFixed(1).padStart(7)} s`;
+  const line = `${passed ? 'passed' : 'FAILED'}  ${name.padEnd(12)}${seconds.toFixed(1).padStart(7)} s`;
+  return [line, ...(passed ? [] : failedTests(name))].join('\n  ');
 }

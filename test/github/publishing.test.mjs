@@ -40,7 +40,7 @@ test('reviews go out together, then the verdict, each once', async () => {
   expect(hub.writes).toEqual([]);
 
   // As after a revision, which keeps the pull request and counts from round 0 again.
-  p.editTicket(/^sealed: .*/m, 'sealed: 2031-01-01T00:00:00Z');
+  p.editTicket(/^sealed: .*/m, 'sealed: 2999-01-01T00:00:00Z');
   await publish(world);
   expect(pull.reviews).toHaveLength(4);
 });

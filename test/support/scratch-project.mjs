@@ -16,6 +16,7 @@ import { initLedger } from '../../src/workflow/setup/init';
 import { draftText, reviewText, swap } from './ticket-text.mjs';
 
 export const CT2 = path.join(import.meta.dirname, '../../dist/bin/ct2');
+const CLOCK = path.join(import.meta.dirname, 'clock-preload.cjs');
 export const CONFIG = '.ct2/config/harness.yaml';
 export const LONG_AGO = '2020-01-01T00:00:00Z';
 
@@ -69,6 +70,8 @@ export class Project {
   /** The same commands, run from another folder or with more variables. */
   from = (folder) => new Project(this.path(folder), this.env);
   withEnv = (env) => new Project(this.dir, env);
+  /** The same commands, on a clock that reads `time` as each starts. */
+  at = (time) => this.withEnv({ NODE_OPTIONS: `--require ${JSON.stringify(CLOCK)}`, TEST_CLOCK_MS: String(time) });
 
   copy() {
     const twin = new Project();

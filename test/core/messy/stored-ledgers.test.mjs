@@ -9,8 +9,13 @@ import { reviewText } from '../../support/ticket-text.mjs';
 
 const RELEASES = fs.readdirSync(LEDGERS);
 
-/** Work that was under way when it was stored has been overdue ever since. */
-const timeless = (json) => (json.needs ? { needs: json.needs.filter(({ kind }) => kind !== 'overdue') } : json);
+const YEAR_MS = 365 * 24 * 60 * 60_000;
+
+/** Work under way nears its time limits, so a ledger reads as it did only at the moment of its last write. */
+function lastWriteIn(p) {
+  const stats = Object.keys(p.contents('.ct2')).map((name) => fs.statSync(p.path(`.ct2/${name}`)));
+  return Math.max(...stats.filter((each) => each.isFile()).map(({ mtimeMs }) => mtimeMs));
+}
 
 test('this release has its ledger. "node scripts/store-ledger.mjs" writes it', () => {
   expect(RELEASES).toContain(manifest.version);
@@ -28,9 +33,15 @@ describe.each(RELEASES)('the ledger of release %s', (release) => {
     const before = p.contents('.ct2');
     const readings = JSON.parse(fs.readFileSync(path.join(LEDGERS, release, 'readings.json'), 'utf8'));
     expect(readings.length).toBeGreaterThan(10);
+    const stored = lastWriteIn(p);
     for (const { args, json } of readings)
-      expect(timeless(ok(p, ...args, '--json').json), args.join(' ')).toMatchObject(json);
-    expect(ok(p, 'verify')).toMatchObject({ stdout: 'The ledger is sound.\n', stderr: '' });
+      expect(ok(p.at(stored), ...args, '--json').json, args.join(' ')).toMatchObject(json);
+
+    const later = p.at(stored + YEAR_MS);
+    expect(ok(later, 'needs-you', '--json').json.needs).toContainEqual(
+      expect.objectContaining({ kind: 'overdue', ticket: '005' }),
+    );
+    expect(ok(later, 'verify')).toMatchObject({ stdout: 'The ledger is sound.\n', stderr: '' });
     expect(p.contents('.ct2')).toEqual(before);
   });
 
