@@ -80,6 +80,13 @@ const browser = {
   assetNames: '[name]',
 };
 
+/** As src/cli/start.ts loads it: one function, in ASCII. esbuild escapes all but regular expressions and comments. */
+function makeScript(bundle) {
+  const escape = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  const code = fs.readFileSync(bundle, 'utf8').replace(/[\x80-\uffff]/g, escape);
+  fs.writeFileSync(bundle, `(function (module, exports, require, __dirname, __filename) {${code}\n})`);
+}
+
 const TARGETS = {
   async cli() {
     // V8 tells bytecode of another source only by its length.
@@ -89,10 +96,7 @@ const TARGETS = {
       plugins: [withoutJsYaml, lazyBuiltins],
       entryPoints: { cli: 'src/cli/main.ts', start: 'src/cli/start.ts' },
     });
-    // esbuild escapes all but regular expressions and comments.
-    const bundle = path.join(root, 'dist', 'cli.js');
-    const escape = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
-    fs.writeFileSync(bundle, fs.readFileSync(bundle, 'utf8').replace(/[\x80-\uffff]/g, escape));
+    makeScript(path.join(root, 'dist', 'cli.js'));
     writeLaunchers(path.join(root, 'dist'));
   },
   // The SDK is larger than all the rest, so it stays out of the bundle that every command loads.

@@ -4,7 +4,7 @@ import path from 'node:path';
 
 /** Writes `ct2` and one `ct2-NAME` a command, twice: for the Node on PATH, and for the editor's own. */
 export function writeLaunchers(dist) {
-  const { COMMAND_NAMES } = createRequire(import.meta.url)(path.join(dist, 'cli.js'));
+  const { COMMAND_NAMES } = createRequire(import.meta.url)(path.join(dist, 'start.js')).load();
   for (const folder of ['bin', 'shims']) fs.mkdirSync(path.join(dist, folder), { recursive: true });
 
   for (const words of [[], ...COMMAND_NAMES.map((name) => [name])]) {

@@ -7,11 +7,12 @@ import type * as cli from './main';
 const BUNDLE = path.join(__dirname, 'cli.js');
 /** A later run may take a path that the first did not, so now and then the bytecode is saved again. */
 const CHANCE_OF_SAVING = 0.05;
+/** The exit codes of a run that may have left out most of its work. */
+const STOPPED_EARLY = [1, 2];
 
-/** The build keeps the bundle to ASCII, which is far cheaper to read than UTF-8. */
+/** The build keeps the bundle to ASCII, which is far cheaper to read than UTF-8, and makes it one function. */
 export function load(cachedData?: Buffer) {
-  const source = `(function (module, exports, require, __dirname, __filename) {${fs.readFileSync(BUNDLE, 'latin1')}\n})`;
-  const script = new vm.Script(source, { filename: BUNDLE, cachedData });
+  const script = new vm.Script(fs.readFileSync(BUNDLE, 'latin1'), { filename: BUNDLE, cachedData });
   const module = { exports: {} as typeof cli };
   (script.runInThisContext() as (...args: unknown[]) => void)(module, module.exports, require, __dirname, BUNDLE);
   return { ...module.exports, script };
@@ -42,6 +43,11 @@ export async function run(launcher?: string): Promise<void> {
   const file = path.join(__dirname, 'bytecode', `${name}-${kind}-${process.versions.v8}`);
   const { main, script } = load(savedIn(file));
   await main(launcher);
-  if (!process.exitCode && (script.cachedDataRejected !== false || Math.random() < CHANCE_OF_SAVING))
+  if (
+    !STOPPED_EARLY.includes(Number(process.exitCode)) &&
+    (script.cachedDataRejected !== false || Math.random() < CHANCE_OF_SAVING)
+  )
     save(file, script);
+  // With nothing left to do, this ends the process without first taking its heap apart.
+  process.once('beforeExit', () => process.exit());
 }

@@ -3,7 +3,7 @@ import nodePath from 'node:path';
 import { describeError, isMissing } from '../system/errors';
 import { type Config, parseConfig } from './config/config';
 import { Listing } from './listing';
-import { paths } from './paths';
+import { LEDGER, paths } from './paths';
 import { Refusal } from './problem';
 import { ClaimLog } from './records/claim-log';
 import { LARGE_FOLDER, readCache, versionOf, writeCache } from './store/cache';
@@ -11,6 +11,8 @@ import { decode } from './text/lines';
 import type { State } from './vocabulary';
 
 export const MAX_FILE_BYTES = 1024 * 1024;
+/** Inside the ledger, with no empty, `.` or `..` part. */
+const PLAIN_PATH = /^\.ct2(\/\.?\w[\w.-]*)*$/;
 
 export function unreadable(path: string, code: string, message: string): Refusal {
   return new Refusal('unreadable', `${path} cannot be read.`, [{ code, message, path, line: 1 }]);
@@ -19,6 +21,7 @@ export function unreadable(path: string, code: string, message: string): Refusal
 /** One project's `.ct2/`, for reading. Paths are relative to the project. Writes go through `store/`. */
 export class Ledger {
   readonly claims: ClaimLog;
+  private readonly root: string;
   private parsedConfig: Config | undefined;
 
   /** `workdir` is where the code is: the project itself, or its twin in a linked worktree. */
@@ -26,6 +29,7 @@ export class Ledger {
     readonly project: string,
     readonly workdir = project,
   ) {
+    this.root = nodePath.resolve(project, LEDGER);
     this.claims = new ClaimLog(project);
   }
 
@@ -49,7 +53,10 @@ export class Ledger {
   }
 
   absolute(path: string): string {
-    return nodePath.resolve(this.project, path);
+    // Resolving is a good part of a short command's time, and most of our own paths need none.
+    return nodePath.sep === '/' && PLAIN_PATH.test(path)
+      ? this.root + path.slice(LEDGER.length)
+      : nodePath.resolve(this.project, path);
   }
 
   /** Undefined when the file is missing. One that is there and cannot be read is a refusal. */

@@ -5,12 +5,13 @@ import { idOf, paths } from '../ledger/paths';
 import { Refusal } from '../ledger/problem';
 import { appendLine } from '../ledger/store/disk';
 import { flatGlob } from '../ledger/text/glob';
-import { formatJsonLine, parseObject } from '../ledger/text/json';
+import { formatJsonLine } from '../ledger/text/json';
 import { lengthOf } from '../ledger/text/lines';
 import { generatedId, timestamp } from '../ledger/text/stamps';
 import { compareText } from '../ledger/vocabulary';
 import { oneLine } from '../system/terminal-text';
 import { lensInCharge } from './reviews/visibility';
+import { type ShapeOf, shapeReader } from '../ledger/text/shape';
 
 export const LESSON_CATEGORIES = [
   'missing-regression-test',
@@ -30,22 +31,24 @@ const MAX_DIGEST_LENGTH = 1200;
 const MAX_LOG_BYTES = 64 * 1024 * 1024;
 
 const text = (fallback: string) => z.catch(z.pipe(z.union([z.string(), z.number()]), z.transform(String)), fallback);
-const Event = z.discriminatedUnion('event', [
-  z.object({
-    event: z.literal('add'),
-    id: z.string(),
-    ts: text(''),
-    ticket: text(''),
-    round: text('0'),
-    source: text(''),
-    category: z.string(),
-    rule: z.string(),
-    scope: text('repo'),
-    paths: z.catch(z.array(z.string()), []),
-  }),
-  z.object({ event: z.literal('retire'), ts: text(''), target: z.string(), reason: text('') }),
-]);
-type Add = Extract<z.infer<typeof Event>, { event: 'add' }>;
+const parseEvent = shapeReader(() =>
+  z.discriminatedUnion('event', [
+    z.object({
+      event: z.literal('add'),
+      id: z.string(),
+      ts: text(''),
+      ticket: text(''),
+      round: text('0'),
+      source: text(''),
+      category: z.string(),
+      rule: z.string(),
+      scope: text('repo'),
+      paths: z.catch(z.array(z.string()), []),
+    }),
+    z.object({ event: z.literal('retire'), ts: text(''), target: z.string(), reason: text('') }),
+  ]),
+);
+type Add = Extract<ShapeOf<typeof parseEvent>, { event: 'add' }>;
 
 export interface Lesson {
   id: string;
@@ -93,9 +96,7 @@ function toLesson({ members, retired }: { members: Add[]; retired?: string }): L
 export function listLessons(ledger: Ledger): Lesson[] {
   if (lensInCharge()) throw new Refusal('usage', 'Lessons are not shown to a lens, since they would bias its review.');
   const lines = (ledger.read(paths.lessons, MAX_LOG_BYTES) ?? '').split('\n');
-  const events = lines
-    .flatMap((line) => Event.safeParse(parseObject(line)).data ?? [])
-    .sort((a, b) => compareText(a.ts, b.ts));
+  const events = lines.flatMap((line) => parseEvent(line) ?? []).sort((a, b) => compareText(a.ts, b.ts));
   const clusters: { members: Add[]; retired?: string }[] = [];
   const retire = ({ target, reason }: { target: string; reason: string }) => {
     const cluster = clusters.find(({ members }) => members.some(({ id }) => id === target));

@@ -8,7 +8,7 @@ import { isMissing } from '../../system/errors';
 import { rename } from '../../system/files';
 import type { Ledger } from '../ledger';
 import { LEDGER, paths } from '../paths';
-import { LARGE_FOLDER } from '../store/cache';
+import { CLOCK_SLACK_MS, LARGE_FOLDER } from '../store/cache';
 import { createFile } from '../store/disk';
 import { takeWrites } from '../store/writes';
 import { parseObject } from '../text/json';
@@ -74,11 +74,23 @@ class Mirror {
     if (modifiedAt === undefined) return;
     const target = nodePath.join(this.copy, path);
     fs.mkdirSync(target, { recursive: true });
-    const names = fs.readdirSync(this.ledger.absolute(path));
-    const mirrored = fs.readdirSync(target).filter((name) => !name.endsWith('.part'));
-    for (const name of new Set([...names, ...mirrored])) yield* this.entry(`${path}/${name}`);
+    const source = this.ledger.absolute(path);
+    const names = fs.readdirSync(source);
+    const mirrored = new Set(fs.readdirSync(target).filter((name) => !name.endsWith('.part')));
+    const [matchedAt = 0] = this.index[path] ?? [];
+    for (const name of names) {
+      if (mirrored.delete(name) && isLinkedSince(`${source}/${name}`, matchedAt)) yield;
+      else yield* this.entry(`${path}/${name}`);
+    }
+    for (const name of mirrored) yield* this.entry(`${path}/${name}`);
     this.index[path] = [modifiedAt, names.length];
   }
+}
+
+/** Putting another file in its place would have renewed its change time. */
+function isLinkedSince(file: string, time: number): boolean {
+  const stats = statOf(file);
+  return stats !== undefined && stats.isFile() && stats.nlink > 1 && stats.ctimeMs < time - CLOCK_SLACK_MS;
 }
 
 const isSameVersion = (a: fs.Stats, b: fs.Stats): boolean =>

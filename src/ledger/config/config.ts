@@ -4,6 +4,7 @@ import type { Problem } from '../problem';
 import { isDeeperThan, MAX_YAML_BYTES, PLAIN_YAML } from '../text/yaml-limits';
 import { type AgentEntry, readAgentEntry } from './agent-settings';
 import { type Block, type Blocks, readBlock } from './auto-settings';
+import { type Entry, plainEntries } from './plain-entries';
 import { type Setting, SETTINGS } from './settings';
 
 type Settings = { [Name in keyof typeof SETTINGS]: (typeof SETTINGS)[Name]['fallback'] };
@@ -13,14 +14,6 @@ export interface Config extends Settings {
   problems: Problem[];
   agents: Partial<Record<string, AgentEntry>>;
   blocks: { [Name in keyof Blocks]: Block<Blocks[Name]> };
-}
-
-interface Entry {
-  /** Undefined for a list or a map. */
-  value: string | undefined;
-  line: number;
-  /** A map, whole. */
-  nested?: unknown;
 }
 
 /** Blocks whose keys are all known, so that any other is a typing mistake. */
@@ -182,7 +175,7 @@ export function parseConfig(text: string): Config {
   const limit = limitBrokenBy(text);
   if (limit) return { ...parseConfig('proof: required'), problems: [{ ...warn(1, limit), warning: false }] };
   const problems: Problem[] = [];
-  const entries = readEntries(text, problems);
+  const entries = plainEntries(text) ?? readEntries(text, problems);
   const values = Object.entries(SETTINGS).map(([name, setting]) => [name, resolve(entries, setting, problems)]);
   const settings = Object.fromEntries(values) as Settings;
 

@@ -3,26 +3,28 @@ import * as z from 'zod/mini';
 import { isSameProcess } from '../../system/processes';
 import type { Ledger } from '../ledger';
 import { paths } from '../paths';
-import { parseObject } from '../text/json';
+import { type ShapeOf, shapeReader } from '../text/shape';
 
 /** The start time tells it from a later process with the same id. */
-const Process = z.object({ pid: z.int(), started: z.optional(z.string()) });
+const processSchema = () => z.object({ pid: z.int(), started: z.optional(z.string()) });
 
-const Activity = z.object({
-  role: z.string(),
-  ticket: z.optional(z.string()),
-  step: z.string(),
-  /** Milliseconds since the epoch. */
-  since: z.number(),
-  supervisor: Process,
-  agent: z.optional(Process),
-  /** The last check, test or set-up that it started. */
-  command: z.optional(Process),
-  /** So far, in words. */
-  cost: z.optional(z.string()),
-  transcript: z.optional(z.string()),
-});
-export type Activity = z.infer<typeof Activity>;
+const parseActivity = shapeReader(() =>
+  z.object({
+    role: z.string(),
+    ticket: z.optional(z.string()),
+    step: z.string(),
+    /** Milliseconds since the epoch. */
+    since: z.number(),
+    supervisor: processSchema(),
+    agent: z.optional(processSchema()),
+    /** The last check, test or set-up that it started. */
+    command: z.optional(processSchema()),
+    /** So far, in words. */
+    cost: z.optional(z.string()),
+    transcript: z.optional(z.string()),
+  }),
+);
+export type Activity = ShapeOf<typeof parseActivity>;
 
 export const activityPath = ({ role, ticket }: Pick<Activity, 'role' | 'ticket'>): string =>
   `${paths.activities}/${ticket ? `${ticket}-` : ''}${role}.json`;
@@ -34,7 +36,7 @@ export const listActivities = (ledger: Ledger, ticket?: string): Activity[] =>
   (ledger.exists(paths.activities) ? ledger.list(paths.activities) : [])
     .filter((name) => ticket === undefined || name.startsWith(`${ticket}-`))
     .sort()
-    .flatMap((name) => Activity.safeParse(parseObject(ledger.readIfAble(`${paths.activities}/${name}`))).data ?? []);
+    .flatMap((name) => parseActivity(ledger.readIfAble(`${paths.activities}/${name}`)) ?? []);
 
 /** Newest first. */
 export const transcriptsOf = (ledger: Ledger, ticket?: string): string[] =>

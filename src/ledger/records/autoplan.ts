@@ -2,12 +2,11 @@ import * as z from 'zod/mini';
 import type { Ledger } from '../ledger';
 import { stamp } from './whereabouts';
 
-const Checks = z.record(z.string(), z.enum(['passed', 'failed', 'skipped', 'pending']));
-export type Checks = z.infer<typeof Checks>;
+const checksSchema = () => z.record(z.string(), z.enum(['passed', 'failed', 'skipped', 'pending']));
+export type Checks = z.infer<ReturnType<typeof checksSchema>>;
 
 /** Marks a ticket that was planned from an issue. Such a ticket has its own base, and is never squashed. */
-export const autoplanRecord = stamp(
-  'autoplan',
+export const autoplanRecord = stamp('autoplan', () =>
   z.object({
     base: z.string(),
     /** CI alone can satisfy the issue. */
@@ -15,8 +14,8 @@ export const autoplanRecord = stamp(
     /** The issue, for as long as its run has the building to itself. */
     held_for: z.optional(z.int()),
     /** The gates, and what GitHub said when it was last asked. */
-    gates: z.optional(Checks),
-    checks: z.optional(Checks),
+    gates: z.optional(checksSchema()),
+    checks: z.optional(checksSchema()),
   }),
 );
 

@@ -6,6 +6,7 @@ import { Body } from '../text/body';
 import { Frontmatter } from '../text/frontmatter';
 import { renderDocument } from '../text/frontmatter-edit';
 import { splitLines } from '../text/lines';
+import { ParsedOnce } from '../text/parsed-once';
 import { sha256 } from '../text/stamps';
 import { type Binding, readBindings } from '../tickets/criteria';
 import { SECTIONS, type Ticket } from '../tickets/ticket';
@@ -22,6 +23,7 @@ export type Hashes = Partial<Record<SealedSection['key'], string>>;
 /** Python's blank space, which is not JavaScript's. */
 const BLANK = '[\\t-\\r\\x1c-\\x20\\x85\\xa0\\u1680\\u2000-\\u200a\\u2028\\u2029\\u202f\\u205f\\u3000]';
 const IS_BLANK = new RegExp(BLANK);
+const LEADING_BLANKS = new RegExp(`^${BLANK}+`);
 const HEADING = new RegExp(`^##(${BLANK}|$)`);
 const TICK = new RegExp(`^(${BLANK}*-${BLANK}*\\[)[xX]\\]`);
 // eslint-disable-next-line no-control-regex
@@ -33,7 +35,7 @@ function trimEnd(text: string): string {
   return text.slice(0, end);
 }
 
-const trim = (text: string): string => trimEnd(text).replace(new RegExp(`^${BLANK}+`), '');
+const trim = (text: string): string => trimEnd(text).replace(LEADING_BLANKS, '');
 
 /** A section as the reference sees it: fences and comments hide nothing. */
 export interface HashedSection {
@@ -43,10 +45,12 @@ export interface HashedSection {
   text: string;
 }
 
-export function hashedSections(lines: string[]): Map<string, HashedSection> {
+export type HashedSections = Map<string, HashedSection>;
+
+export function hashedSections(lines: string[]): HashedSections {
   const headings: { title: string; index: number; start: number }[] = [];
   for (let index = 0; index < lines.length; index++) {
-    if (!HEADING.test(lines[index]!)) continue;
+    if (!lines[index]!.startsWith('##') || !HEADING.test(lines[index]!)) continue;
     const heading = { title: trim(lines[index]!.slice(2)), index };
     // A bare "##" takes the next line with text as its title.
     while (heading.title === '' && index + 1 < lines.length) heading.title = trim(lines[++index]!);
@@ -64,19 +68,18 @@ export function hashedSections(lines: string[]): Map<string, HashedSection> {
 export const normalisedLines = (text: string): string[] =>
   text.split(LINE_BREAK).map((line) => trimEnd(line).replace(TICK, '$1 ]'));
 
-const sectionsToSeal = (sections: Map<string, HashedSection>) =>
+const sectionsToSeal = (sections: HashedSections) =>
   SEALED_SECTIONS.filter(({ title }) => title !== SECTIONS.verification || sections.has(title)).map((sealed) => ({
     ...sealed,
     text: sections.get(sealed.title)?.text ?? '',
   }));
 
-export const hashesOf = (lines: string[]): Hashes =>
-  Object.fromEntries(
-    sectionsToSeal(hashedSections(lines)).map(({ key, text }) => [
-      key,
-      sha256(`${normalisedLines(text).join('\n')}\n`),
-    ]),
-  );
+const hashOf = (text: string): string => sha256(`${normalisedLines(text).join('\n')}\n`);
+
+const hashesOfSections = (sections: HashedSections): Hashes =>
+  Object.fromEntries(sectionsToSeal(sections).map(({ key, text }) => [key, hashOf(text)]));
+
+export const hashesOf = (lines: string[]): Hashes => hashesOfSections(hashedSections(lines));
 
 export const differingSections = (a: Hashes, b: Hashes): SealedSection[] =>
   SEALED_SECTIONS.filter(({ key }) => a[key] !== b[key]);
@@ -99,6 +102,10 @@ export class Baseline {
   readonly proofRequired: boolean;
   /** Sections whose text no longer matches the hash beside it. */
   readonly tampered: SealedSection[];
+  readonly sections: HashedSections;
+  /** Of the text as it stands here, which `hashes` should equal. */
+  private readonly actual: Hashes;
+  private boundCommands: Binding[] | undefined;
 
   constructor(
     readonly path: string,
@@ -110,26 +117,39 @@ export class Baseline {
       SEALED_SECTIONS.flatMap(({ key }) => (front.text(key) ? [[key, front.text(key)]] : [])),
     );
     this.proofRequired = front.text('proof') === 'required';
-    this.tampered = differingSections(this.hashes, hashesOf(this.lines));
+    this.sections = hashedSections(this.lines);
+    this.actual = hashesOfSections(this.sections);
+    this.tampered = differingSections(this.hashes, this.actual);
+  }
+
+  /** The hashes of a ticket's sections. Most are letter for letter as they stand here, and need no hashing again. */
+  hashesOfLive(sections: HashedSections): Hashes {
+    const hashed = sectionsToSeal(sections).map(({ key, title, text }) => [
+      key,
+      text === this.sealedText(title) ? this.actual[key] : hashOf(text),
+    ]);
+    return Object.fromEntries(hashed) as Hashes;
   }
 
   sealedText(title: string): string | undefined {
-    return hashedSections(this.lines).get(title)?.text;
+    return this.sections.get(title)?.text;
   }
 
   /** Taken from the hashed text only. Run none of them if the baseline was tampered with. */
   get bindings(): Binding[] {
     const section = ['## Verification', ...splitLines(this.sealedText(SECTIONS.verification) ?? '')];
-    return readBindings(new Body(section).sections[0]);
+    return (this.boundCommands ??= readBindings(new Body(section).sections[0]));
   }
 }
+
+const parsed = new ParsedOnce<Baseline>();
 
 /** An unreadable baseline comes back empty, which counts as tampered. */
 export function readBaseline(ledger: Ledger, id: string): Baseline | undefined {
   const path = paths.baseline(id);
   try {
     const text = ledger.read(path);
-    return text === undefined ? undefined : new Baseline(path, text);
+    return text === undefined ? undefined : parsed.of(path, text, () => new Baseline(path, text));
   } catch (error) {
     if (error instanceof Refusal) return new Baseline(path, '');
     throw error;

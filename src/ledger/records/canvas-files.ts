@@ -3,8 +3,9 @@ import * as z from 'zod/mini';
 import type { Ledger } from '../ledger';
 import { paths } from '../paths';
 import type { Effect } from '../store/journal';
-import { formatJson, parseObject } from '../text/json';
+import { formatJson } from '../text/json';
 import { type Decision, isPlainName, listDecisions } from './decision';
+import { type ShapeOf, shapeReader } from '../text/shape';
 
 export type CanvasStage = 'open' | 'answered' | 'sealed' | 'expired';
 
@@ -76,16 +77,18 @@ export function confirmedCanvases(ledger: Ledger): Decision[] {
 }
 
 /** What came of an answer. It is kept apart, since an answered record never changes. */
-const Outcome = z.object({
-  /** File names, in the order of the proposals. */
-  drafts: z.array(z.string()),
-  /** By the open item's position. No note means that it was waived. */
-  settled: z.record(z.string(), z.object({ note: z.optional(z.string()) })),
-});
-export type Outcome = z.infer<typeof Outcome>;
+const parseOutcome = shapeReader(() =>
+  z.object({
+    /** File names, in the order of the proposals. */
+    drafts: z.array(z.string()),
+    /** By the open item's position. No note means that it was waived. */
+    settled: z.record(z.string(), z.object({ note: z.optional(z.string()) })),
+  }),
+);
+export type Outcome = ShapeOf<typeof parseOutcome>;
 
 export const readOutcome = (ledger: Ledger, { id }: Decision): Outcome =>
-  Outcome.safeParse(parseObject(ledger.readIfAble(paths.canvasOutcome(id)))).data ?? { drafts: [], settled: {} };
+  parseOutcome(ledger.readIfAble(paths.canvasOutcome(id))) ?? { drafts: [], settled: {} };
 
 export const outcomeEffect = ({ id }: Decision, outcome: Outcome): Effect => ({
   do: 'write',

@@ -1,22 +1,24 @@
 import * as z from 'zod/mini';
 import type { Ledger } from '../ledger';
 import { baseName, idOf, paths } from '../paths';
-import { parseObject } from '../text/json';
 import { compareIds, STATES } from '../vocabulary';
+import { type ShapeOf, shapeReader } from '../text/shape';
 
 /** Why a ticket was retired, and all that undoing it needs. The ticket lies beside it, unchanged. */
-const Dropped = z.object({
-  id: z.string(),
-  name: z.string(),
-  title: z.string(),
-  from: z.enum(STATES),
-  reason: z.string(),
-  timestamp: z.string(),
-  archived: z.array(z.object({ path: z.string(), to: z.string() })),
-  /** The open tickets that depended on it then. */
-  dependants: z.array(z.string()),
-});
-export type Dropped = z.infer<typeof Dropped>;
+const parseDropped = shapeReader(() =>
+  z.object({
+    id: z.string(),
+    name: z.string(),
+    title: z.string(),
+    from: z.enum(STATES),
+    reason: z.string(),
+    timestamp: z.string(),
+    archived: z.array(z.object({ path: z.string(), to: z.string() })),
+    /** The open tickets that depended on it then. */
+    dependants: z.array(z.string()),
+  }),
+);
+export type Dropped = ShapeOf<typeof parseDropped>;
 
 export const droppedIds = (ledger: Ledger): string[] =>
   ledger
@@ -25,8 +27,7 @@ export const droppedIds = (ledger: Ledger): string[] =>
     .map(idOf)
     .sort(compareIds);
 
-const read = (ledger: Ledger, id: string): Dropped | undefined =>
-  Dropped.safeParse(parseObject(ledger.readIfAble(paths.dropRecord(id)))).data;
+const read = (ledger: Ledger, id: string): Dropped | undefined => parseDropped(ledger.readIfAble(paths.dropRecord(id)));
 
 export const listDropped = (ledger: Ledger): Dropped[] => droppedIds(ledger).flatMap((id) => read(ledger, id) ?? []);
 

@@ -2,21 +2,24 @@ import * as z from 'zod/mini';
 import type { Ledger } from '../ledger';
 import { paths } from '../paths';
 import { removeFile, replaceFile } from '../store/disk';
-import { formatJson, parseObject } from '../text/json';
+import { formatJson } from '../text/json';
+import { type ShapeOf, shapeReader } from '../text/shape';
 
 /** The checks of a done ticket that failed when they were last run again. It is kept apart from the ticket's proof. */
-const Regression = z.object({
-  timestamp: z.string(),
-  failures: z.array(z.object({ ac: z.int(), command: z.string(), exit_code: z.int(), output: z.string() })),
-  /** The id of the ticket that was drafted to mend it. */
-  follow_up: z.optional(z.string()),
-});
-export type Regression = z.infer<typeof Regression>;
+const parseRegression = shapeReader(() =>
+  z.object({
+    timestamp: z.string(),
+    failures: z.array(z.object({ ac: z.int(), command: z.string(), exit_code: z.int(), output: z.string() })),
+    /** The id of the ticket that was drafted to mend it. */
+    follow_up: z.optional(z.string()),
+  }),
+);
+export type Regression = ShapeOf<typeof parseRegression>;
 
 const MAX_BYTES = 16 * 1024 * 1024;
 
 export const readRegression = (ledger: Ledger, id: string): Regression | undefined =>
-  Regression.safeParse(parseObject(ledger.readIfAble(paths.regression(id), MAX_BYTES))).data;
+  parseRegression(ledger.readIfAble(paths.regression(id), MAX_BYTES));
 
 /** With no failures, the record goes. */
 export function writeRegression(ledger: Ledger, id: string, regression: Regression): void {

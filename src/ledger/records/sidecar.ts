@@ -4,6 +4,7 @@ import { inFile, type Problem, Refusal } from '../problem';
 import { Body, type BodyLine, fromProse, type Section } from '../text/body';
 import { Frontmatter } from '../text/frontmatter';
 import { splitLines } from '../text/lines';
+import { ParsedOnce } from '../text/parsed-once';
 import { readScalar } from '../text/scalar';
 import type { Ticket } from '../tickets/ticket';
 import { isOneOf, type Side, SIDES, type Verdict, VERDICTS } from '../vocabulary';
@@ -161,11 +162,13 @@ function readFindings(lines: BodyLine[]): WrittenFinding[] {
   }));
 }
 
+const parsed = new ParsedOnce<Sidecar>();
+
 export function readSidecar(ledger: Ledger, id: string, side: Side, round: number): Sidecar | undefined {
   const path = paths.sidecar(id, side, round);
   try {
     const text = ledger.read(path);
-    return text === undefined ? undefined : new Sidecar(path, side, round, text);
+    return text === undefined ? undefined : parsed.of(path, text, () => new Sidecar(path, side, round, text));
   } catch (error) {
     if (error instanceof Refusal) return new Sidecar(path, side, round, '', error.problems[0]);
     throw error;

@@ -4,40 +4,51 @@ import type { Ledger } from '../ledger';
 import { paths, type Stamp } from '../paths';
 import { removeFile, replaceFile } from '../store/disk';
 import type { Effect } from '../store/journal';
-import { formatJson, parseObject } from '../text/json';
-import { Hash } from './submission';
+import { formatJson } from '../text/json';
+import { shapeReader } from '../text/shape';
+import { hashSchema } from './submission';
 
-export function stamp<Shape>(name: Stamp, schema: z.ZodMiniType<Shape>) {
+export function stamp<Shape>(name: Stamp, makeSchema: () => z.ZodMiniType<Shape>) {
+  const parse = shapeReader(makeSchema);
   const pathOf = (id: string) => paths.stamp(id, name);
   return {
     pathOf,
     read: (ledger: Ledger, id: string): Shape | undefined =>
-      ledger.exists(pathOf(id)) ? schema.safeParse(parseObject(ledger.readIfAble(pathOf(id)))).data : undefined,
+      ledger.exists(pathOf(id)) ? parse(ledger.readIfAble(pathOf(id))) : undefined,
     write: (ledger: Ledger, id: string, value: Shape): void => replaceFile(ledger, pathOf(id), formatJson(value)),
     remove: (ledger: Ledger, id: string): void => removeFile(ledger, pathOf(id)),
   };
 }
 
 /** The ticket's own worktree. `workdir` is the project's folder in it. One that we did not make, we never remove. */
-export const worktreeRecord = stamp('worktree', z.object({ root: z.string(), workdir: z.string(), made: z.boolean() }));
+export const worktreeRecord = stamp('worktree', () =>
+  z.object({ root: z.string(), workdir: z.string(), made: z.boolean() }),
+);
 
 /** Uncommitted work that was set aside, oldest first. Each commit has the form of a stash. */
-export const parkedRecord = stamp('parked', z.object({ commits: z.array(Hash), files: z.array(z.string()) }));
+export const parkedRecord = stamp('parked', () =>
+  z.object({ commits: z.array(hashSchema()), files: z.array(z.string()) }),
+);
 
 /** The owner of parked changes that belong to no ticket. */
 export const LOOSE = 'loose';
 
 /** The unlanded ticket whose approved commit this one's branch was cut from. `start` is that merged with the base, where both were needed. */
-export const stackRecord = stamp(
-  'stacked',
-  z.object({ id: z.string(), round: z.int(), branch: z.string(), commit: Hash, start: z.optional(Hash) }),
+export const stackRecord = stamp('stacked', () =>
+  z.object({
+    id: z.string(),
+    round: z.int(),
+    branch: z.string(),
+    commit: hashSchema(),
+    start: z.optional(hashSchema()),
+  }),
 );
 
 /** Where the ticket's branch stood when it was put back. */
-export const tipRecord = stamp('tip', z.object({ commit: Hash }));
+export const tipRecord = stamp('tip', () => z.object({ commit: hashSchema() }));
 
 /** A commit of the base branch that holds the ticket, for landings that its patch would not show. */
-export const landedRecord = stamp('landed', z.object({ commit: Hash, timestamp: z.string() }));
+export const landedRecord = stamp('landed', () => z.object({ commit: hashSchema(), timestamp: z.string() }));
 
 /** The ids, or `LOOSE`, that have a stamp of this kind. */
 export const stampedWith = (ledger: Ledger, name: Stamp): string[] =>

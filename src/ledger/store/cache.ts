@@ -28,7 +28,7 @@ export function versionOf(file: string, now = Date.now()): number | undefined {
 export function readCache(project: string, name: string): string | undefined {
   const file = nodePath.join(project, paths.cache, name);
   try {
-    const text = fs.statSync(file, { throwIfNoEntry: false })?.isFile() ? fs.readFileSync(file, 'utf8') : '';
+    const text = fs.statSync(file, { throwIfNoEntry: false })?.isFile() ? fs.readFileSync(file).toString() : '';
     return text.startsWith(HEAD) && text.endsWith('\n.') ? text.slice(HEAD.length, -2) : undefined;
   } catch {
     return undefined;

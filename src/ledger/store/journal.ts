@@ -2,7 +2,8 @@
 import * as z from 'zod/mini';
 import type { Ledger } from '../ledger';
 import { paths } from '../paths';
-import { formatJson, parseObject } from '../text/json';
+import { formatJson } from '../text/json';
+import { type ShapeOf, shapeReader } from '../text/shape';
 import { sha256 } from '../text/stamps';
 import { assertWhole, readTicket, ticketFile } from '../tickets/ticket';
 import { STATES } from '../vocabulary';
@@ -18,29 +19,32 @@ import {
 } from './disk';
 
 /** Each can be applied twice with no harm. */
-const Effect = z.discriminatedUnion('do', [
-  z.object({ do: z.literal('write'), path: z.string(), text: z.string() }),
-  z.object({ do: z.literal('create'), path: z.string(), text: z.string() }),
-  z.object({ do: z.literal('append'), path: z.string(), text: z.string() }),
-  z.object({ do: z.literal('remove'), path: z.string() }),
-  z.object({ do: z.literal('rename'), path: z.string(), to: z.string() }),
-]);
-export type Effect = z.infer<typeof Effect>;
+const effectSchema = () =>
+  z.discriminatedUnion('do', [
+    z.object({ do: z.literal('write'), path: z.string(), text: z.string() }),
+    z.object({ do: z.literal('create'), path: z.string(), text: z.string() }),
+    z.object({ do: z.literal('append'), path: z.string(), text: z.string() }),
+    z.object({ do: z.literal('remove'), path: z.string() }),
+    z.object({ do: z.literal('rename'), path: z.string(), to: z.string() }),
+  ]);
+export type Effect = z.infer<ReturnType<typeof effectSchema>>;
 
-const Journal = z.object({
-  effects: z.array(Effect),
-  /** Without a move, writing the journal is what commits the change. */
-  move: z.optional(
-    z.object({
-      name: z.string(),
-      from: z.enum(STATES),
-      to: z.enum(STATES),
-      /** The hash of the ticket before it is rewritten, if that changes it. */
-      before: z.optional(z.string()),
-    }),
-  ),
-});
-export type Journal = z.infer<typeof Journal>;
+const parseJournal = shapeReader(() =>
+  z.object({
+    effects: z.array(effectSchema()),
+    /** Without a move, writing the journal is what commits the change. */
+    move: z.optional(
+      z.object({
+        name: z.string(),
+        from: z.enum(STATES),
+        to: z.enum(STATES),
+        /** The hash of the ticket before it is rewritten, if that changes it. */
+        before: z.optional(z.string()),
+      }),
+    ),
+  }),
+);
+export type Journal = ShapeOf<typeof parseJournal>;
 
 const MAX_JOURNAL_BYTES = 64 * 1024 * 1024;
 
@@ -89,7 +93,7 @@ function isCommitted(ledger: Ledger, { move }: Journal): boolean {
 
 export function finishInterrupted(ledger: Ledger): void {
   if (!ledger.exists(paths.journal)) return;
-  const { data: journal } = Journal.safeParse(parseObject(ledger.read(paths.journal, MAX_JOURNAL_BYTES)));
+  const journal = parseJournal(ledger.read(paths.journal, MAX_JOURNAL_BYTES));
   if (journal && isCommitted(ledger, journal)) completeJournal(ledger, journal, { again: true });
   else removeFile(ledger, paths.journal);
 }

@@ -21,8 +21,9 @@ export const formatJsonLine = (value: unknown): string =>
 
 /** Undefined for anything but a JSON object. */
 export function parseObject(text: string | undefined): Record<string, unknown> | undefined {
+  if (!text) return undefined;
   try {
-    const value: unknown = JSON.parse(text ?? '');
+    const value: unknown = JSON.parse(text);
     return typeof value === 'object' && value && !Array.isArray(value) ? (value as Record<string, unknown>) : undefined;
   } catch {
     return undefined;

@@ -1,3 +1,4 @@
+import { sha256 as sha256InScript } from '@noble/hashes/sha2.js';
 import { createHash } from 'node:crypto';
 
 export const timestamp = (time = Date.now()): string => `${new Date(time).toISOString().slice(0, 19)}Z`;
@@ -18,4 +19,10 @@ export const randomHex = (): string =>
 export const generatedId = (prefix: string, time = Date.now()): string =>
   `${prefix}-${compactTimestamp(time)}-${randomHex()}`;
 
-export const sha256 = (data: string | Buffer): string => createHash('sha256').update(data).digest('hex');
+/** Up to here, hashing in JavaScript takes less time than loading `node:crypto`. */
+const SHORT_TEXT = 8 * 1024;
+
+export const sha256 = (text: string): string =>
+  text.length <= SHORT_TEXT
+    ? Buffer.from(sha256InScript(Buffer.from(text))).toString('hex')
+    : createHash('sha256').update(text).digest('hex');

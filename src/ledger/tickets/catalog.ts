@@ -14,7 +14,7 @@ const numberOf = (id: string): string => id.replace(/^0+(?=\d)/, '');
 export class Catalog {
   private readonly listings = new Map<State, Listing>();
   private byNumber: Map<string, TicketFile[]> | undefined;
-  private lookups = 0;
+  private readonly searched = new Map<string, TicketFile[]>();
 
   constructor(readonly ledger: Ledger) {}
 
@@ -117,7 +117,11 @@ export class Catalog {
   /** One command asks about a few tickets, and searching the listing as one text is cheapest. A board asks about all. */
   private withNumber(id: string): TicketFile[] {
     const number = numberOf(id);
-    if (++this.lookups <= MOST_SEARCHES) return this.filesWith(number).filter((file) => numberOf(file.id) === number);
+    if (!this.searched.has(number) && this.searched.size < MOST_SEARCHES) {
+      const found = this.filesWith(number).filter((file) => numberOf(file.id) === number);
+      this.searched.set(number, found);
+    }
+    if (this.searched.has(number)) return this.searched.get(number)!;
     if (!this.byNumber) {
       this.byNumber = new Map();
       for (const file of STATES.flatMap((state) => this.names(state).map((name) => ticketFile(state, name)))) {

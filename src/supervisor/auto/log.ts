@@ -102,7 +102,7 @@ export class RunLog {
     if ('retired' in set) return void this.tables.get(table)?.delete(key);
     const rows = this.tables.get(table) ?? this.tables.set(table, new Map()).get(table)!;
     const row = (rows.get(key) ?? rows.set(key, { key }).get(key)) as Record<string, unknown>;
-    for (const [field, value] of Object.entries(set)) row[field] = value ?? undefined;
+    for (const field in set) row[field] = (set as typeof row)[field] ?? undefined;
   }
 
   /** A field that is given as undefined is cleared. */

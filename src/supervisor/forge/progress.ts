@@ -21,7 +21,7 @@ const Progress = z.object({
 type Progress = z.infer<typeof Progress>;
 export type Built = NonNullable<Progress['built']>;
 
-const record = stamp('forge', Progress);
+const record = stamp('forge', () => Progress);
 
 /** How far forge has come in a ticket's round, so that it repeats no finished step after a kill. */
 export function progressOf(ledger: Ledger, { id, sealed, round }: Ticket): Progress {

@@ -3,7 +3,7 @@ import {
   type Baseline,
   differingSections,
   hashedSections,
-  hashesOf,
+  type HashedSections,
   normalisedLines,
 } from '../../ledger/records/baseline';
 import { paths } from '../../ledger/paths';
@@ -40,9 +40,8 @@ function firstChangedLine(ticket: Ticket, title: string, sealedText = ''): numbe
 }
 
 /** A fence or comment that was opened elsewhere could hide the hashed section, and show another in its place. */
-function hiddenSections(ticket: Ticket, baseline: Baseline): Fault[] {
-  const hashed = hashedSections(ticket.lines);
-  return [...hashedSections(baseline.lines).keys()].flatMap((title) => {
+function hiddenSections(ticket: Ticket, hashed: HashedSections, baseline: Baseline): Fault[] {
+  return [...baseline.sections.keys()].flatMap((title) => {
     const line = hashed.get(title)?.line;
     if (line === undefined || ticket.body.section(title)?.line === line) return [];
     return {
@@ -53,10 +52,9 @@ function hiddenSections(ticket: Ticket, baseline: Baseline): Fault[] {
 }
 
 export function tamperingFaults(baseline: Baseline): Fault[] {
-  const sections = hashedSections(baseline.lines);
   return baseline.tampered.map(({ title }) => ({
     path: baseline.path,
-    line: sections.get(title)?.line ?? 1,
+    line: baseline.sections.get(title)?.line ?? 1,
     message: `The baseline's ${title} does not match its own hash. Undo the edit to the baseline.`,
   }));
 }
@@ -72,7 +70,8 @@ export function matchesBaseline(
   snapshot = paths.baseline(ticket.id),
 ): Check {
   if (!baseline) return check(DRIFT, { snapshot, missing: true }, [missingBaseline(ticket)]);
-  const live = hashesOf(ticket.lines);
+  const sections = hashedSections(ticket.lines);
+  const live = baseline.hashesOfLive(sections);
   const drifted = differingSections(live, baseline.hashes);
   const tampered = tamperingFaults(baseline);
   const drift = drifted.map(({ title }): Fault => {
@@ -83,7 +82,7 @@ export function matchesBaseline(
   });
 
   const repeated = repeatedSections(ticket);
-  const misread = repeated.length > 0 ? repeated : hiddenSections(ticket, baseline);
+  const misread = repeated.length > 0 ? repeated : hiddenSections(ticket, sections, baseline);
   const mismatches = [...new Set([...drifted, ...baseline.tampered].map(({ key }) => key))];
   return check(DRIFT, { snapshot, mismatches, live, sealed: baseline.hashes }, [...tampered, ...drift, ...misread]);
 }

@@ -8,13 +8,14 @@ import type { Ticket } from '../../ledger/tickets/ticket';
 import { errnoOf } from '../../system/errors';
 import { check, type Check } from './check';
 
-const Lint = z.object({
-  id: z.string(),
-  section: z._default(z.enum(['requirements', 'constraints', 'context', 'acceptance-criteria', 'any']), 'any'),
-  pattern: z.string(),
-  mode: z.enum(['must-match', 'must-not-match']),
-  advice: z._default(z.string(), ''),
-});
+const lintSchema = () =>
+  z.object({
+    id: z.string(),
+    section: z._default(z.enum(['requirements', 'constraints', 'context', 'acceptance-criteria', 'any']), 'any'),
+    pattern: z.string(),
+    mode: z.enum(['must-match', 'must-not-match']),
+    advice: z._default(z.string(), ''),
+  });
 
 const TIME_LIMIT_MS = 100;
 /** For all patterns together, since a file can hold thousands that each stay within their own limit. */
@@ -55,10 +56,12 @@ function search(pattern: string, text: string, attempt = 1): boolean | undefined
 /** The project's own advice on drafts. It never blocks. */
 export function planningLints(ledger: Ledger, ticket: Ticket): Check[] {
   const lints = parseObject(ledger.readIfAble(paths.planningLints))?.lints;
+  if (!Array.isArray(lints) || lints.length === 0) return [];
+  const schema = lintSchema();
   const deadline = performance.now() + TOTAL_LIMIT_MS;
-  return (Array.isArray(lints) ? lints : []).flatMap((entry) => {
+  return lints.flatMap((entry) => {
     if (performance.now() > deadline) return [];
-    const { data: lint } = Lint.safeParse(entry);
+    const { data: lint } = schema.safeParse(entry);
     if (!lint) return [];
     const section = ticket.body.section(lint.section.replace('-', ' '));
     const text = lint.section === 'any' ? ticket.body.lines.map(({ raw }) => raw).join('\n') : rawText(section);

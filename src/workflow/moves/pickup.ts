@@ -8,6 +8,7 @@ import { Catalog } from '../../ledger/tickets/catalog';
 import { readTicket, type Ticket, type TicketFile, ticketFile } from '../../ledger/tickets/ticket';
 import { type State, STATES } from '../../ledger/vocabulary';
 import { Git } from '../../system/git';
+import { looseHeadOf } from '../../system/git-folder';
 import { comparePickupOrder, type QueueEntry, slotTaken } from '../board/card';
 import { type KnownLandings, landingOf, surveyLandings } from '../delivery/landing';
 import { doneDependencies, waitForLandings } from '../delivery/stack';
@@ -120,7 +121,7 @@ export async function pickup(
   vet?: (ticket: Ticket) => Promise<void>,
 ): Promise<Pickup> {
   // Where work has no branch of its own, this is what its review is compared with.
-  const head = new Git(ledger.workdir).resolve('HEAD');
+  const head = looseHeadOf(ledger.workdir) ?? new Git(ledger.workdir).resolve('HEAD');
   const { catalog, queue } = await withLedgerLock(ledger, () => {
     assertSlotFree(ledger);
     const catalog = new Catalog(ledger);

@@ -1,5 +1,7 @@
 import fs from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { CLOCK_SLACK_MS } from '../../../src/ledger/store/cache';
 import { ok, repository } from '../../support/day.mjs';
 import { draftText } from '../../support/ticket-text.mjs';
 
@@ -63,6 +65,24 @@ test('in a large folder, what others write is kept along with what we write', as
   ok(p, 'seal', '101');
   p.write('.ct2/draft/500-by-hand.md', draftText({ id: '500' }));
   ok(p, 'seal', '102');
+  const before = filesOf(p);
+  p.git('clean', '-xdf');
+  ok(p, 'restore');
+  expect(filesOf(p)).toEqual(before);
+});
+
+test('an old file that an editor replaces, or another old file is moved over, is kept as it now is', async () => {
+  const p = await used();
+  for (const name of ['saved', 'moved', 'covered', 'left']) p.write(`.ct2/plans/${name}.md`, name);
+  ok(p, 'status');
+  await sleep(CLOCK_SLACK_MS + 100);
+  p.write('.ct2/plans/new.md', 'new');
+  ok(p, 'status');
+
+  p.write('.ct2/plans/saved.tmp', 'saved again');
+  p.rename('.ct2/plans/saved.tmp', '.ct2/plans/saved.md');
+  p.rename('.ct2/plans/moved.md', '.ct2/plans/covered.md');
+  ok(p, 'status');
   const before = filesOf(p);
   p.git('clean', '-xdf');
   ok(p, 'restore');
