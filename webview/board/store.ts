@@ -20,6 +20,9 @@ export function connect(): void {
     const { preferences } = board.get();
     if (preferences !== saved) host.save((saved = preferences));
   });
-  host.listen((message) => board.update((state) => receive(state, message, mayMoveFocus())));
+  host.listen((message) => {
+    board.update((state) => receive(state, message, mayMoveFocus()));
+    if (message.kind === 'reset') requestAnimationFrame(() => setTimeout(() => send({ kind: 'drawn' })));
+  });
   send({ kind: 'ready' });
 }

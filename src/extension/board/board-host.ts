@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
 import { ticketFileAt } from '../../ledger/live/ledger-index';
 import { withoutRepeats } from '../../ledger/problem';
+import { STATES } from '../../ledger/vocabulary';
 import { describeError } from '../../system/errors';
-import type { Card } from '../../workflow/board/card';
+import { compareCards } from '../../workflow/board/card';
 import { createTicket } from '../../workflow/tickets/create';
 import { log } from '../log';
 import type { Activity } from '../moves/activity';
@@ -17,7 +18,8 @@ import { type BoardHeader, FromBoard, type ToBoard } from './protocol';
 
 /** One message is serialised in one go, so a long board is sent in parts. */
 const CARDS_PER_MESSAGE = 1000;
-const FIRST_DONE_CARDS = 50;
+/** Of each state. The rest waits until these are on screen. */
+const FIRST_CARDS = 50;
 
 /** One board, in the sidebar or an editor. It sends the cards once and patches from then on. */
 export class BoardHost extends Owner {
@@ -32,6 +34,7 @@ export class BoardHost extends Owner {
     private readonly activity: Activity,
   ) {
     super();
+    projects.current?.board.makeWay();
     this.own(
       view.webview.onDidReceiveMessage((message) =>
         this.receive(message).catch((error) => showFailure(error, this.shown?.view)),
@@ -72,16 +75,10 @@ export class BoardHost extends Owner {
   private reset(): void {
     this.shown = this.projects.current;
     const cards = this.shown?.board.cards ?? [];
-    const isDone = ({ state }: Card) => state === 'done';
-    const done = cards.filter(isDone);
-    this.unsent = done.slice(FIRST_DONE_CARDS).map(({ path }) => path);
-    this.post({
-      kind: 'reset',
-      header: this.header(),
-      cards: [...cards.filter((card) => !isDone(card)), ...done.slice(0, FIRST_DONE_CARDS)],
-    });
+    const inOrder = STATES.map((state) => cards.filter((card) => card.state === state).sort(compareCards));
+    this.unsent = inOrder.flatMap((each) => each.slice(FIRST_CARDS)).map(({ path }) => path);
+    this.post({ kind: 'reset', header: this.header(), cards: inOrder.flatMap((each) => each.slice(0, FIRST_CARDS)) });
     this.postBusy();
-    if (this.unsent.length > 0) setImmediate(() => this.sendRest());
   }
 
   /** Each card is looked up as it is sent, so that it cannot undo a later patch. */
@@ -114,6 +111,9 @@ export class BoardHost extends Owner {
     switch (message.kind) {
       case 'selectProject':
         return this.projects.select(project);
+      case 'drawn':
+        project.board.hurry();
+        return this.sendRest();
       case 'deepen':
         return project.board.deepen(message.paths);
       case 'create':

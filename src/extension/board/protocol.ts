@@ -35,6 +35,8 @@ export type ToBoard =
 
 export const FromBoard = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('ready') }),
+  /** The cards of a `reset` are on screen. */
+  z.object({ kind: z.literal('drawn') }),
   /** Open a ticket, or the file and line of a problem. */
   z.object({ kind: z.literal('open'), path: z.string(), line: z.optional(z.int()) }),
   z.object({ kind: z.literal('move'), path: z.string(), move: z.enum(MOVE_NAMES) }),

@@ -142,6 +142,16 @@ export class LiveBoard extends EventEmitter<BoardEvents> {
     this.queue.now(shallow);
   }
 
+  /** A view is opening, so the tickets that are still unread can wait. */
+  makeWay(): void {
+    this.queue.makeWay();
+  }
+
+  /** A view is open, and shows that it is waiting for them. */
+  hurry(): void {
+    this.queue.hurry();
+  }
+
   /** Forgets all that was read. Cards stay on show until they are read again. */
   reload(): void {
     this.guarded(() => {

@@ -2,7 +2,7 @@
 const SLICE_MS = 12;
 /** Enough for the first screen of a board. */
 const EAGER_ITEMS = 150;
-/** A window that has just opened needs the machine for a while, so what can wait goes slowly at first. */
+/** A window or a board that is opening needs the machine for a while, so what can wait goes slowly at first. */
 const GENTLE_MS = 6_000;
 const REST_MS = 150;
 
@@ -12,7 +12,7 @@ export class SlicedQueue<Item> {
   /** In reverse, so that taking the next is cheap. */
   private backlog: Item[] = [];
   private taken = 0;
-  private readonly gentleUntil = performance.now() + GENTLE_MS;
+  private gentleUntil = performance.now() + GENTLE_MS;
   private cancelNext = (): void => undefined;
 
   constructor(
@@ -31,6 +31,14 @@ export class SlicedQueue<Item> {
     this.backlog = items.toReversed();
     this.taken = 0;
     this.scheduleNext();
+  }
+
+  makeWay(): void {
+    this.gentleUntil = performance.now() + GENTLE_MS;
+  }
+
+  hurry(): void {
+    this.gentleUntil = 0;
   }
 
   clear(): void {

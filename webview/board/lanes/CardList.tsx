@@ -39,7 +39,8 @@ export function CardList({ lane }: { lane: Lane }) {
 
   useDeepen(rows.map((row) => cards[row.index]!));
 
-  useLayoutEffect(() => list.scrollToOffset(0), [list, query]);
+  // Scrolling lays the page out, even where there is no way to go.
+  useLayoutEffect(() => void (list.scrollOffset && list.scrollToOffset(0)), [list, query]);
 
   useLayoutEffect(() => {
     const card = spotlight && scroller.current?.querySelector<HTMLElement>('[aria-current]');
