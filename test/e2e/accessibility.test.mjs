@@ -1,5 +1,5 @@
 import axe from 'axe-core';
-import { describe, expect } from 'vitest';
+import { expect } from 'vitest';
 import { journey } from '../support/workbench/journey.mjs';
 import { unpackLedger } from '../support/stored-ledger.mjs';
 
@@ -43,18 +43,28 @@ async function violationsIn(frame) {
   );
 }
 
-describe.each(Object.keys(VIEWS))('%s', (name) => {
-  test('has no axe-core violation in any theme', async ({ workbench }) => {
-    const frame = await open(workbench, name);
-    const found = {};
-    for (const [theme, kind] of Object.entries(THEMES)) {
-      await workbench.setTheme(theme);
-      await frame.locator(`body[data-vscode-theme-kind="${kind}"]`).waitFor();
-      found[theme] = await violationsIn(frame);
-      await workbench.screenshot(`${name}-${theme}`);
-    }
-    expect(found).toEqual(Object.fromEntries(Object.keys(THEMES).map((theme) => [theme, []])));
-  });
+async function expectNoViolations(workbench, frame, name) {
+  const found = {};
+  for (const [theme, kind] of Object.entries(THEMES)) {
+    await workbench.setTheme(theme);
+    await frame.locator(`body[data-vscode-theme-kind="${kind}"]`).waitFor();
+    found[theme] = await violationsIn(frame);
+    await workbench.screenshot(`${name}-${theme}`);
+  }
+  expect(found).toEqual(Object.fromEntries(Object.keys(THEMES).map((theme) => [theme, []])));
+}
+
+test.for(Object.keys(VIEWS))('%s has no axe-core violation in any theme', async (name, { workbench }) => {
+  await expectNoViolations(workbench, await open(workbench, name), name);
+});
+
+test('nor has the board with its filters open, a card selected and a refusal', async ({ workbench }) => {
+  const frame = await open(workbench, 'board');
+  await frame.getByRole('button', { name: 'Filters' }).click();
+  await frame.getByRole('button', { name: 'Low', exact: true }).click();
+  await frame.locator('[data-ticket="011"]').press('Shift+ArrowRight');
+  await frame.locator('[data-refusal="011"]').waitFor();
+  await expectNoViolations(workbench, frame, 'board-in-use');
 });
 
 test.for(['canvas', 'run'])('Tab reaches every control of the %s', async (name, { workbench }) => {

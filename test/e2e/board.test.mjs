@@ -54,6 +54,7 @@ test('the keyboard seals', async ({ workbench }) => {
   const board = await workbench.board('editor');
   await board.card('010').press('Shift+ArrowRight');
   await board.card('010', 'backlog').waitFor();
+  expect(await workbench.terminal.screen.isVisible()).toBe(false);
 });
 
 test("a card's menu puts it back", async ({ workbench }) => {
