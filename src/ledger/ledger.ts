@@ -11,6 +11,7 @@ import { decode } from './text/lines';
 import type { State } from './vocabulary';
 
 export const MAX_FILE_BYTES = 1024 * 1024;
+export const MAX_LOG_BYTES = 256 * MAX_FILE_BYTES;
 /** Inside the ledger, with no empty, `.` or `..` part. */
 const PLAIN_PATH = /^\.ct2(\/\.?\w[\w.-]*)*$/;
 

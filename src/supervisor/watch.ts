@@ -1,12 +1,12 @@
 import { EventEmitter, once } from 'node:events';
 import { LedgerWatcher } from '../ledger/live/watcher';
 import { LEDGER } from '../ledger/paths';
+import { setLongTimeout } from '../system/timers';
 import type { Session } from './session';
 
 /** A role's own bookkeeping is no news to it. */
 const NEWS =
   /^\.ct2\/(backlog|rejected|in-progress|in-review|escalated|done|dropped|inbox|goals\/[^/]+\/(goal|scope)|\.meta\/(dismissed|.*landed))/;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Runs `pass` now and after each change to the ledger, until it returns a result. In between, nothing runs. */
 export async function onEachChange<Result>(session: Session, pass: () => Promise<Result | undefined>): Promise<Result> {
@@ -18,7 +18,7 @@ export async function onEachChange<Result>(session: Session, pass: () => Promise
     ready: wake,
     lost: wake,
   });
-  const timer = setTimeout(wake, Math.min(session.millisecondsLeft + 1, LONGEST_TIMER_MS));
+  const timer = setLongTimeout(wake, session.millisecondsLeft + 1);
   try {
     for (;;) {
       hasNews = false;

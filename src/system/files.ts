@@ -29,3 +29,9 @@ export const isSamePath = (a: string, b: string): boolean => path.relative(a, b)
 
 /** The way from a folder to a file, with `/` on every system. */
 export const wayFrom = (folder: string, file: string): string => path.relative(folder, file).replaceAll(path.sep, '/');
+
+/** The same, or undefined where the file lies outside the folder. Links are not followed. */
+export function wayInside(folder: string, file: string): string | undefined {
+  const way = wayFrom(folder, file);
+  return way.split('/')[0] === '..' || path.isAbsolute(way) ? undefined : way;
+}

@@ -3,6 +3,7 @@ import os from 'node:os';
 import { errnoOf } from './errors';
 import { childEnvironment, killGroup, killTree } from './processes';
 import { plainText } from './terminal-text';
+import { setLongTimeout } from './timers';
 
 export interface ShellOptions {
   cwd: string;
@@ -30,7 +31,6 @@ export const KEPT_OUTPUT_BYTES = 64 * 1024;
 const FLOOD_BYTES = 1024 ** 3;
 /** A child that left the process group may hold the pipes open for good. */
 const DRAIN_MS = 500;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 class Tail {
   total = 0;
@@ -90,7 +90,7 @@ export async function supervise(
     stopped = reason;
     end();
   };
-  const timer = setTimeout(stop, Math.min(timeoutMs, LONGEST_TIMER_MS), 'timed-out');
+  const timer = setLongTimeout(() => stop('timed-out'), timeoutMs);
   signal?.addEventListener('abort', end);
 
   for (const stream of ['stdout', 'stderr'] as const) {

@@ -12,6 +12,7 @@ import { Owner } from '../ui/disposables';
 import { uriOf } from '../ui/files';
 import { inert, shorten } from '../ui/text';
 import { action, icon, type Row, row, rowCommand, RowsView } from '../ui/tree';
+import { setLongTimeout } from '../../system/timers';
 
 interface NeedRow extends Row {
   project: Project;
@@ -39,7 +40,6 @@ const ICONS: Record<Need['kind'], vscode.ThemeIcon> = {
 
 const OPEN = 'ct2.needs.open';
 const SETTLE_MS = 50;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 function toRow(project: Project, need: Need, showProject: boolean): NeedRow {
   const { kind, title, detail, remedy, path } = need;
@@ -108,7 +108,7 @@ export class NeedsYouView extends Owner {
 
   private updateIn(milliseconds: number): void {
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.update(), Math.min(milliseconds, LONGEST_TIMER_MS));
+    this.timer = setLongTimeout(() => this.update(), milliseconds);
   }
 
   private update(): void {

@@ -1,13 +1,12 @@
-import { setImmediate as breathe } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { backUp } from '../../ledger/backup/mirror';
 import { Ledger } from '../../ledger/ledger';
+import { pacer } from '../../system/timers';
 import type { LiveBoard } from '../../workflow/board/live-board';
 import { Debounced } from '../ui/debounced';
 
 /** Long enough for a `git clean` to have finished, which is then seen as a ledger gone and not as files to drop. */
 const PAUSE_MS = 1500;
-const SLICE_MS = 15;
 
 /** Commands keep the ledger's copy up to date themselves. This adds what people edit by hand. */
 export function keepCopyOf(board: LiveBoard, project: string): vscode.Disposable {
@@ -15,9 +14,8 @@ export function keepCopyOf(board: LiveBoard, project: string): vscode.Disposable
   const job = new Debounced(PAUSE_MS, async () => {
     const steps = backUp(new Ledger(project), { changed: [...changed] });
     changed.clear();
-    for (let since = performance.now(); !steps.next().done;) {
-      if (performance.now() - since > SLICE_MS) since = await breathe().then(() => performance.now());
-    }
+    const breathe = pacer();
+    while (!steps.next().done) await breathe();
   });
   board.on('files', ({ paths }) => {
     if (!vscode.workspace.isTrusted || paths.length === 0) return;

@@ -1,7 +1,7 @@
-import nodePath from 'node:path';
 import * as vscode from 'vscode';
 import type { Ledger } from '../../ledger/ledger';
 import { Refusal } from '../../ledger/problem';
+import { wayInside } from '../../system/files';
 
 export const uriOf = (ledger: Ledger, path: string): vscode.Uri => vscode.Uri.file(ledger.absolute(path));
 
@@ -41,7 +41,5 @@ export const tabsOf = (uri: vscode.Uri): vscode.Tab[] =>
 
 /** A file's path from a folder, with `/`. Undefined when it lies elsewhere. */
 export function pathWithin(folder: string, uri: vscode.Uri): string | undefined {
-  const relative = nodePath.relative(folder, uri.fsPath);
-  const isInside = uri.scheme === 'file' && relative.split(nodePath.sep)[0] !== '..' && !nodePath.isAbsolute(relative);
-  return isInside ? relative.replaceAll(nodePath.sep, '/') : undefined;
+  return uri.scheme === 'file' ? wayInside(folder, uri.fsPath) : undefined;
 }

@@ -1,7 +1,6 @@
-import type { Ledger } from '../ledger';
+import { type Ledger, MAX_LOG_BYTES } from '../ledger';
 import { paths } from '../paths';
 
-const MAX_BYTES = 256 * 1024 * 1024;
 const LINE = /^\[(\S+)\] (\S+) ticket=(\S+) (?:from=|-> )(\S+)/;
 
 export interface LoggedMove {
@@ -14,7 +13,7 @@ export interface LoggedMove {
 
 /** Oldest first. The reference logs neither sealing nor verdicts. */
 export const readMoves = (ledger: Ledger, only?: string): LoggedMove[] =>
-  (ledger.readIfAble(paths.log, MAX_BYTES) ?? '').split('\n').flatMap((line) => {
+  (ledger.readIfAble(paths.log, MAX_LOG_BYTES) ?? '').split('\n').flatMap((line) => {
     const isWanted = only === undefined || line.includes(` ticket=${only} `);
     const [, timestamp, verb, id, state] = (isWanted && LINE.exec(line)) || [];
     return timestamp && verb && id && state ? { timestamp, verb, id, state } : [];

@@ -1,11 +1,9 @@
 import * as z from 'zod/mini';
-import type { Ledger } from '../ledger';
+import { type Ledger, MAX_LOG_BYTES } from '../ledger';
 import { paths } from '../paths';
 import { appendLine, replaceFile } from '../store/disk';
 import { formatJson, formatJsonLine, parseObject } from '../text/json';
 import { compactTimestamp, generatedId, timestamp } from '../text/stamps';
-
-const MAX_BYTES = 256 * 1024 * 1024;
 
 /** What an agent said that it used. Whatever it did not say is unknown, which is not zero. */
 export interface Usage {
@@ -40,13 +38,13 @@ export function recordCost(ledger: Ledger, row: CostRow, started: number): void 
 }
 
 export const readCosts = (ledger: Ledger): CostRow[] =>
-  (ledger.read(paths.costs, MAX_BYTES) ?? '')
+  (ledger.read(paths.costs, MAX_LOG_BYTES) ?? '')
     .split('\n')
     .flatMap((line) => CostRow.safeParse(parseObject(line)).data ?? []);
 
 /** Only other CT2 tools write these. */
 export const countBlockedEvents = (ledger: Ledger): number =>
-  (ledger.read(paths.events, MAX_BYTES) ?? '')
+  (ledger.read(paths.events, MAX_LOG_BYTES) ?? '')
     .split('\n')
     .filter((line) => ['blocked', 'unblocked', 'advisory_notification'].includes(parseObject(line)?.type as string))
     .length;

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import nodePath from 'node:path';
 import { errnoOf, isMissing } from '../../system/errors';
-import { remove, rename } from '../../system/files';
+import { remove, rename, wayInside } from '../../system/files';
 import type { Ledger } from '../ledger';
 import { LEDGER, paths } from '../paths';
 import { Refusal } from '../problem';
@@ -26,8 +26,7 @@ function realFolder(folder: string): string {
 function confined(ledger: Ledger, path: string): string {
   noteWrite(ledger, path);
   const file = ledger.absolute(path);
-  const way = nodePath.relative(realFolder(ledger.absolute(LEDGER)), realFolder(nodePath.dirname(file)));
-  if (way.split(nodePath.sep)[0] !== '..' && !nodePath.isAbsolute(way)) return file;
+  if (wayInside(realFolder(ledger.absolute(LEDGER)), realFolder(nodePath.dirname(file))) !== undefined) return file;
   throw new Refusal('conflict', `${path} leads outside the ledger. Replace the link on its way with a real folder.`);
 }
 

@@ -8,6 +8,7 @@ import { Catalog } from '../../ledger/tickets/catalog';
 import { takeManifest } from '../../workflow/proof/manifest';
 import { sharedEntries, touchedBy } from '../../workflow/tickets/touched-files';
 import { KINDS, Proposal, sealFaults } from '../proposals';
+import { wayInside } from '../../system/files';
 
 export const LIMITS = { entries: 8, files: 25, criteria: 6 };
 const SAME_TITLE = 0.7;
@@ -41,9 +42,8 @@ export function citationFault(
   cwd: string,
   { file = '', line }: { file?: string; line?: number },
 ): string | undefined {
-  const way = nodePath.relative(cwd, nodePath.resolve(cwd, file));
-  const isInside = way !== '' && way.split(nodePath.sep)[0] !== '..' && !nodePath.isAbsolute(way);
-  const text = isInside ? ledger.readIfAble(nodePath.join(cwd, way), MAX_SOURCE_BYTES) : undefined;
+  const way = wayInside(cwd, nodePath.resolve(cwd, file));
+  const text = way ? ledger.readIfAble(nodePath.join(cwd, way), MAX_SOURCE_BYTES) : undefined;
   if (text === undefined) return `There is no file ${file}.`;
   const { length } = splitLines(text.replace(/\r?\n$/, ''));
   return line === undefined || (line >= 1 && line <= length) ? undefined : `${file} has no line ${line}.`;

@@ -27,9 +27,12 @@ const couldAnswer = (ledger: Ledger, reply: Message, asked: Message): boolean =>
 
 const oldestFirst = (a: Message, b: Message): number => compareText(a.timestamp, b.timestamp);
 
+export const blockedMessages = (ledger: Ledger): Message[] =>
+  readMessages(ledger, ['ct2-helm'], MESSAGE_STATES).filter(({ type }) => type === 'blocked');
+
 /** Blocked messages that have been neither answered nor dismissed. Helm acknowledges on sight, so that settles nothing. */
 export function unansweredBlocks(ledger: Ledger): Message[] {
-  const blocked = readMessages(ledger, ['ct2-helm'], MESSAGE_STATES).filter(({ type }) => type === 'blocked');
+  const blocked = blockedMessages(ledger);
   const askers = [...new Set(blocked.map((message) => senderOf(ledger, message)))];
   const replies = readMessages(ledger, askers, MESSAGE_STATES).filter(
     ({ type, from }) => type === 'clarification' && from !== 'ct2-send-back',

@@ -1,5 +1,5 @@
-/** The longest that one turn may keep the event loop from anything else. */
-const SLICE_MS = 12;
+import { SLICE_MS } from '../../system/timers';
+
 /** Enough for the first screen of a board. */
 const EAGER_ITEMS = 150;
 /** A window or a board that is opening needs the machine for a while, so what can wait goes slowly at first. */

@@ -1,21 +1,20 @@
 /** The figures behind Insights and `ct2 baseline`. */
-import { setImmediate as breathe } from 'node:timers/promises';
 import type { Ledger } from '../../ledger/ledger';
 import { idOf } from '../../ledger/paths';
-import { MESSAGE_STATES, readMessages } from '../../ledger/records/message';
 import { readMoves } from '../../ledger/records/move-log';
 import { type CostRow, readCosts } from '../../ledger/records/telemetry';
 import { timestamp } from '../../ledger/text/stamps';
 import { Catalog } from '../../ledger/tickets/catalog';
 import { readTicket } from '../../ledger/tickets/ticket';
 import { oneLine } from '../../system/terminal-text';
+import { pacer } from '../../system/timers';
+import { blockedMessages } from '../attention/blocked';
 import { describeUsage, groupedBy, tokensOf, usdOf } from '../cost';
 import { factsOf, type TicketFacts } from './facts';
 import { escalationsIn, journeysOf, throughputOf, timeInStates } from './flow';
 import { scorecardOf } from './scorecard';
 
 const SHOWN = 8;
-const SLICE_MS = 12;
 const MAX_REASON_LENGTH = 200;
 
 export type Insights = Awaited<ReturnType<typeof insightsOf>>;
@@ -30,12 +29,14 @@ function costsBy(key: 'role' | 'ticket', rows: CostRow[]) {
 
 /** What stopped tickets, counted by how many it stopped. Reasons that differ only in case or punctuation are one. */
 function commonestBlockers(ledger: Ledger, tickets: TicketFacts[]) {
-  const messages = readMessages(ledger, ['ct2-helm'], MESSAGE_STATES).filter(({ type }) => type === 'blocked');
   const stops = [
     ...tickets.flatMap(({ id, blockers, timeOuts }) =>
       [...blockers, ...(timeOuts > 0 ? ['Ran out of time'] : [])].map((reason) => ({ id, reason })),
     ),
-    ...messages.map(({ ticket, name, subject }) => ({ id: ticket ? idOf(ticket) : name, reason: subject })),
+    ...blockedMessages(ledger).map(({ ticket, name, subject }) => ({
+      id: ticket ? idOf(ticket) : name,
+      reason: subject,
+    })),
   ];
   const groups = new Map<string, { reason: string; ids: Set<string> }>();
   for (const { id, reason } of stops) {
@@ -51,12 +52,12 @@ function commonestBlockers(ledger: Ledger, tickets: TicketFacts[]) {
 /** A slice at a time, so that a large ledger does not hold up the editor. */
 async function readFacts(ledger: Ledger, remembered: Map<string, TicketFacts>): Promise<TicketFacts[]> {
   const all: TicketFacts[] = [];
-  let since = performance.now();
+  const breathe = pacer();
   for (const file of new Catalog(ledger).files()) {
     const ticket = remembered.has(file.path) ? undefined : readTicket(ledger, file);
     if (ticket && !ticket.fault) remembered.set(file.path, factsOf(ledger, ticket));
     if (remembered.has(file.path)) all.push(remembered.get(file.path)!);
-    if (performance.now() - since > SLICE_MS) since = await breathe().then(() => performance.now());
+    await breathe();
   }
   return all;
 }

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { errnoOf } from '../../system/errors';
+import { wayInside } from '../../system/files';
 
 /** The path cannot be followed to its end, but its start can. */
 const DEAD_ENDS = ['ENOENT', 'ENOTDIR', 'EACCES', 'ENAMETOOLONG'];
@@ -32,7 +33,5 @@ export const realPathFrom = (folder: string, file: string): string =>
 
 /** The way from a folder down to a real path, with `/`. Undefined if it lies elsewhere. */
 export function wayWithin(folder: string, real: string): string | undefined {
-  const way = path.relative(realPath(folder), real);
-  const parts = way.split(path.sep);
-  return parts[0] === '..' || path.isAbsolute(way) ? undefined : parts.join('/');
+  return wayInside(realPath(folder), real);
 }

@@ -4,7 +4,7 @@
  * a witness log. A change with no note is the agent's.
  */
 import fs from 'node:fs';
-import type { Ledger } from '../../ledger/ledger';
+import { type Ledger, MAX_LOG_BYTES } from '../../ledger/ledger';
 import { ticketFileAt } from '../../ledger/live/ledger-index';
 import { baseName, paths } from '../../ledger/paths';
 import { type Activity, activityPath, listActivities } from '../../ledger/records/activity';
@@ -14,7 +14,6 @@ import { parseObject } from '../../ledger/text/json';
 
 /** The text of this many of the newest files is held, so that they can be put back. */
 const HELD_FILES = 1000;
-const MAX_BYTES = 256 * 1024 * 1024;
 
 export interface Survey {
   /** The length of the witness log. */
@@ -27,7 +26,7 @@ export interface Survey {
 type Owner = Pick<Activity, 'role' | 'ticket'>;
 
 const surveyPath = (owner: Owner): string => `${paths.surveys}/${baseName(activityPath(owner))}`;
-const witnessed = (ledger: Ledger): string => ledger.readIfAble(paths.witness, MAX_BYTES) ?? '';
+const witnessed = (ledger: Ledger): string => ledger.readIfAble(paths.witness, MAX_LOG_BYTES) ?? '';
 const statsOf = (file: string) => fs.lstatSync(file, { throwIfNoEntry: false });
 const markOf = (stats?: fs.Stats): string | undefined => stats && `${stats.ino} ${stats.size} ${stats.mtimeMs}`;
 
@@ -62,7 +61,7 @@ export function takeSurvey(ledger: Ledger, owner: Owner): Survey {
 }
 
 export function savedSurvey(ledger: Ledger, owner: Owner): Survey | undefined {
-  const survey = parseObject(ledger.readIfAble(surveyPath(owner), MAX_BYTES)) as Partial<Survey> | undefined;
+  const survey = parseObject(ledger.readIfAble(surveyPath(owner), MAX_LOG_BYTES)) as Partial<Survey> | undefined;
   return survey?.marks && survey.texts ? (survey as Survey) : undefined;
 }
 
