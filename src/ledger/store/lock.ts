@@ -66,7 +66,8 @@ export async function withLedgerLock<T>(ledger: Ledger, change: () => T, { anyPr
   }
 }
 
-/** For commands that read before they lock: sees an interrupted move to its end first. */
+/** For commands that read before they lock and write: sees an interrupted move to its end first. */
 export async function settle(ledger: Ledger): Promise<void> {
+  assertWritable(ledger);
   if (ledger.exists(paths.journal) || ledger.exists(LEDGER_LOCK)) await withLedgerLock(ledger, () => undefined);
 }

@@ -1,7 +1,7 @@
 /** Merges a done ticket's reviewed commit. The merge is made and checked apart, and the base then moves to it in one step. */
 import type { Ledger } from '../../ledger/ledger';
 import { Refusal } from '../../ledger/problem';
-import { assertWritable } from '../../ledger/protocol';
+import { settle } from '../../ledger/store/lock';
 import { autoplanRecord } from '../../ledger/records/autoplan';
 import { listSome } from '../../ledger/text/lines';
 import { Catalog, openTicket } from '../../ledger/tickets/catalog';
@@ -179,7 +179,7 @@ async function baseToLandOn(
 }
 
 export async function land(ledger: Ledger, query: string, options: LandOptions = {}): Promise<Landed> {
-  assertWritable(ledger);
+  await settle(ledger);
   const ticket = openTicket(ledger, query, ['done']);
   const result: Landed = { ticket: ticket.name, landed: true, notes: [], warnings: [] };
   const tell = ({ notes, warnings }: Delivery) => [result.notes.push(...notes), result.warnings.push(...warnings)];

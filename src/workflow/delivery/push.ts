@@ -1,5 +1,5 @@
 import type { Ledger } from '../../ledger/ledger';
-import { assertWritable } from '../../ledger/protocol';
+import { settle } from '../../ledger/store/lock';
 import { createFile, removeFile, stagingPath } from '../../ledger/store/disk';
 import { openTicket } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
@@ -103,7 +103,7 @@ export async function openPullRequest(
 
 /** Pushes the ticket's branch and sees that it has one pull request. It makes no commit. */
 export async function pushBranch(ledger: Ledger, query: string): Promise<Delivery> {
-  assertWritable(ledger);
+  await settle(ledger);
   if (ledger.config.gitStrategy !== 'branch-per-ticket') return unusedStrategy(ledger.config);
   const ticket = openTicket(ledger, query, ['in-progress']);
   const plan = await planPush(ledger, ticket);

@@ -2,10 +2,9 @@
 import type { Ledger } from '../../ledger/ledger';
 import { LEDGER, paths } from '../../ledger/paths';
 import { Refusal } from '../../ledger/problem';
-import { assertWritable } from '../../ledger/protocol';
 import { readSubmission, type Submission } from '../../ledger/records/submission';
 import { commitEffects } from '../../ledger/store/journal';
-import { withLedgerLock } from '../../ledger/store/lock';
+import { settle, withLedgerLock } from '../../ledger/store/lock';
 import { logged } from '../../ledger/store/move';
 import { formatJson } from '../../ledger/text/json';
 import { listSome } from '../../ledger/text/lines';
@@ -76,7 +75,7 @@ function recordRefresh(ledger: Ledger, ticket: Ticket, old: Submission, now: Par
 }
 
 export async function refresh(ledger: Ledger, query: string, progress: Progress = {}): Promise<Refreshed> {
-  assertWritable(ledger);
+  await settle(ledger);
   const ticket = openTicket(ledger, query, ['in-review', 'done']);
   const { id, round } = ticket;
   const git = await openRepository(ledger);

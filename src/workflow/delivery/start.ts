@@ -1,7 +1,7 @@
 import type { Ledger } from '../../ledger/ledger';
 import { paths } from '../../ledger/paths';
 import { inFile, type Problem, Refusal } from '../../ledger/problem';
-import { assertWritable } from '../../ledger/protocol';
+import { settle } from '../../ledger/store/lock';
 import { LOOSE, parkedRecord } from '../../ledger/records/whereabouts';
 import { listSome } from '../../ledger/text/lines';
 import { Catalog, openTicket } from '../../ledger/tickets/catalog';
@@ -111,7 +111,7 @@ async function branchToUse(ledger: Ledger, git: Git, ticket: Ticket, from: strin
 
 /** Checks out the branch on which a ticket in progress is built, making it if need be, and restores its parked work. */
 export async function startBranch(ledger: Ledger, query: string, options: StartOptions = {}): Promise<Delivery> {
-  assertWritable(ledger);
+  await settle(ledger);
   const usesGit = ledger.config.gitStrategy !== 'none';
   if (!usesGit && new Catalog(ledger).matching(query).every(({ state }) => state !== 'in-progress'))
     return unusedStrategy(ledger.config);

@@ -2,12 +2,11 @@
 import type { Ledger } from '../../ledger/ledger';
 import { paths } from '../../ledger/paths';
 import { Refusal } from '../../ledger/problem';
-import { assertWritable } from '../../ledger/protocol';
 import { startClock, stopClock } from '../../ledger/records/clock';
 import { type Dropped, findDropped } from '../../ledger/records/dropped';
 import { worktreeRecord } from '../../ledger/records/whereabouts';
 import { commitEffects, type Effect } from '../../ledger/store/journal';
-import { withLedgerLock } from '../../ledger/store/lock';
+import { settle, withLedgerLock } from '../../ledger/store/lock';
 import { logged } from '../../ledger/store/move';
 import { setFields } from '../../ledger/text/frontmatter-edit';
 import { formatJson } from '../../ledger/text/json';
@@ -41,7 +40,7 @@ function openToDrop(catalog: Catalog, query: string): Ticket {
 
 export async function drop(ledger: Ledger, query: string, reason: string): Promise<Dropped & { notes: string[] }> {
   if (reason.trim() === '') throw new Refusal('usage', 'Give a --reason, so that whoever finds the ticket knows why.');
-  assertWritable(ledger);
+  await settle(ledger);
   const seen = openToDrop(new Catalog(ledger), query);
   const notes = seen.state === 'in-progress' ? await setWorkAside(ledger, seen) : await stopAgents(ledger, seen.id);
   const worktree = worktreeRecord.read(ledger, seen.id);

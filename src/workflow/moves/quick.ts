@@ -2,7 +2,7 @@
 import type { Ledger } from '../../ledger/ledger';
 import { LEDGER } from '../../ledger/paths';
 import { Refusal } from '../../ledger/problem';
-import { assertWritable } from '../../ledger/protocol';
+import { settle } from '../../ledger/store/lock';
 import { worktreeRecord } from '../../ledger/records/whereabouts';
 import { listSome, plural } from '../../ledger/text/lines';
 import { Catalog, openTicket } from '../../ledger/tickets/catalog';
@@ -123,7 +123,7 @@ async function startingCommit(ledger: Ledger, git: Git): Promise<string | undefi
 }
 
 export async function quick(ledger: Ledger, fix: QuickFix, progress: Progress = {}): Promise<Ticket> {
-  assertWritable(ledger);
+  await settle(ledger);
   const checks = fix.checks.map((check) => check.trim());
   const noCheck = checks.length === 0 ? 'Give a --check: the command that shows that the fix works.' : undefined;
   const fault = titleFault(fix.title) ?? noCheck ?? checks.map(unbindable).find(Boolean);

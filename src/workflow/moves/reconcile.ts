@@ -1,7 +1,6 @@
 import type { Ledger } from '../../ledger/ledger';
 import { paths } from '../../ledger/paths';
 import { errorsIn, inFile, type Problem, Refusal } from '../../ledger/problem';
-import { assertWritable } from '../../ledger/protocol';
 import { readSidecars, type Sidecar } from '../../ledger/records/sidecar';
 import { readSubmission } from '../../ledger/records/submission';
 import { createFile } from '../../ledger/store/disk';
@@ -113,7 +112,6 @@ export async function reconcile(
   round: number,
   actor = 'ct2-reconcile',
 ): Promise<Reconciliation> {
-  assertWritable(ledger);
   await settle(ledger);
   const catalog = new Catalog(ledger);
   const [elsewhere, ...more] = catalog.matching(id);

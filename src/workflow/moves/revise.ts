@@ -2,9 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Ledger } from '../../ledger/ledger';
 import { baseName, paths } from '../../ledger/paths';
 import { type Problem, Refusal } from '../../ledger/problem';
-import { assertWritable } from '../../ledger/protocol';
 import { removeStamps } from '../../ledger/records/whereabouts';
-import { withLedgerLock } from '../../ledger/store/lock';
+import { settle, withLedgerLock } from '../../ledger/store/lock';
 import type { Effect } from '../../ledger/store/journal';
 import { moveTicket } from '../../ledger/store/move';
 import type { FieldMap } from '../../ledger/text/frontmatter-edit';
@@ -71,7 +70,7 @@ export interface Revision {
 
 /** Returns a ticket to draft, unticked, with its records archived and its canvases expired. The branch and pull request are left alone. */
 export async function revise(ledger: Ledger, query: string, from: Revisable): Promise<Revision> {
-  assertWritable(ledger);
+  await settle(ledger);
   // A breaker moves a ticket from under its agent.
   for (const { id, state } of new Catalog(ledger).matching(query)) if (state === from) await stopAgents(ledger, id);
   const revision = await withLedgerLock(ledger, (): Revision => {

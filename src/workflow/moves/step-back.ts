@@ -1,7 +1,6 @@
 import type { Ledger } from '../../ledger/ledger';
 import { paths } from '../../ledger/paths';
 import { Refusal } from '../../ledger/problem';
-import { assertWritable } from '../../ledger/protocol';
 import { stopClock } from '../../ledger/records/clock';
 import { tipRecord, worktreeRecord } from '../../ledger/records/whereabouts';
 import { settle, withLedgerLock } from '../../ledger/store/lock';
@@ -53,7 +52,6 @@ export async function putBack(
   query: string,
   options: PutBackOptions = {},
 ): Promise<{ ticket: TicketFile; notes: string[] }> {
-  assertWritable(ledger);
   await settle(ledger);
   const notes = await setWorkAside(ledger, openTicket(ledger, query, ['in-progress']), options);
   return withLedgerLock(ledger, () => {
@@ -81,7 +79,7 @@ export const endOfReview = ({ id, round }: Ticket): Effect[] => [
 export async function sendBack(ledger: Ledger, query: string, reason: string): Promise<TicketFile> {
   if (reason.trim() === '')
     throw new Refusal('usage', 'Give a --reason, so that whoever picks the ticket up knows what to do.');
-  assertWritable(ledger);
+  await settle(ledger);
   await stopAgents(ledger, openTicket(ledger, query, ['in-review']).id);
   return withLedgerLock(ledger, () => {
     const ticket = openTicket(ledger, query, ['in-review']);

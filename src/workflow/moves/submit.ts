@@ -1,7 +1,6 @@
 import type { Ledger } from '../../ledger/ledger';
 import { paths } from '../../ledger/paths';
 import { inFile, type Problem, Refusal } from '../../ledger/problem';
-import { assertWritable } from '../../ledger/protocol';
 import { startClock, stopClock } from '../../ledger/records/clock';
 import { removeStamps } from '../../ledger/records/whereabouts';
 import { settle, withLedgerLock } from '../../ledger/store/lock';
@@ -55,7 +54,6 @@ export async function submit(
   query: string,
   progress: SubmitOptions = {},
 ): Promise<{ ticket: TicketFile; warnings: Problem[] }> {
-  assertWritable(ledger);
   await settle(ledger);
   const checked = openForSubmit(ledger, query);
   const required = isProofRequired(ledger, checked);

@@ -117,6 +117,9 @@ const steps = fc.array(
 /** What a short run may not come upon. */
 const RARE = ['seal', 'pickup', 'put back', 'put back', 'drop', 'drop'].map((action) => ({ action, pick: 0 }));
 
+/** The second attempt finds the ticket gone, and must still finish the first. */
+const CUT_SHORT = [8, 9, 10].map((at) => [[{ action: 'drop', pick: 0, fault: `full:${at}` }]]);
+
 /** Read with no code of the product. */
 const ticketsOnDisk = (p) =>
   STATES.flatMap((state) =>
@@ -193,7 +196,7 @@ test(
         ).toEqual([]);
       }
     });
-    await fc.assert(property, { ...cases(10), examples: [[RARE]] });
+    await fc.assert(property, { ...cases(10), examples: [[RARE], ...CUT_SHORT] });
     tally(`Model: ${JSON.stringify(played)}`);
     const untried = Object.keys(RULES).filter((name) => !played[name]?.allowed || !played[name].refused);
     expect(untried).toEqual([]);
