@@ -18,8 +18,8 @@ import { ledgerIdOf, shelfOf } from './place';
 const LEFT_OUT = /^\.ct2\/(\.tmp|\.cache|worktrees|\.meta\/.*\.lock)(\/|$)/;
 const INDEX = 'folders.json';
 
-/** By folder: its time, and how many entries it had, when the copy last matched it. */
-type Index = Record<string, [modifiedAt: number, entries: number] | undefined>;
+/** By folder: its time, how many entries it had, and which folder it was, when the copy last matched it. */
+type Index = Record<string, [modifiedAt: number, entries: number, ino?: number] | undefined>;
 
 const statOf = (file: string) => fs.lstatSync(file, { throwIfNoEntry: false });
 
@@ -70,20 +70,22 @@ class Mirror {
   }
 
   *folder(path: string): Generator<void> {
-    const modifiedAt = this.ledger.modifiedAt(path);
-    if (modifiedAt === undefined) return;
+    const source = this.ledger.absolute(path);
+    const stats = fs.statSync(source, { throwIfNoEntry: false });
+    if (!stats) return;
     const target = nodePath.join(this.copy, path);
     fs.mkdirSync(target, { recursive: true });
-    const source = this.ledger.absolute(path);
     const names = fs.readdirSync(source);
     const mirrored = new Set(fs.readdirSync(target).filter((name) => !name.endsWith('.part')));
-    const [matchedAt = 0] = this.index[path] ?? [];
+    // The files of a folder that was moved here whole still have their old change times.
+    const known = this.index[path];
+    const matchedAt = known?.[2] === stats.ino ? known[0] : 0;
     for (const name of names) {
       if (mirrored.delete(name) && isLinkedSince(`${source}/${name}`, matchedAt)) yield;
       else yield* this.entry(`${path}/${name}`);
     }
     for (const name of mirrored) yield* this.entry(`${path}/${name}`);
-    this.index[path] = [modifiedAt, names.length];
+    this.index[path] = [stats.mtimeMs, names.length, stats.ino];
   }
 }
 
@@ -119,10 +121,10 @@ export function* backUp(ledger: Ledger, { changed = [], thorough }: BackupOption
   const mirror = new Mirror(ledger, copy, (parseObject(before) ?? {}) as Index);
   const { index } = mirror;
   for (const path of [LEDGER, ...touched]) yield* mirror.entry(path);
-  for (const [folder, [then, entries] = [0, 0]] of Object.entries(index)) {
+  for (const [folder, [then, entries, ino] = [0, 0]] of Object.entries(index)) {
     const now = ledger.modifiedAt(folder);
     if (now === then || now === undefined || !folder.startsWith(LEDGER) || folder.includes('..')) continue;
-    if (entries > LARGE_FOLDER && writes.folderTimes.get(folder) === then) index[folder] = [now, entries];
+    if (entries > LARGE_FOLDER && writes.folderTimes.get(folder) === then) index[folder] = [now, entries, ino];
     else yield* mirror.folder(folder);
   }
   const after = JSON.stringify(index);

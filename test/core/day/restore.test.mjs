@@ -71,22 +71,25 @@ test('in a large folder, what others write is kept along with what we write', as
   expect(filesOf(p)).toEqual(before);
 });
 
-test('an old file that an editor replaces, or another old file is moved over, is kept as it now is', async () => {
+test('a file is kept as it now is, after an editor, an older file or an older folder has replaced it', async () => {
   const p = await used();
-  for (const name of ['saved', 'moved', 'covered', 'left']) p.write(`.ct2/plans/${name}.md`, name);
+  for (const name of ['saved', 'moved', 'covered', 'left', 'next/plan']) p.write(`.ct2/plans/${name}.md`, name);
   ok(p, 'status');
   await sleep(CLOCK_SLACK_MS + 100);
-  p.write('.ct2/plans/new.md', 'new');
+  p.write('.ct2/plans/current/plan.md', 'outdated');
   ok(p, 'status');
 
   p.write('.ct2/plans/saved.tmp', 'saved again');
   p.rename('.ct2/plans/saved.tmp', '.ct2/plans/saved.md');
   p.rename('.ct2/plans/moved.md', '.ct2/plans/covered.md');
+  p.remove('.ct2/plans/current');
+  p.rename('.ct2/plans/next', '.ct2/plans/current');
   ok(p, 'status');
   const before = filesOf(p);
   p.git('clean', '-xdf');
   ok(p, 'restore');
-  expect(filesOf(p)).toEqual(before);
+  // A folder that has gone whole stays in the copy.
+  expect(filesOf(p)).toEqual({ ...before, 'plans/next/plan.md': 'next/plan' });
 });
 
 test('a ledger that is only read gets no copy, and then restore says so', async () => {

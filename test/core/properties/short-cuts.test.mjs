@@ -1,6 +1,7 @@
 // Each short cut that saves a command time is held to the long way round.
 import fc from 'fast-check';
 import { createHash } from 'node:crypto';
+import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { parseConfig } from '../../../src/ledger/config/config';
@@ -65,6 +66,8 @@ test('the commit that is checked out is the one that git names, or is left to gi
   p.git('worktree', 'add', '-b', 'feat/other', '../other');
   const second = p.commit();
   expect([p.dir, p.path('src'), p.path('../other')].map(looseHeadOf)).toEqual([second, second, first]);
+  fs.symlinkSync(p.path('src'), p.path('../other/link'));
+  expect(looseHeadOf(p.path('../other/link'))).toBe(second);
   p.git('pack-refs', '--all');
   expect(looseHeadOf(p.dir)).toBeUndefined();
   p.commit();
