@@ -23,8 +23,9 @@ function pairOf(count) {
 
 try {
   reportAmount('the .vsix', fs.statSync(VSIX).size / 1000, ' kB', 2000);
-  for (const part of asked)
-    await (part === 'board' ? benchBoard(pairOf(100), pairOf(10_000)) : benchCommands(pairOf(+part)));
+  // First, since the commands add drafts that would push the card that it watches off the screen.
+  if (asked.includes('board')) await benchBoard(pairOf(100), pairOf(10_000));
+  for (const size of asked.filter((part) => part !== 'board')) await benchCommands(pairOf(+size));
 } finally {
   removeFolder(scratch);
 }
