@@ -196,7 +196,7 @@ test(
         ).toEqual([]);
       }
     });
-    await fc.assert(property, { ...cases(10), examples: [[RARE], ...CUT_SHORT] });
+    await fc.assert(property, { ...cases(10 + CUT_SHORT.length), examples: [[RARE], ...CUT_SHORT] });
     tally(`Model: ${JSON.stringify(played)}`);
     const untried = Object.keys(RULES).filter((name) => !played[name]?.allowed || !played[name].refused);
     expect(untried).toEqual([]);
