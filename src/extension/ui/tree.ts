@@ -36,26 +36,48 @@ export const group = (id: string, label: string, children: Row[], more: Row = {}
     ? [{ id, label, children, collapsibleState: vscode.TreeItemCollapsibleState.Expanded, ...more }]
     : [];
 
+/** VS Code never asks about a row that the user has closed. */
+const LONGEST_LOAD_MS = 1000;
+const LOOK_AGAIN_MS = 50;
+
 /** A view whose rows are computed afresh whenever it is told to refresh. */
 export class RowsView implements vscode.Disposable {
   readonly view: vscode.TreeView<Row>;
   private readonly changed = new vscode.EventEmitter<void>();
+  /** Open rows whose children VS Code has yet to ask for. */
+  private readonly unasked = new Set<Row>();
+  private askedAt = 0;
+  private timer: NodeJS.Timeout | undefined;
 
   constructor(id: string, rows: () => Row[]) {
     this.view = vscode.window.createTreeView<Row>(id, {
       treeDataProvider: {
         onDidChangeTreeData: this.changed.event,
         getTreeItem: (each) => each,
-        getChildren: (parent) => parent?.children ?? (parent ? [] : rows()),
+        getChildren: (parent) => this.handOver(parent, parent ? (parent.children ?? []) : rows()),
       },
     });
   }
 
+  private handOver(parent: Row | undefined, children: Row[]): Row[] {
+    if (parent) this.unasked.delete(parent);
+    else this.unasked.clear();
+    for (const child of children)
+      if (child.collapsibleState === vscode.TreeItemCollapsibleState.Expanded) this.unasked.add(child);
+    this.askedAt = Date.now();
+    return children;
+  }
+
+  /** It waits for a load that is under way. Of two at once, VS Code can put rows under the wrong parents. */
   refresh(): void {
-    this.changed.fire();
+    clearTimeout(this.timer);
+    const isLoading = this.unasked.size > 0 && Date.now() - this.askedAt < LONGEST_LOAD_MS;
+    if (isLoading) this.timer = setTimeout(() => this.refresh(), LOOK_AGAIN_MS);
+    else this.changed.fire();
   }
 
   dispose(): void {
+    clearTimeout(this.timer);
     this.view.dispose();
     this.changed.dispose();
   }
