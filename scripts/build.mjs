@@ -89,8 +89,6 @@ function makeScript(bundle) {
 
 const TARGETS = {
   async cli() {
-    // V8 tells bytecode of another source only by its length.
-    fs.rmSync(path.join(root, 'dist', 'bytecode'), { recursive: true, force: true });
     await build({
       ...node,
       plugins: [withoutJsYaml, lazyBuiltins],

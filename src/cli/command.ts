@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from '@commander-js/extra-typings';
 import path from 'node:path';
-import { type BackupOptions } from '../ledger/backup/mirror';
+import { describeMissing, missingRecords, RESTORE_OR_FORGET } from '../ledger/backup/missing';
 import type { Ledger } from '../ledger/ledger';
 import { openLedger } from '../ledger/locate';
 import type { RefusalCode } from '../ledger/problem';
@@ -42,12 +42,14 @@ export function ledgerIn(folder?: string): Ledger {
   return opened;
 }
 
-/** What follows every command. None of it can fail one. */
-export async function finishUp({ publish, ...backup }: BackupOptions & { publish: boolean }): Promise<void> {
+/** What follows every command. None of it can fail one. With `remind`, it names the records that have been deleted. */
+export async function finishUp({ publish, remind }: { publish: boolean; remind: boolean }): Promise<void> {
   if (!opened) return;
-  const { notes, warnings } = await catchUp(opened, { publish, ...backup });
+  const { notes, warnings } = await catchUp(opened, { publish });
   notes.forEach(note);
   warnings.forEach(warn);
+  const missing = remind ? missingRecords(opened) : [];
+  if (missing.length > 0) note(`${describeMissing(missing)} ${RESTORE_OR_FORGET}`);
 }
 
 export function failIf(failed: boolean): void {

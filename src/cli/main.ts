@@ -47,6 +47,9 @@ export async function main(launcher?: string): Promise<void> {
     process.exitCode = reportFailure(error, specs.get(name)?.exits, args.includes('--json'));
   }
   stopSpinner();
-  await finishUp({ thorough: name === 'verify', publish: !args.includes('--no-publish') });
+  await finishUp({
+    remind: !['verify', 'needs-you', 'restore'].includes(name),
+    publish: !args.includes('--no-publish'),
+  });
   leaveEditorReport();
 }

@@ -1,8 +1,8 @@
 /** How the commands that supervise a run carry it out, and report on it. */
-import { usagesOf } from '../supervisor/auto/handoff';
-import { RunLog } from '../supervisor/auto/log';
-import { viewOf } from '../supervisor/auto/view';
 import { runAuto } from '../supervisor/auto/auto';
+import { usagesOf } from '../supervisor/auto/handoff';
+import type { RunLog } from '../supervisor/auto/log';
+import { viewOf } from '../supervisor/auto/view';
 import { totalsOf } from '../workflow/cost';
 import { editorReport } from './editor-report';
 import { report } from './output';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { ancestorsInRepository, gitPlaceOf } from '../system/git-folder';
-import { copiesOf } from './backup/place';
+import { backupsOf } from './backup/place';
 import { Ledger } from './ledger';
 import { LEDGER, paths } from './paths';
 import { Refusal } from './problem';
@@ -32,8 +32,8 @@ export function findLedger(start: string, { upward }: { upward: boolean }, isPro
   return workdir === undefined ? undefined : new Ledger(twinOf(workdir), workdir);
 }
 
-const hasCopy = (project: string): boolean => copiesOf({ project }).length > 0;
-export const hasOrHadLedger = (folder: string): boolean => hasLedger(folder) || hasCopy(folder);
+const hasBackup = (project: string): boolean => backupsOf({ project }).length > 0;
+export const hasOrHadLedger = (folder: string): boolean => hasLedger(folder) || hasBackup(folder);
 
 const findAround = (folder: string | undefined, isProject: (folder: string) => boolean) =>
   findLedger(folder ?? process.cwd(), { upward: folder === undefined }, isProject);
@@ -43,7 +43,7 @@ export function openLedger(folder?: string): Ledger {
   const ledger = findAround(folder, hasLedger);
   if (ledger) return ledger;
   const where = folder === undefined ? `${process.cwd()} or above it` : path.resolve(folder);
-  const advice = findAround(folder, hasCopy)
+  const advice = findAround(folder, hasBackup)
     ? 'The git folder holds a copy of it: "ct2 restore" brings it back.'
     : `Run "ct2 init" in the project's folder.`;
   throw new Refusal('no-ledger', `There is no ${LEDGER}/ ledger in ${where}. ${advice}`);

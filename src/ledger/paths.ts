@@ -14,6 +14,8 @@ export type Stamp =
   | 'tip'
   | 'stacked'
   | 'worktree'
+  | 'new-worktree'
+  | 'quick'
   | 'parked'
   | 'carried'
   | 'unlanded'

@@ -1,5 +1,6 @@
+import { isRestorable, RESTORE_ADVICE } from './backup/place';
 import type { Ledger } from './ledger';
-import { paths } from './paths';
+import { LEDGER, paths } from './paths';
 import { errorsIn, Refusal } from './problem';
 
 /** Each version that has a migration to the next, then the current one. */
@@ -10,7 +11,7 @@ export const installedProtocol = (): string => process.env.CT2_PROTOCOL_CURRENT?
 export interface ProtocolStatus {
   ledger: string;
   installed: string;
-  status: 'compatible' | 'migrate' | 'upgrade-install' | 'invalid';
+  status: 'compatible' | 'migrate' | 'upgrade-install' | 'invalid' | 'restore';
   /** What is wrong and what to run. Absent when compatible. */
   advice?: string;
 }
@@ -25,6 +26,9 @@ export function protocolStatus(source: Ledger): ProtocolStatus {
   const marker = source.exists(paths.protocolVersion) ? (source.readIfAble(paths.protocolVersion) ?? '') : '0.1';
   const ledger = marker.trim().slice(0, 40);
   const versions = { ledger, installed };
+
+  if (isRestorable(source, paths.protocolVersion))
+    return { ...versions, status: 'restore', advice: `Part of ${LEDGER}/ has been deleted. ${RESTORE_ADVICE}` };
 
   if (!/^(0|[1-9]\d*)\.(0|[1-9]\d*)$/.test(ledger)) {
     const advice = `${paths.protocolVersion} holds "${ledger}". Write the ledger's version there, such as ${installed}.`;

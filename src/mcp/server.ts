@@ -13,7 +13,7 @@ import { declaredRole, seatOf } from '../workflow/self-driven/seats';
 import { SERVER } from '../workflow/vendors';
 import { answer, failure, problemLines } from './results';
 import type { Tool } from './tool';
-import { TOOLS } from './tools';
+import { TOOLS } from './tools/index';
 
 const INSTRUCTIONS =
   "CT2 tickets go from draft to backlog, in-progress, in-review and, on two reviewers' approval, done. " +

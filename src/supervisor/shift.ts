@@ -5,7 +5,10 @@ import { answerSchema, judgeAnswer } from '../agents/answer';
 import { callAgent, type Called } from '../agents/call';
 import { type Agent, VENDOR_ADVICE } from '../agents/choose';
 import { Transcript } from '../agents/transcript';
-import { paths } from '../ledger/paths';
+import { backUpNow } from '../ledger/backup/mirror';
+import { isRestorable, ownBackup } from '../ledger/backup/place';
+import { restoreLedger } from '../ledger/backup/restore';
+import { LEDGER, paths } from '../ledger/paths';
 import { Refusal } from '../ledger/problem';
 import { type Activity, activityPath, isLive, listActivities } from '../ledger/records/activity';
 import { recordCost, type Usage } from '../ledger/records/telemetry';
@@ -71,6 +74,7 @@ export class Shift {
       step: 'starting',
       since: Date.now(),
       supervisor: identify(process.pid),
+      project: session.ledger.project,
     };
   }
 
@@ -191,7 +195,14 @@ export class Shift {
     const { role } = this.post;
     const code = step.mayBuildWith ? undefined : await lookAtCode(ledger, step.cwd);
     const survey = await withLedgerLock(ledger, () => takeSurvey(ledger, this.activity));
+    backUpNow(ledger).forEach((warning) => this.session.warn(warning));
     const [outcome] = await Promise.allSettled([this.call(step, prompt)]);
+    if (isRestorable(ledger, paths.protocolVersion)) {
+      restoreLedger(ledger, { from: ownBackup(ledger)?.id });
+      this.session.warn(
+        `${LEDGER}/ was deleted during the ${step.name} step of ${role}, and has been restored from its backup.`,
+      );
+    }
 
     const trespass = await withLedgerLock(ledger, () => checkStep(ledger, this.activity, survey), {
       anyProtocol: true,

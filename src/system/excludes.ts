@@ -1,6 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import os from 'node:os';
+import { foldersAbove, lstatOf } from './files';
 import type { Git } from './git';
+import type { EntryChange } from './tree-entries';
 
 /** Has git ignore these in every worktree of this clone, with no tracked file changed. */
 export async function excludeLocally(git: Git, patterns: string[]): Promise<void> {
@@ -12,5 +15,56 @@ export async function excludeLocally(git: Git, patterns: string[]): Promise<void
   fs.appendFileSync(file, `${rules === '' || rules.endsWith('\n') ? '' : '\n'}${missing.join('\n')}\n`);
 }
 
-/** The pattern for exactly this path from the repository's root. */
-export const patternFor = (file: string): string => `/${file.replace(/[\\*?[ ]/g, '\\$&')}`;
+/** The pattern for this path from the repository's root. */
+const patternFor = (file: string): string => `/${file.replace(/[\\*?[ ]/g, '\\$&').replace(/[\r\n]/g, '?')}`;
+
+/** What the rules name, relative to the root. A folder ends in `/`, and stands for all that it holds. */
+export async function ignoredEntries(git: Git): Promise<string[]> {
+  const entries = await git.paths('status', '--porcelain', '-z', '--no-renames', '-uall', '--ignored=matching');
+  return entries.flatMap((entry) => (entry.startsWith('!! ') ? entry.slice(3) : []));
+}
+
+/**
+ * Sees that what is ignored now stays so once these changes are in the working files, or the next commit would take in
+ * what a rule hid. It acts beforehand, so that a kill leaves nothing in view. `git` runs at the root.
+ * Returns what `.git/info/exclude` took over, and what a `!` rule would bring to light all the same.
+ */
+export async function keepIgnoring(
+  git: Git,
+  changes: EntryChange[],
+): Promise<{ excluded: string[]; exposed: string[] }> {
+  const rules = new Map(
+    changes.filter((each) => path.posix.basename(each.path) === '.gitignore').map((each) => [each.path, each.to]),
+  );
+  const ignored = rules.size > 0 ? await ignoredEntries(git) : [];
+  if (ignored.length === 0) return { excluded: [], exposed: [] };
+
+  // Git is asked in a folder that holds nothing but the rules as they will be.
+  const model = fs.mkdtempSync(path.join(os.tmpdir(), 'ct2-rules-'));
+  try {
+    for (const folder of new Set(['.', ...ignored.flatMap(foldersAbove)])) {
+      const file = path.posix.join(folder, '.gitignore');
+      const coming = rules.get(file);
+      fs.mkdirSync(path.join(model, folder), { recursive: true });
+      if (coming) fs.writeFileSync(path.join(model, file), await git.run('cat-file', 'blob', coming.id));
+      else if (!rules.has(file) && lstatOf(path.join(git.cwd, file))?.isFile())
+        fs.copyFileSync(path.join(git.cwd, file), path.join(model, file));
+    }
+    for (const folder of ignored.filter((each) => each.endsWith('/')))
+      fs.mkdirSync(path.join(model, folder), { recursive: true });
+    const inModel = git
+      .in(model)
+      .withEnv({ GIT_DIR: await git.run('rev-parse', '--absolute-git-dir'), GIT_WORK_TREE: model });
+    const asAsked = (entry: string) => `./${entry.replace(/\/$/, '')}`;
+    const inView = async (entries: string[]) => {
+      const { stdout } = await inModel.feed(entries.map(asAsked), 'check-ignore', '--no-index', '-z', '--stdin');
+      const hidden = new Set(stdout.split('\0'));
+      return entries.filter((entry) => !hidden.has(asAsked(entry)));
+    };
+    const excluded = await inView(ignored);
+    await excludeLocally(git, excluded.map(patternFor));
+    return { excluded, exposed: excluded.length > 0 ? await inView(excluded) : [] };
+  } finally {
+    fs.rmSync(model, { recursive: true, force: true });
+  }
+}

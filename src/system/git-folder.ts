@@ -18,14 +18,18 @@ export function* ancestorsInRepository(start: string): Generator<string> {
   }
 }
 
+/** Where one of git's small files of one path leads. */
+export const linkTarget = (folder: string, file: string): string =>
+  path.resolve(folder, fs.readFileSync(path.join(folder, file), 'utf8').replace('gitdir:', '').trim());
+
 export function gitPlaceOf(folder: string): GitPlace | undefined {
   const root = [...ancestorsInRepository(folder)].at(-1)!;
-  const pointedTo = (from: string, file: string) =>
-    path.resolve(from, fs.readFileSync(path.join(from, file), 'utf8').replace('gitdir:', '').trim());
   try {
-    const gitFolder = fs.statSync(path.join(root, '.git')).isFile() ? pointedTo(root, '.git') : path.join(root, '.git');
+    const gitFolder = fs.statSync(path.join(root, '.git')).isFile()
+      ? linkTarget(root, '.git')
+      : path.join(root, '.git');
     const isLinked = fs.existsSync(path.join(gitFolder, 'commondir'));
-    return { root, gitFolder, commonFolder: isLinked ? pointedTo(gitFolder, 'commondir') : gitFolder };
+    return { root, gitFolder, commonFolder: isLinked ? linkTarget(gitFolder, 'commondir') : gitFolder };
   } catch {
     return undefined;
   }

@@ -20,6 +20,22 @@ export class Git {
     return new Git(this.cwd, { ...this.env, ...env });
   }
 
+  /** The same Git, run in another folder. */
+  in(folder: string): Git {
+    return new Git(folder, this.env);
+  }
+
+  /** Gives a command entries that end in NUL, of which there may be too many for a command line. */
+  feed(entries: string[], ...args: string[]): Promise<ProgramResult> {
+    return this.start(args, { input: entries.map((entry) => `${entry}\0`).join(''), uninterruptible: true });
+  }
+
+  /** Like `feed`, where failing is an error. With no entries it does nothing. */
+  async runOn(entries: string[], ...args: string[]): Promise<void> {
+    const result = entries.length > 0 ? await this.feed(entries, ...args) : undefined;
+    if (result?.ok === false) throw new Error(`git ${args[0]} failed: ${result.failure}`);
+  }
+
   attempt(...args: string[]): Promise<ProgramResult> {
     return this.start(args, { timeoutMs: NETWORK_COMMANDS.has(args[0] ?? '') ? NETWORK_TIMEOUT_MS : undefined });
   }

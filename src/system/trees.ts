@@ -57,10 +57,4 @@ export const treeWithout = (repository: Git, commit: string, folder: string): Pr
     return git.run('write-tree');
   });
 
-/** `base`, with some paths as they are in `from`. */
-export const treeWithPaths = (repository: Git, base: string, from: string, pathspecs: string[]): Promise<string> =>
-  withScratch(repository, { keep: true }, async (git) => {
-    await git.run('read-tree', base);
-    await git.run('reset', '--quiet', from, '--', ...pathspecs);
-    return git.run('write-tree');
-  });
+export const emptyTree = (git: Git): Promise<string> => git.run('hash-object', '-t', 'tree', '--stdin');

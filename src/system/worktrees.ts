@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Git } from './git';
+import { linkOf } from './worktree-links';
 
 export interface Worktree {
   root: string;
@@ -17,7 +18,8 @@ export async function listWorktrees(git: Git): Promise<Worktree[]> {
 
 /** The folder in which a branch is checked out, if there is one. */
 export async function checkoutOf(git: Git, branch: string): Promise<string | undefined> {
-  return (await listWorktrees(git)).find((each) => each.branch === branch && fs.existsSync(each.root))?.root;
+  const isHere = (root: string) => fs.existsSync(root) && linkOf(git.cwd, root) !== 'foreign';
+  return (await listWorktrees(git)).find((each) => each.branch === branch && isHere(each.root))?.root;
 }
 
 export const rootOf = async (git: Git): Promise<string> => path.resolve(await git.run('rev-parse', '--show-toplevel'));

@@ -1,21 +1,13 @@
-import { backUpNow, type BackupOptions } from '../ledger/backup/mirror';
+import { backUpNow } from '../ledger/backup/mirror';
 import type { Ledger } from '../ledger/ledger';
 import { takeMovedIds } from '../ledger/store/move';
-import { describeError } from '../system/errors';
 import type { Delivery } from './delivery/branches';
 import { publishChanges } from './github/publish';
 
 /** Brings what follows the ledger up to date with this process's changes: GitHub, if that is asked for, and the ledger's copy. */
-export async function catchUp(
-  ledger: Ledger,
-  { publish = true, ...backup }: BackupOptions & { publish?: boolean } = {},
-): Promise<Delivery> {
+export async function catchUp(ledger: Ledger, { publish = true } = {}): Promise<Delivery> {
   const moved = takeMovedIds();
   const delivery = await publishChanges(ledger, publish ? moved : []);
-  try {
-    backUpNow(ledger, backup);
-  } catch (error) {
-    delivery.warnings.push(`The ledger's copy in the git folder is behind. ${describeError(error)}`);
-  }
+  delivery.warnings.push(...backUpNow(ledger));
   return delivery;
 }

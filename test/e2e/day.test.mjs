@@ -1,4 +1,5 @@
 // A quick fix, an interruption, a landing and a lost ledger, all from the editor.
+import fs from 'node:fs';
 import { expect } from 'vitest';
 import { journey } from '../support/workbench/journey.mjs';
 import { GREET_CHECK, GREET_FIXED, greeter } from './support.mjs';
@@ -54,6 +55,23 @@ test('its card follows the base branch, and lands it', async ({ workbench }) => 
   await workbench.notifications.dismiss('003 has landed on main');
   await workbench.sidebar.part.getByText('Nothing needs you').waitFor();
   expect([branch(), project.read('greet.js')]).toEqual(['main', GREET_FIXED]);
+});
+
+test('a quick fix takes the files that are ticked, and Cancel hands them back', async ({ workbench }) => {
+  project.write('greet.js', `${GREET_FIXED}// By name.\n`);
+  project.write('notes.txt', 'Not for the commit.\n');
+  await workbench.palette.run('CT2: Quick Fix from Current Changes');
+  await workbench.quickInput.item('notes.txt').getByText('new to git').waitFor();
+  await workbench.screenshot('quick-fix-files');
+  await workbench.quickInput.input.press('Enter');
+  await workbench.quickInput.answer('Explain the greeting', { prompt: 'What does the change do?' });
+  await workbench.quickInput.answer(GREET_CHECK, { prompt: 'shows that it works' });
+  await expect.poll(() => workbench.dialog.text()).toMatch(/Changed: greet.js\s+This writes/);
+  await workbench.screenshot('quick-fix-cancel');
+  await workbench.dialog.choose('Cancel');
+  await workbench.notifications.dismiss('back in your folder');
+  expect([branch(), project.git('status', '--porcelain')]).toEqual(['main', 'M greet.js\n?? notes.txt']);
+  project.git('stash', '--include-untracked');
 });
 
 test('picking up offers to carry unrelated changes', async ({ workbench }) => {
@@ -122,5 +140,24 @@ test('the welcome view brings back a cleaned ledger, with a file that no command
     expect.stringContaining('sound'),
   ]);
   project.draft('Greet again');
-  await board.card('004', 'draft').waitFor();
+  await board.card('005', 'draft').waitFor();
+});
+
+test('a ticket that is deleted by hand waits in Needs You, to be restored or forgotten', async ({ workbench }) => {
+  const card = (await workbench.board('editor')).card('005', 'draft');
+  const row = needsRow(workbench, 'Deleted: 005-greet-again.md');
+  async function deleteAndChoose(button) {
+    fs.rmSync(project.path('.ct2/draft/005-greet-again.md'));
+    await card.waitFor({ state: 'hidden' });
+    await row.hover();
+    await workbench.screenshot('deleted');
+    await row.getByRole('button', { name: button }).click();
+  }
+  await deleteAndChoose('Restore');
+  await card.waitFor();
+  await row.waitFor({ state: 'hidden' });
+  await deleteAndChoose('Forget');
+  await workbench.dialog.choose('Forget');
+  await row.waitFor({ state: 'hidden' });
+  expect(project.ct2('restore')).toContain('has all that');
 });

@@ -8,6 +8,7 @@ const PARTS = {
   races: 'test/core/store/races',
   crashes: 'test/core/store/crashes',
   properties: 'test/core/properties/',
+  'working-trees': 'test/core/safety/working-trees',
   board: 'test/core/live-board',
 };
 

@@ -1,5 +1,7 @@
 /** What the tests of a working day share: tickets with real commits, a colleague, and a person at a terminal. */
-import { spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
 import { expect } from 'vitest';
 import { Catalog } from '../../src/ledger/tickets/catalog';
 import { CT2, project } from './scratch-project.mjs';
@@ -15,6 +17,29 @@ export async function repository({ remote = false, git = 'branch-per-ticket' } =
   p.commit({ 'src/app.js': lines(), '.gitignore': 'node_modules/\n' });
   if (remote) p.git('push', 'origin', 'main');
   return p;
+}
+
+/** Git turns CRLF into LF there, and strips the output of `book.nb`, as nbstripout does. */
+export async function withFilters() {
+  const p = await repository();
+  p.git('config', 'filter.strip.clean', 'sed /^OUTPUT/d');
+  p.git('config', 'filter.strip.smudge', 'cat');
+  p.commit({ '.gitattributes': '* text=auto\n*.nb filter=strip\n', '.gitignore': '.env\n', 'book.nb': 'cell\n' });
+  return p;
+}
+
+/** Each working file with its bytes and mode, and the index with what is only intended to be added. */
+export function workingState(p) {
+  const files = Object.entries(p.contents()).flatMap(([name, bytes]) => {
+    const stats = fs.lstatSync(p.path(name));
+    if (/(^|\/)\.(git|ct2)\//.test(name) || stats.isDirectory()) return [];
+    return [[name, { bytes: bytes ?? fs.readlinkSync(p.path(name)), mode: stats.mode }]];
+  });
+  return {
+    files: Object.fromEntries(files),
+    index: p.git('ls-files'),
+    staged: p.git('diff', '--cached', '--raw'),
+  };
 }
 
 /** Runs a command that has to succeed. */
@@ -56,19 +81,22 @@ export function moveMain(p, files) {
   return commit;
 }
 
-/** Runs ct2 on a real pseudo-terminal, and types the answer. */
-export function atTerminal(p, answer, ...args) {
+/** Runs ct2 on a real pseudo-terminal, and types each answer when its question has been asked. */
+export async function atTerminal(p, answers, ...args) {
   const line = [process.execPath, CT2, ...args].map((word) => `'${word}'`).join(' ');
   const scriptArgs =
     process.platform === 'darwin' ? ['-q', '/dev/null', 'sh', '-c', line] : ['-qec', line, '/dev/null'];
   const env = { HOME: process.env.HOME, PATH: process.env.PATH, ...p.env };
-  const { status, stdout } = spawnSync('script', scriptArgs, {
-    cwd: p.dir,
-    env,
-    input: `${answer}\n`,
-    timeout: 120_000,
-    killSignal: 'SIGKILL',
-    encoding: 'utf8',
+  const child = spawn('script', scriptArgs, { cwd: p.dir, env, timeout: 120_000, killSignal: 'SIGKILL' });
+  const left = [answers].flat();
+  let output = '';
+  child.stdout.setEncoding('utf8').on('data', (text) => {
+    output += text;
+    // Readline ends a prompt by placing the cursor after it.
+    if (!/ \W\[\d+G$/.test(output)) return;
+    if (left.length > 0) child.stdin.write(`${left.shift()}\n`);
+    else child.stdin.end();
   });
-  return { code: status, output: stdout };
+  const [code] = await once(child, 'close');
+  return { code, output };
 }

@@ -2,8 +2,8 @@ import path from 'node:path';
 import type { Ledger } from '../../ledger/ledger';
 import { findDropped } from '../../ledger/records/dropped';
 import { Catalog, openTicket } from '../../ledger/tickets/catalog';
-import { restoreParked } from '../../workflow/checkout/parking';
 import { configuredSetUp, runSetUp, suggestedSetUp } from '../../workflow/checkout/set-up';
+import { restoreParked } from '../../workflow/checkout/unparking';
 import { closeWorktree, type OpenedWorktree, openWorktree } from '../../workflow/checkout/worktree';
 import { type CommandSpec, ledgerIn, PROJECT_DIR, PROJECT_DIR_OPTION, TICKET } from '../command';
 import { reportDelivery } from '../move-report';
@@ -38,11 +38,11 @@ export const worktree: CommandSpec = {
         const ledger = ledgerIn(folder);
         if (options.remove) {
           const ticket = findDropped(ledger, query) ?? new Catalog(ledger).find(query);
-          const notes = await closeWorktree(ledger, ticket);
-          return reportDelivery(options, {
-            notes: notes.length > 0 ? notes : [`${ticket.id} has no worktree.`],
-            warnings: [],
-          });
+          const closed = await closeWorktree(ledger, ticket);
+          return reportDelivery(
+            options,
+            closed.notes.length > 0 ? closed : { ...closed, notes: [`${ticket.id} has no worktree.`] },
+          );
         }
         const ticket = openTicket(ledger, query);
         const opened = await openWorktree(ledger, ticket);
@@ -61,9 +61,6 @@ export const unpark: CommandSpec = {
       .option('--markers', 'where they conflict with the code, write conflict markers')
       .option(...PROJECT_DIR_OPTION)
       .action(async (query, options) =>
-        reportDelivery(options, {
-          notes: await restoreParked(ledgerIn(options.projectDir), query, options),
-          warnings: [],
-        }),
+        reportDelivery(options, await restoreParked(ledgerIn(options.projectDir), query, options)),
       ),
 };

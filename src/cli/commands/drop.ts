@@ -3,6 +3,7 @@ import { listDropped } from '../../ledger/records/dropped';
 import { oneLine } from '../../system/terminal-text';
 import { drop as dropTicket, undrop } from '../../workflow/moves/drop';
 import { type CommandSpec, ledgerIn, PROJECT_DIR_OPTION, textOf, TICKET } from '../command';
+import { editorReport } from '../editor-report';
 import { reportMove } from '../move-report';
 import { note, report, warn } from '../output';
 
@@ -31,11 +32,13 @@ export const drop: CommandSpec = {
           warnings.forEach(warn);
           return reportMove(options, ledger, ticket);
         }
-        const { id, name, from, dependants, notes } = await dropTicket(
+        const { id, name, from, dependants, notes, warnings } = await dropTicket(
           ledger,
           query,
           textOf(ledger, options.reason, options.reasonFile),
         );
+        warnings.forEach(warn);
+        editorReport.notes = notes;
         if (dependants.length > 0)
           warn(`These tickets depend on ${id}, and now wait for you: ${dependants.join(', ')}.`);
         const line = `${name} is dropped. "ct2 drop ${id} --undo" brings it back.`;

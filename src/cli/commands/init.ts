@@ -1,6 +1,9 @@
 import { Option } from '@commander-js/extra-typings';
-import { copyToRestore } from '../../ledger/backup/restore';
+import path from 'node:path';
+import { isRestorable, RESTORE_ADVICE } from '../../ledger/backup/place';
+import { backupToRestore } from '../../ledger/backup/restore';
 import { GIT_STRATEGIES, type GitStrategy } from '../../ledger/config/settings';
+import { Ledger } from '../../ledger/ledger';
 import { listSome } from '../../ledger/text/lines';
 import { initLedger, STRATEGY_NOTES } from '../../workflow/setup/init';
 import { type CommandSpec, ledgerIn } from '../command';
@@ -28,11 +31,15 @@ export const init: CommandSpec = {
 
         if (result.outcome === 'exists') {
           note('There is a ledger here already, so nothing was changed.');
-          if (result.missing.length > 0) warn(`It lacks ${listSome(result.missing)}. Run "ct2 init --repair".`);
+          const ledger = new Ledger(path.resolve(folder));
+          const way = result.missing.some((part) => isRestorable(ledger, part))
+            ? RESTORE_ADVICE
+            : 'Run "ct2 init --repair".';
+          if (result.missing.length > 0) warn(`It lacks ${listSome(result.missing)}. ${way}`);
           return report(options, result, []);
         }
         const { outcome, created, strategy, inRepository } = result;
-        if (copyToRestore(ledgerIn(folder)) && outcome === 'created')
+        if (backupToRestore(ledgerIn(folder)) && outcome === 'created')
           warn(
             'The git folder holds a copy of an earlier ledger. "ct2 restore" brings it back, until you add a ticket.',
           );

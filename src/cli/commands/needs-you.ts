@@ -1,10 +1,11 @@
+import { backUpNow } from '../../ledger/backup/mirror';
 import { baseName } from '../../ledger/paths';
 import { Catalog } from '../../ledger/tickets/catalog';
 import { oneLine } from '../../system/terminal-text';
 import { type Need, needsYou as findNeeds } from '../../workflow/attention/needs-you';
 import { surveyLandings } from '../../workflow/delivery/landing';
 import { type CommandSpec, ledgerIn, PROJECT_DIR } from '../command';
-import { report } from '../output';
+import { report, warn } from '../output';
 
 function adviceFor({ remedy, kind, path, ticket = '' }: Need): string {
   const name = baseName(path);
@@ -23,6 +24,7 @@ function adviceFor({ remedy, kind, path, ticket = '' }: Need): string {
     confirm: `ct2 self-review ${ticket}`,
     land: `ct2 land ${ticket}`,
     unpark: 'ct2 unpark',
+    'restore-or-forget': 'ct2 restore, or ct2 restore --forget',
     undrop: `edit depends-on in ${path}, or ct2 drop --undo`,
     review: '"CT2: Review Ticket"',
     reconcile: 'ct2 reconcile --discover',
@@ -41,6 +43,7 @@ export const needsYou: CommandSpec = {
   define: (command) =>
     command.argument(...PROJECT_DIR).action(async (folder, options) => {
       const catalog = new Catalog(ledgerIn(folder));
+      backUpNow(catalog.ledger).forEach(warn);
       const done = Array.from(catalog.tickets(['done']), ({ id, round, branch }) => ({ id, round, branch }));
       const { needs } = findNeeds(catalog, Date.now(), await surveyLandings(catalog.ledger, done));
       const lines = needs.flatMap((need) => [

@@ -4,24 +4,50 @@ import { Refusal } from '../../ledger/problem';
 import { parseTypedJson } from '../../ledger/text/typed-json';
 import { Catalog, openTicket } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
-import { quick as makeQuickFix, type QuickFix } from '../../workflow/moves/quick';
+import { wayFrom } from '../../system/files';
+import { oneLine } from '../../system/terminal-text';
+import { cancelQuick, currentDiff, quick as makeQuickFix, type QuickFix } from '../../workflow/moves/quick';
 import { agentMark, assertPerson } from '../../workflow/person';
 import { submittedChange } from '../../workflow/reviews/change';
 import { assertConfirmable, selfReview as confirm } from '../../workflow/reviews/self-review';
 import { summarise } from '../../workflow/tickets/summary';
 import { collect, type CommandSpec, ledgerIn, PROJECT_DIR, PROJECT_DIR_OPTION, TICKET } from '../command';
 import { editorReport } from '../editor-report';
-import { print, report } from '../output';
-import { checkProgress } from '../progress';
-import { askYesOrNo, isInteractive } from '../prompt';
+import { print, report, warn } from '../output';
+import { cancellation, checkProgress } from '../progress';
+import { askLine, askYesOrNo, isInteractive } from '../prompt';
 
-/** There is no flag that answers for the person. */
-async function offerConfirmation(ledger: Ledger, ticket: Ticket): Promise<void> {
+async function showChange(ledger: Ledger, ticket: Ticket): Promise<void> {
   const { files } = await submittedChange(ledger, ticket);
   print(
     [`${ticket.id} ${ticket.title}`, ...files.map(({ status, path }) => `  ${status.padEnd(8)} ${path}`)].join('\n'),
   );
-  if (await askYesOrNo('Approve it as both reviewers? It will be marked self-reviewed.')) await confirm(ledger, ticket);
+}
+
+const APPROVE = 'Approve it as both reviewers? It will be marked self-reviewed.';
+
+/** There is no flag that answers for the person. False if they cancel, by "no" or by Ctrl+C. */
+async function confirmOrCancel(ledger: Ledger, ticket: Ticket): Promise<boolean> {
+  await showChange(ledger, ticket);
+  print(APPROVE);
+  const ways = 'y approves, n cancels and hands your changes back, Enter leaves it in review: ';
+  const answer = (await askLine(ways).catch(() => 'n')).trim();
+  if (/^y(es)?$/i.test(answer)) await confirm(ledger, ticket);
+  return !/^no?$/i.test(answer);
+}
+
+/** Untracked files are often notes or secrets, so a person is asked about them. */
+async function askForFiles(ledger: Ledger): Promise<string[] | undefined> {
+  const { files, untracked } = await currentDiff(ledger);
+  if (untracked.length === 0) return undefined;
+  print(['These files are new to git:', ...untracked.map((file, at) => `  ${at + 1}  ${oneLine(file)}`)].join('\n'));
+  for (;;) {
+    const answer = (await askLine('Which belong to the fix? Type "all", their numbers, or Enter for none: ')).trim();
+    if (/^(a|all|y|yes)$/i.test(answer)) return undefined;
+    const numbers = /^(n|no|none|)$/i.test(answer) ? [] : answer.split(/[\s,]+/);
+    const chosen = numbers.map((number) => untracked[Number(number) - 1]);
+    if (!chosen.includes(undefined)) return files.filter((file) => chosen.includes(file) || !untracked.includes(file));
+  }
 }
 
 function reportOutcome(options: { json?: boolean }, ledger: Ledger, { name }: Ticket): void {
@@ -35,8 +61,12 @@ function reportOutcome(options: { json?: boolean }, ledger: Ledger, { name }: Ti
 }
 
 function fixIn(ledger: Ledger, file: string): QuickFix {
-  const { title, checks } = parseTypedJson(ledger.read(path.resolve(file)) ?? '', file);
-  return { title: typeof title === 'string' ? title : '', checks: Array.isArray(checks) ? checks.map(String) : [] };
+  const { title, checks, files } = parseTypedJson(ledger.read(path.resolve(file)) ?? '', file);
+  return {
+    title: typeof title === 'string' ? title : '',
+    checks: Array.isArray(checks) ? checks.map(String) : [],
+    files: Array.isArray(files) ? files.map(String) : undefined,
+  };
 }
 
 export const quick: CommandSpec = {
@@ -46,15 +76,26 @@ export const quick: CommandSpec = {
     command
       .argument('[title...]', 'what the changes do')
       .option('--check <command>', 'a command that shows that they work; repeatable', collect)
-      .option('--from-file <file>', 'read {"title", "checks"} from a JSON file, and ask nothing')
+      .option('--file <path>', 'take only the changes in this file or folder; repeatable', collect)
+      .option('--from-file <file>', 'read {"title", "checks", "files"} from a JSON file, and ask nothing')
       .option(...PROJECT_DIR_OPTION)
       .action(async (words, options) => {
         const ledger = ledgerIn(options.projectDir);
         const { fromFile, check: checks = [] } = options;
-        const fix = fromFile ? fixIn(ledger, fromFile) : { title: words.join(' '), checks };
+        const isPerson = isInteractive(options) && !agentMark() && !fromFile;
+        // With --project-dir, the current folder may be anywhere.
+        const named = options.file?.map((file) =>
+          wayFrom(ledger.workdir, path.resolve(options.projectDir ?? '.', file)),
+        );
+        const files =
+          named ?? (isPerson && words.length > 0 && checks.length > 0 ? await askForFiles(ledger) : undefined);
+        const fix = fromFile ? fixIn(ledger, fromFile) : { title: words.join(' '), checks, files };
         const ticket = await makeQuickFix(ledger, fix, checkProgress(options));
-        if (isInteractive(options) && !agentMark() && !fromFile) await offerConfirmation(ledger, ticket);
-        reportOutcome(options, ledger, ticket);
+        if (!isPerson || (await confirmOrCancel(ledger, ticket))) return reportOutcome(options, ledger, ticket);
+        const { notes, warnings } = await cancelQuick(ledger, ticket.name);
+        warnings.forEach(warn);
+        print(['The quick fix is cancelled.', ...notes].join(' '));
+        cancellation().throwIfAborted();
       }),
 };
 
@@ -72,7 +113,8 @@ export const selfReview: CommandSpec = {
         assertPerson('confirm a quick fix');
         if (!isInteractive(options))
           throw new Refusal('gate', 'Only a person can confirm a quick fix. Run this in a terminal, or use its card.');
-        await offerConfirmation(ledger, ticket);
+        await showChange(ledger, ticket);
+        if (await askYesOrNo(APPROVE)) await confirm(ledger, ticket);
         reportOutcome(options, ledger, ticket);
       }),
 };

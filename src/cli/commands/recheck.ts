@@ -5,7 +5,7 @@ import { describeOutcome } from '../../workflow/proof/wording';
 import { draftFollowUp } from '../../workflow/tickets/follow-up';
 import { summarise } from '../../workflow/tickets/summary';
 import { type CommandSpec, failIf, ledgerIn, PROJECT_DIR, PROJECT_DIR_OPTION, TICKET } from '../command';
-import { note, report } from '../output';
+import { note, report, warn } from '../output';
 import { cancellation, endOfOutput, resultJson } from '../progress';
 
 export const recheck: CommandSpec = {
@@ -20,6 +20,7 @@ export const recheck: CommandSpec = {
       .action(async (queries, options) => {
         const { tickets, skipped, commands } = await recheckTickets(ledgerIn(options.projectDir), queries, {
           signal: cancellation(),
+          onWarning: warn,
           onCommand: (line, position, total) => note(`[${position}/${total}] ${line}`),
           onCommandEnd: (_, result) =>
             note(

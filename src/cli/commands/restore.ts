@@ -1,18 +1,27 @@
+import { Option } from '@commander-js/extra-typings';
+import { forgetMissing } from '../../ledger/backup/missing';
 import { restoreLedger } from '../../ledger/backup/restore';
 import { projectToRestore } from '../../ledger/locate';
-import { plural } from '../../ledger/text/lines';
-import { type CommandSpec, PROJECT_DIR } from '../command';
+import { listSome, plural } from '../../ledger/text/lines';
+import { collect, type CommandSpec, ledgerIn, PROJECT_DIR } from '../command';
 import { report } from '../output';
 
 export const restore: CommandSpec = {
-  summary: 'Bring back a deleted ledger, or what it lacks, from its copy in the git folder',
-  examples: ['ct2 restore'],
+  summary: 'Bring back a deleted ledger, or what it lacks, from its backup in the git folder',
+  examples: ['ct2 restore', 'ct2 restore --only 014 --forget'],
   define: (command) =>
     command
       .argument(...PROJECT_DIR)
       .option('--from <copy>', 'the copy of an earlier ledger')
+      .option('--only <file>', "a deleted ticket's id, or a path in .ct2/; repeatable", collect)
+      .addOption(new Option('--forget', 'drop the deleted files from the backup, for good').conflicts('from'))
       .action((folder, options) => {
-        const restored = restoreLedger(projectToRestore(folder), options.from);
+        if (options.forget) {
+          const forgotten = forgetMissing(ledgerIn(folder), options.only);
+          const line = `The backup no longer has ${listSome(forgotten)}.`;
+          return report(options, { forgotten }, forgotten.length > 0 ? line : 'Nothing has been deleted.');
+        }
+        const restored = restoreLedger(projectToRestore(folder), options);
         const { files, tickets, others } = restored;
         const line = `Restored ${plural(tickets, 'ticket')}, in ${plural(files, 'file')} with their records.`;
         report(options, restored, [

@@ -1,4 +1,6 @@
+import { RESTORE_OR_FORGET } from '../../ledger/backup/missing';
 import { plural } from '../../ledger/text/lines';
+import { DELETED_FILES } from '../../workflow/health/invariants';
 import { fails, isBroken, verify as verifyLedger } from '../../workflow/health/verify';
 import { type CommandSpec, failIf, ledgerIn, PROJECT_DIR } from '../command';
 import { formatProblems, report, warn } from '../output';
@@ -30,10 +32,12 @@ export const verify: CommandSpec = {
           .flatMap(({ name, problems, advisory }) =>
             problems.map((problem) => ({ ...problem, code: name, warning: advisory })),
           );
+        const hasDeletions = problems.some(({ code }) => code === DELETED_FILES);
         report(options, { ok, project_dir: ledger.project, checks, repaired }, [
           ...repaired.map((name) => `Repaired ${name}.`),
           ...formatProblems(ledger.project, problems),
-          ok ? 'The ledger is sound.' : `${plural(invariants.filter(fails).length, 'check')} failed.`,
+          ...(ok ? [] : [`${plural(invariants.filter(fails).length, 'check')} failed.`]),
+          ...(hasDeletions ? [RESTORE_OR_FORGET] : ok ? ['The ledger is sound.'] : []),
         ]);
         failIf(!ok);
       }),

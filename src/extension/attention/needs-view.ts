@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { baseName } from '../../ledger/paths';
 import { openDecision } from '../../ledger/records/decision';
 import { plural } from '../../ledger/text/lines';
+import { setLongTimeout } from '../../system/timers';
 import { isWaiting, type Need, needsYou } from '../../workflow/attention/needs-you';
 import { discard } from '../canvas/discard';
 import type { DecisionPanels } from '../canvas/panels';
@@ -12,7 +13,7 @@ import { Owner } from '../ui/disposables';
 import { uriOf } from '../ui/files';
 import { inert, shorten } from '../ui/text';
 import { action, icon, type Row, row, rowCommand, RowsView } from '../ui/tree';
-import { setLongTimeout } from '../../system/timers';
+import { forgetDeleted, restoreDeleted, showDeleted } from './deleted-files';
 
 interface NeedRow extends Row {
   project: Project;
@@ -33,6 +34,7 @@ const ICONS: Record<Need['kind'], vscode.ThemeIcon> = {
   'quick-fix': icon('zap'),
   unlanded: icon('git-merge'),
   parked: icon('archive'),
+  deleted: icon('trash', 'list.warningForeground'),
   'dropped-dependency': icon('debug-disconnect', 'list.warningForeground'),
   report: icon('report'),
   approaching: icon('watch'),
@@ -82,6 +84,8 @@ export class NeedsYouView extends Owner {
       rowCommand('ct2.needs.discard', ({ project, need }: NeedRow) =>
         discard(project, baseName(need.path).replace(/\.json$/, '')),
       ),
+      rowCommand('ct2.needs.restore', ({ project }: NeedRow) => restoreDeleted(project)),
+      rowCommand('ct2.needs.forget', ({ project }: NeedRow) => forgetDeleted(project)),
       { dispose: () => clearTimeout(this.timer) },
     );
     this.updateIn(SETTLE_MS);
@@ -90,6 +94,7 @@ export class NeedsYouView extends Owner {
   private open(id: string | undefined): unknown {
     const { project, need, uri } = this.rows.find((each) => each.id === id) ?? {};
     if (!project || !need) return;
+    if (need.kind === 'deleted') return showDeleted(project);
     return need.remedy === 'decide'
       ? this.panels.show(project, openDecision(project.fresh(), baseName(need.path)))
       : vscode.commands.executeCommand('vscode.open', uri);

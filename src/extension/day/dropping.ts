@@ -8,7 +8,7 @@ import type { Activity } from '../moves/activity';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
 import { projectFor, type Target, ticketCommand } from '../projects/target';
-import { runTask } from '../tasks/run';
+import { runTask, runTaskForReport } from '../tasks/run';
 import { command, showFailure } from '../ui/failures';
 import { isSameFile, saveDocuments, tabsOf, uriOf } from '../ui/files';
 import { inert } from '../ui/text';
@@ -28,10 +28,13 @@ async function drop({ project, file }: Target): Promise<void> {
   const uri = uriOf(ledger, file.path);
   await saveDocuments((each) => isSameFile(each, uri));
   if (file.state === 'in-progress') await project.saveCode();
-  if (!(await runTask(project, ['drop', file.id], { text: { flag: '--reason-file', value } }))) return;
+  const { ok, notes = [] } = await runTaskForReport(project, ['drop', file.id], {
+    text: { flag: '--reason-file', value },
+  });
+  if (!ok) return;
   await vscode.window.tabGroups.close(tabsOf(uri));
   void vscode.window
-    .showInformationMessage(`Ticket ${file.id} is dropped.`, 'Undo')
+    .showInformationMessage(inert([`Ticket ${file.id} is dropped.`, ...notes].join(' ')), 'Undo')
     .then((undo) => undo && bringBack(project, file.id).catch(showFailure));
 }
 

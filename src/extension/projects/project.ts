@@ -7,7 +7,7 @@ import { LiveBoard } from '../../workflow/board/live-board';
 import { log } from '../log';
 import { Owner } from '../ui/disposables';
 import { pathWithin, saveDocuments } from '../ui/files';
-import { keepCopyOf } from './keep-copy';
+import { BackupKeeper } from './backup-keeper';
 import { LandingTracker } from './landing-tracker';
 import { WorkTracker } from './work-tracker';
 
@@ -20,6 +20,7 @@ export class Project extends Owner {
   readonly board: LiveBoard;
   readonly work: WorkTracker;
   readonly landings: LandingTracker;
+  readonly backup: BackupKeeper;
 
   constructor(
     readonly folder: vscode.WorkspaceFolder,
@@ -29,7 +30,8 @@ export class Project extends Owner {
     this.key = place.project;
     this.board = new LiveBoard(place).on('trouble', (error) => log.error(`Reading ${this.key}:`, error));
     this.work = this.own(new WorkTracker(this.board, place), { dispose: () => void this.board.close() });
-    this.landings = this.own(new LandingTracker(this.board, place), keepCopyOf(this.board, place.project));
+    this.landings = this.own(new LandingTracker(this.board, place));
+    this.backup = this.own(new BackupKeeper(this.board, place.project));
   }
 
   /** For views: it reads from memory. */

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { copiesOf } from '../../ledger/backup/place';
+import { backupsOf } from '../../ledger/backup/place';
 import { Ledger } from '../../ledger/ledger';
 import type { Impact } from '../../ledger/live/ledger-index';
 import { findLedger, hasOrHadLedger } from '../../ledger/locate';
@@ -45,7 +45,7 @@ export class Projects extends Owner {
 
   /** Their ledger has been deleted, and the git folder holds a copy. */
   get restorable(): Project[] {
-    return this.withoutLedger.filter(({ key }) => copiesOf({ project: key }).length > 0);
+    return this.withoutLedger.filter(({ key }) => backupsOf({ project: key }).length > 0);
   }
 
   get current(): Project | undefined {
@@ -103,7 +103,8 @@ export class Projects extends Owner {
         this.touched.fire({ project, impact });
       });
     project.work.onDidChange(() => this.touched.fire({ project }));
-    project.landings.onDidChange(() => this.touched.fire({ project, impact: NO_FILES }));
+    for (const source of [project.landings, project.backup])
+      source.onDidChange(() => this.touched.fire({ project, impact: NO_FILES }));
     return project;
   }
 

@@ -30,7 +30,8 @@ export function targetAt(projects: Projects, uri: vscode.Uri | undefined): Targe
 
 export function requireLedger(projects: Projects): Project[] {
   if (projects.withLedger.length > 0) return projects.withLedger;
-  throw new Refusal('no-ledger', 'There is no CT2 ledger in this workspace. Run "CT2: Set Up in This Folder" first.');
+  const way = projects.restorable.length > 0 ? 'CT2: Restore Ledger' : 'CT2: Set Up in This Folder';
+  throw new Refusal('no-ledger', `There is no CT2 ledger in this workspace. Run "${way}" first.`);
 }
 
 export async function chooseProject(among: Project[], placeHolder: string): Promise<Project | undefined> {

@@ -1,27 +1,38 @@
 /**
- * Keeps the copy of a ledger up to date. Files are hard links, so they cost no space and follow edits in place.
- * A folder is looked into only when its time has changed, and a large one not even then if the change was ours.
+ * Keeps the backup of a ledger up to date. Files are hard links, so they cost no space and follow edits in place.
+ * A folder is looked into only when it has changed, and a large one not even then if the change was ours.
+ * What has vanished from the ledger stays in the backup, and is noted as missing.
  */
-import fs from 'node:fs';
 import nodePath from 'node:path';
-import { isMissing } from '../../system/errors';
-import { rename } from '../../system/files';
+import fs from 'node:fs';
+import { describeError, isMissing } from '../../system/errors';
+import { haveSameBytes, linkOrCopy, lstatOf, rename } from '../../system/files';
 import type { Ledger } from '../ledger';
-import { LEDGER, paths } from '../paths';
+import { baseName, LEDGER, paths } from '../paths';
 import { CLOCK_SLACK_MS, LARGE_FOLDER } from '../store/cache';
 import { createFile } from '../store/disk';
-import { takeWrites } from '../store/writes';
+import { takeWrites, type Writes } from '../store/writes';
 import { parseObject } from '../text/json';
-import { compactTimestamp, randomHex } from '../text/stamps';
-import { ledgerIdOf, shelfOf } from './place';
+import { compactTimestamp, generatedId, randomHex } from '../text/stamps';
+import { STATES } from '../vocabulary';
+import { type Backup, backupRootOf, filesIn, isBackedUp, isRecord, ownBackup } from './place';
 
-const LEFT_OUT = /^\.ct2\/(\.tmp|\.cache|worktrees|\.meta\/.*\.lock)(\/|$)/;
-const INDEX = 'folders.json';
+interface MirrorState {
+  /** By folder: its time, how many entries it had, and which folder it was, when the backup last matched it. */
+  folders: Record<string, [modifiedAt: number, entries: number, ino: number] | undefined>;
+  /** The records that only the backup has. */
+  missing: string[];
+}
 
-/** By folder: its time, how many entries it had, and which folder it was, when the copy last matched it. */
-type Index = Record<string, [modifiedAt: number, entries: number, ino?: number] | undefined>;
+const STATE_FILE = 'state.json';
+/** Where other CT2 tools move a file, and may rewrite it on the way. */
+const MOVING_AREAS = [[...STATES.map(paths.state), paths.dropped], [paths.inbox], [paths.decisions], [paths.canvases]];
 
-const statOf = (file: string) => fs.lstatSync(file, { throwIfNoEntry: false });
+export function readMirrorState({ folder }: Backup): MirrorState {
+  const file = nodePath.join(folder, STATE_FILE);
+  const saved = fs.existsSync(file) ? parseObject(fs.readFileSync(file, 'utf8')) : undefined;
+  return { folders: {}, missing: [], ...saved };
+}
 
 function replaceWith(target: string, make: (staged: string) => void): void {
   const staged = `${target}.${process.pid}.part`;
@@ -34,69 +45,125 @@ function replaceWith(target: string, make: (staged: string) => void): void {
   }
 }
 
-export function linkOrCopy(source: string, target: string): void {
-  try {
-    fs.linkSync(source, target);
-  } catch (error) {
-    if (isMissing(error)) throw error;
-    fs.cpSync(source, target, { preserveTimestamps: true, verbatimSymlinks: true, errorOnExist: true, force: false });
-  }
+const isOneFile = (a?: fs.Stats, b?: fs.Stats): boolean => !!a && !!b && a.ino === b.ino && a.dev === b.dev;
+const looksAlike = (a: fs.Stats, b: fs.Stats): boolean => a.size === b.size && Math.abs(a.mtimeMs - b.mtimeMs) < 1;
+const areaOf = (path: string) => MOVING_AREAS.find((area) => area.some((folder) => path.startsWith(`${folder}/`)));
+
+/** Putting another file in its place would have renewed its change time. */
+function isLinkedSince(file: string, time: number): boolean {
+  const stats = lstatOf(file);
+  return stats !== undefined && stats.isFile() && stats.nlink > 1 && stats.ctimeMs < time - CLOCK_SLACK_MS;
 }
 
 class Mirror {
+  readonly notes: string[] = [];
+  private readonly missing: Set<string>;
+  private readonly arrived: { path: string; stats: fs.Stats }[] = [];
+  private readonly asideFolder = `replaced/${generatedId('files')}`;
+  private canLink = true;
+
   constructor(
     private readonly ledger: Ledger,
-    private readonly copy: string,
-    readonly index: Index,
-  ) {}
+    private readonly backup: Backup,
+    private readonly state: MirrorState,
+    private readonly writes: Writes,
+  ) {
+    this.missing = new Set(state.missing);
+  }
 
-  /** A folder that has gone whole stays in the copy, since that is what the copy is for. */
-  *entry(path: string): Generator<void> {
-    if (LEFT_OUT.test(path)) return;
-    const [source, target] = [this.ledger.absolute(path), nodePath.join(this.copy, path)];
-    const [from, to] = [statOf(source), statOf(target)];
-    if (from?.isDirectory() && !this.index[path]) yield* this.folder(path);
-    if (from?.isDirectory() || to?.isDirectory() || (from && to && from.size === to.size && isSameVersion(from, to)))
-      return;
+  *update(touched: string[], thorough: boolean): Generator<void> {
+    const { ledger, state, writes } = this;
+    // The id never changes, so it shows whether links still hold. After `cp -r`, none does.
+    const isLinked = () => isOneFile(lstatOf(ledger.absolute(paths.ledgerId)), lstatOf(this.locate(paths.ledgerId)));
+    if (thorough || !isLinked()) {
+      state.folders = {};
+      yield* this.entry(paths.ledgerId);
+      this.canLink = isLinked();
+    }
+    for (const path of [LEDGER, ...touched]) yield* this.entry(path);
+    for (const [folder, [then, entries, ino] = [0, 0, 0]] of Object.entries(state.folders)) {
+      const now = folder.startsWith(LEDGER) && !folder.includes('..') ? lstatOf(ledger.absolute(folder)) : undefined;
+      if (!now?.isDirectory()) delete state.folders[folder];
+      else if (now.ino === ino && entries > LARGE_FOLDER && writes.folderTimes.get(folder) === then)
+        state.folders[folder] = [now.mtimeMs, entries, ino];
+      else if (now.ino !== ino || now.mtimeMs !== then) yield* this.folder(folder);
+    }
+    state.missing = this.stillMissing();
+  }
+
+  private locate(path: string): string {
+    return nodePath.join(this.backup.folder, path);
+  }
+
+  private *entry(path: string): Generator<void> {
+    if (!isBackedUp(path)) return;
+    const [from, to] = [lstatOf(this.ledger.absolute(path)), lstatOf(this.locate(path))];
     try {
-      if (from) replaceWith(target, (staged) => linkOrCopy(source, staged));
-      // A ledger that is being deleted has lost its id, or soon will.
-      else if (to && this.ledger.exists(paths.ledgerId)) fs.rmSync(target, { force: true });
+      if (!from && to && this.writes.removed.has(path)) fs.rmSync(this.locate(path), { force: true });
+      else if (!from) for (const file of filesIn(this.backup, path)) this.missing.add(file);
+      else if (to && to.isDirectory() !== from.isDirectory()) this.setAside(path);
+      if (from && !from.isDirectory()) this.file(path, from, to?.isDirectory() ? undefined : to);
     } catch (error) {
       // Another process has moved it, and will mirror that.
       if (!isMissing(error)) throw error;
     }
+    if (from?.isDirectory() && !this.state.folders[path]) yield* this.folder(path);
     yield;
   }
 
-  *folder(path: string): Generator<void> {
+  private file(path: string, from: fs.Stats, to: fs.Stats | undefined): void {
+    if (isOneFile(from, to) || (to && !this.canLink && looksAlike(from, to))) return;
+    const [source, target] = [this.ledger.absolute(path), this.locate(path)];
+    const isMadeAnew = to && isRecord(path) && (this.missing.has(path) || this.writes.remade.has(path));
+    if (isMadeAnew && !haveSameBytes(source, target))
+      this.notes.push(`${path} had been deleted, and is now a new file. The old one is kept as ${this.setAside(path)}`);
+    replaceWith(target, (staged) => linkOrCopy(source, staged));
+    this.arrived.push({ path, stats: from });
+  }
+
+  private *folder(path: string): Generator<void> {
     const source = this.ledger.absolute(path);
-    const stats = fs.statSync(source, { throwIfNoEntry: false });
-    if (!stats) return;
-    const target = nodePath.join(this.copy, path);
-    fs.mkdirSync(target, { recursive: true });
+    const stats = lstatOf(source);
+    if (!stats?.isDirectory()) return;
+    fs.mkdirSync(this.locate(path), { recursive: true });
     const names = fs.readdirSync(source);
-    const mirrored = new Set(fs.readdirSync(target).filter((name) => !name.endsWith('.part')));
+    const mirrored = new Set(fs.readdirSync(this.locate(path)));
     // The files of a folder that was moved here whole still have their old change times.
-    const known = this.index[path];
+    const known = this.state.folders[path];
     const matchedAt = known?.[2] === stats.ino ? known[0] : 0;
     for (const name of names) {
       if (mirrored.delete(name) && isLinkedSince(`${source}/${name}`, matchedAt)) yield;
       else yield* this.entry(`${path}/${name}`);
     }
     for (const name of mirrored) yield* this.entry(`${path}/${name}`);
-    this.index[path] = [stats.mtimeMs, names.length, stats.ino];
+    this.state.folders[path] = [stats.mtimeMs, names.length, stats.ino];
+  }
+
+  /** Out of the way of a restore, and still on disk. Returns where it is now. */
+  private setAside(path: string): string {
+    const target = this.locate(`${this.asideFolder}/${path}`);
+    fs.mkdirSync(nodePath.dirname(target), { recursive: true });
+    rename(this.locate(path), target);
+    return target;
+  }
+
+  /** A file that a person or another tool moved within the ledger is not missing. */
+  private stillMissing(): string[] {
+    if (this.missing.size === 0) return [];
+    const inodes = new Set(this.arrived.map(({ stats }) => stats.ino));
+    const byName = new Map(this.arrived.map(({ path }) => [baseName(path), path]));
+    const isMovedTo = (path: string, twin: string | undefined) =>
+      twin !== undefined &&
+      (areaOf(path) ? areaOf(path) === areaOf(twin) : haveSameBytes(this.locate(path), this.locate(twin)));
+    return [...this.missing].sort().filter((path) => {
+      const stats = lstatOf(this.locate(path));
+      if (!stats || !isRecord(path) || lstatOf(this.ledger.absolute(path))) return false;
+      const hasMoved = (stats.nlink > 1 && inodes.has(stats.ino)) || isMovedTo(path, byName.get(baseName(path)));
+      if (hasMoved) this.setAside(path);
+      return !hasMoved;
+    });
   }
 }
-
-/** Putting another file in its place would have renewed its change time. */
-function isLinkedSince(file: string, time: number): boolean {
-  const stats = statOf(file);
-  return stats !== undefined && stats.isFile() && stats.nlink > 1 && stats.ctimeMs < time - CLOCK_SLACK_MS;
-}
-
-const isSameVersion = (a: fs.Stats, b: fs.Stats): boolean =>
-  (a.ino === b.ino && a.dev === b.dev) || (b.nlink === 1 && a.nlink === 1 && Math.abs(a.mtimeMs - b.mtimeMs) < 1);
 
 export interface BackupOptions {
   /** Files that a watcher saw change. */
@@ -105,30 +172,42 @@ export interface BackupOptions {
   thorough?: boolean;
 }
 
-/** Yields after each file, so that a caller can spread the work out. A ledger that was only ever read gets no copy. */
-export function* backUp(ledger: Ledger, { changed = [], thorough }: BackupOptions = {}): Generator<void> {
+/**
+ * Yields after each file, so that a caller can spread the work out, and returns what a person should know.
+ * A ledger that was only ever read gets no backup.
+ */
+export function* backUp(
+  ledger: Ledger,
+  { changed = [], thorough = false }: BackupOptions = {},
+): Generator<void, string[]> {
   const writes = takeWrites(ledger);
-  const touched = new Set([...writes.paths, ...changed].filter((path) => !LEFT_OUT.test(path)));
-  const shelf = ledger.exists(paths.protocolVersion) ? shelfOf(ledger) : undefined;
-  if (shelf && touched.size > 0 && !ledger.exists(paths.ledgerId))
-    createFile(ledger, paths.ledgerId, `${compactTimestamp()}-${String(Date.now()).slice(-3)}${randomHex()}\n`);
-  const id = shelf && ledgerIdOf(ledger);
-  if (!id) return;
-
-  const copy = nodePath.join(shelf, id);
-  const indexFile = nodePath.join(copy, INDEX);
-  const before = !thorough && fs.existsSync(indexFile) ? fs.readFileSync(indexFile, 'utf8') : '';
-  const mirror = new Mirror(ledger, copy, (parseObject(before) ?? {}) as Index);
-  const { index } = mirror;
-  for (const path of [LEDGER, ...touched]) yield* mirror.entry(path);
-  for (const [folder, [then, entries, ino] = [0, 0]] of Object.entries(index)) {
-    const now = ledger.modifiedAt(folder);
-    if (now === then || now === undefined || !folder.startsWith(LEDGER) || folder.includes('..')) continue;
-    if (entries > LARGE_FOLDER && writes.folderTimes.get(folder) === then) index[folder] = [now, entries, ino];
-    else yield* mirror.folder(folder);
+  const touched = [...new Set([...writes.paths, ...changed])].filter(isBackedUp);
+  if (!ledger.exists(paths.protocolVersion) || !backupRootOf(ledger)) return [];
+  if (touched.length > 0 && !ledger.exists(paths.ledgerId)) {
+    const id = ownBackup(ledger)?.id ?? `${compactTimestamp()}-${String(Date.now()).slice(-3)}${randomHex()}`;
+    createFile(ledger, paths.ledgerId, `${id}\n`);
   }
-  const after = JSON.stringify(index);
-  if (after !== before) replaceWith(indexFile, (staged) => fs.writeFileSync(staged, after));
+  const backup = ownBackup(ledger);
+  if (!backup) return [];
+
+  const state = readMirrorState(backup);
+  const before = JSON.stringify(state);
+  const mirror = new Mirror(ledger, backup, state, writes);
+  yield* mirror.update(touched, thorough);
+  const after = JSON.stringify(state);
+  if (after !== before)
+    replaceWith(nodePath.join(backup.folder, STATE_FILE), (staged) => fs.writeFileSync(staged, after));
+  return mirror.notes;
 }
 
-export const backUpNow = (ledger: Ledger, options?: BackupOptions): void => void [...backUp(ledger, options)];
+/** Returns warnings. A backup that cannot be written fails no command. */
+export function backUpNow(ledger: Ledger, options?: BackupOptions): string[] {
+  try {
+    for (const steps = backUp(ledger, options); ;) {
+      const { done, value } = steps.next();
+      if (done) return value;
+    }
+  } catch (error) {
+    return [`The ledger's backup in the git folder is behind. ${describeError(error)}`];
+  }
+}

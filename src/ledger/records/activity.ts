@@ -1,5 +1,6 @@
 /** One file for each role at work, kept by the process that supervises it. It is also that role's claim on the ticket. */
 import * as z from 'zod/mini';
+import { isSameFolder } from '../../system/files';
 import { isSameProcess } from '../../system/processes';
 import type { Ledger } from '../ledger';
 import { paths } from '../paths';
@@ -16,6 +17,8 @@ const parseActivity = shapeReader(() =>
     /** Milliseconds since the epoch. */
     since: z.number(),
     supervisor: processSchema(),
+    /** The project that it works on. */
+    project: z.optional(z.string()),
     agent: z.optional(processSchema()),
     /** The last check, test or set-up that it started. */
     command: z.optional(processSchema()),
@@ -31,12 +34,19 @@ export const activityPath = ({ role, ticket }: Pick<Activity, 'role' | 'ticket'>
 
 export const isLive = ({ supervisor }: Activity): boolean => isSameProcess(supervisor);
 
+/** A project that was copied during a run has the original's records, and those processes are not its own to stop. */
+function ownedBy(ledger: Ledger, activity: Activity): Activity {
+  const isOwn = !activity.project || isSameFolder(activity.project, ledger.project);
+  return isOwn ? activity : { ...activity, supervisor: { pid: 0 }, agent: undefined, command: undefined };
+}
+
 /** Those whose supervisor has been killed are among them. */
 export const listActivities = (ledger: Ledger, ticket?: string): Activity[] =>
   (ledger.exists(paths.activities) ? ledger.list(paths.activities) : [])
     .filter((name) => ticket === undefined || name.startsWith(`${ticket}-`))
     .sort()
-    .flatMap((name) => parseActivity(ledger.readIfAble(`${paths.activities}/${name}`)) ?? []);
+    .flatMap((name) => parseActivity(ledger.readIfAble(`${paths.activities}/${name}`)) ?? [])
+    .map((activity) => ownedBy(ledger, activity));
 
 /** Newest first. */
 export const transcriptsOf = (ledger: Ledger, ticket?: string): string[] =>

@@ -15,6 +15,8 @@ export interface Claim {
   summary: string;
   ac?: string;
   round?: string;
+  /** The sealing of the ticket that it was made under. Other tools do not record it. */
+  sealing?: string;
   /** The rest is there only for checks that we ran ourselves. */
   command?: string;
   fingerprint?: string;
@@ -48,6 +50,7 @@ function parseClaim(line: string): Claim | undefined {
     summary: asText(json.summary) ?? '',
     ac: asText(json.ac),
     round: asText(json.round),
+    sealing: asText(json.sealing),
     command: asText(json.command),
     fingerprint: /^[0-9a-f]{40,64}$/.exec(asText(json.fingerprint) ?? '')?.[0],
     durationMs: typeof json.duration_ms === 'number' ? json.duration_ms : undefined,

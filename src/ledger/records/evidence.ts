@@ -1,9 +1,10 @@
 import type { Ledger } from '../ledger';
-import { paths } from '../paths';
+import { idOf, paths } from '../paths';
 import { assertWritable } from '../protocol';
 import { appendLine, replaceFile } from '../store/disk';
 import { formatJson, formatJsonLine, parseObject } from '../text/json';
 import { generatedId, timestamp } from '../text/stamps';
+import { readBaseline } from './baseline';
 import type { Claim } from './claims';
 
 export const EVIDENCE_KINDS = {
@@ -39,7 +40,10 @@ export function recordEvidence(
   const path = `${paths.evidence}/${folder}/${id}.json`;
   const shared = { id, kind, ok, summary, ticket, timestamp: timestamp(now) };
 
-  const tags = Object.entries(evidence.claim).filter(([, value]) => value !== undefined && value !== '');
+  const sealing = /^\d/.test(ticket) ? readBaseline(ledger, idOf(ticket))?.sealing : undefined;
+  const tags = Object.entries({ ...evidence.claim, sealing }).filter(
+    ([, value]) => value !== undefined && value !== '',
+  );
   const claim = { verifier, ...Object.fromEntries(tags), ...shared, path };
   replaceFile(ledger, path, formatJson({ ...evidence.record, ...shared, schema_version: '1' }));
   appendLine(ledger, paths.claims, formatJsonLine(claim));

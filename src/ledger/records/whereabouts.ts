@@ -20,10 +20,19 @@ export function stamp<Shape>(name: Stamp, makeSchema: () => z.ZodMiniType<Shape>
   };
 }
 
-/** The ticket's own worktree. `workdir` is the project's folder in it. One that we did not make, we never remove. */
+/**
+ * The ticket's own worktree. `workdir` is the project's folder in it. One that we did not make, we never remove.
+ * A `marked` one has a file of ours in its git folder, which tells it from one that the user made later in its place.
+ */
 export const worktreeRecord = stamp('worktree', () =>
-  z.object({ root: z.string(), workdir: z.string(), made: z.boolean() }),
+  z.object({ root: z.string(), workdir: z.string(), made: z.boolean(), marked: z.optional(z.boolean()) }),
 );
+
+/** Where we are about to make one, in case we are killed before we can record it. */
+export const newWorktreeRecord = stamp('new-worktree', () => z.object({ root: z.string() }));
+
+/** The branch that a quick fix was made on, and its commit. */
+export const quickRecord = stamp('quick', () => z.object({ branch: z.string(), commit: z.optional(hashSchema()) }));
 
 /** Uncommitted work that was set aside, oldest first. Each commit has the form of a stash. */
 export const parkedRecord = stamp('parked', () =>

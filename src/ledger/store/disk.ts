@@ -3,11 +3,12 @@ import fs from 'node:fs';
 import nodePath from 'node:path';
 import { errnoOf, isMissing } from '../../system/errors';
 import { remove, rename, wayInside } from '../../system/files';
+import { removeInBackup, renameInBackup, reviveLog } from '../backup/follow';
 import type { Ledger } from '../ledger';
 import { LEDGER, paths } from '../paths';
 import { Refusal } from '../problem';
 import { randomHex } from '../text/stamps';
-import { noteWrite } from './writes';
+import { noteRemoval, noteWrite } from './writes';
 
 type Content = string | Buffer;
 
@@ -130,16 +131,24 @@ export function assertPlainFile(ledger: Ledger, path: string): void {
 /** Never replaces a file. The caller holds a lock that keeps other writers from that name. */
 export function renameFile(ledger: Ledger, from: string, to: string): void {
   assertFree(ledger, to);
-  rename(confined(ledger, from), ledger.absolute(to));
+  const source = confined(ledger, from);
+  renameInBackup(ledger, from, to);
+  rename(source, ledger.absolute(to));
+  noteRemoval(ledger, from);
 }
 
 export function removeFile(ledger: Ledger, path: string): void {
-  remove(confined(ledger, path));
+  const file = confined(ledger, path);
+  removeInBackup(ledger, path);
+  remove(file);
+  noteRemoval(ledger, path);
 }
 
 /** One write in append mode, which needs no lock. A torn last line is closed first. */
 export function appendLine(ledger: Ledger, path: string, line: string, { once = false } = {}): void {
-  const descriptor = fs.openSync(writablePath(ledger, path), O_RDWR | O_APPEND | O_CREAT | O_NOFOLLOW);
+  const file = writablePath(ledger, path);
+  reviveLog(ledger, path);
+  const descriptor = fs.openSync(file, O_RDWR | O_APPEND | O_CREAT | O_NOFOLLOW);
   try {
     const bytes = Buffer.from(`${line}\n`);
     const { size } = fs.fstatSync(descriptor);

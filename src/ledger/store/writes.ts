@@ -1,17 +1,22 @@
 import fs from 'node:fs';
+import { isRecord, isRestorable } from '../backup/place';
 import type { Ledger } from '../ledger';
 import { folderOf, paths } from '../paths';
 import { STATES } from '../vocabulary';
 
-/** What this process has written in a ledger since its copy was last brought up to date. */
+/** What this process has written in a ledger since its backup was last brought up to date. */
 export interface Writes {
   paths: Set<string>;
+  /** Those that had been deleted, and of which the backup still had the old file. */
+  remade: Set<string>;
+  /** Those that it removed, or moved away. */
+  removed: Set<string>;
   /** The time of each folder just before the first write in it. */
   folderTimes: Map<string, number | undefined>;
 }
 
 const byProject = new Map<string, Writes>();
-const none = (): Writes => ({ paths: new Set(), folderTimes: new Map() });
+const none = (): Writes => ({ paths: new Set(), remade: new Set(), removed: new Set(), folderTimes: new Map() });
 
 /** What no agent may write: verdicts, and what they rest on. */
 export const GUARDED_FOLDERS = [
@@ -38,6 +43,7 @@ export function noteWrite(ledger: Ledger, path: string): void {
   if (folderOf(path) === paths.staging) return;
   const writes = byProject.get(ledger.project) ?? none();
   byProject.set(ledger.project, writes);
+  if (!writes.paths.has(path) && isRecord(path) && isRestorable(ledger, path)) writes.remade.add(path);
   writes.paths.add(path);
   if (!writes.folderTimes.has(folderOf(path)))
     writes.folderTimes.set(
@@ -45,6 +51,9 @@ export function noteWrite(ledger: Ledger, path: string): void {
       ledger.exists(folderOf(path)) ? ledger.modifiedAt(folderOf(path)) : undefined,
     );
 }
+
+/** Call it once `noteWrite` has been told of the path. */
+export const noteRemoval = ({ project }: Ledger, path: string): void => void byProject.get(project)?.removed.add(path);
 
 export function takeWrites({ project }: Ledger): Writes {
   const writes = byProject.get(project) ?? none();

@@ -15,7 +15,7 @@ import { closeOut } from './closing';
 import { deliver } from './deliver';
 import { handoffOf, outcomeOf, usagesOf } from './handoff';
 import { LANES, lanesOf } from './lanes';
-import { RunLog } from './log';
+import type { RunLog } from './log';
 import { planPackets } from './modes';
 import { ticketOf } from './packets';
 import { planFaults, renderPlan } from './plan';

@@ -6,6 +6,7 @@ import { listSome } from '../../ledger/text/lines';
 import { Git } from '../../system/git';
 import { privateCommit } from '../../system/trees';
 import { commitAll } from '../../workflow/checkout/commit';
+import { takeFiles } from '../../workflow/checkout/guard';
 import { withScratchCheckout } from '../../workflow/checkout/scratch';
 import { commitMessageFor } from '../../workflow/delivery/commit-message';
 import { pin } from '../../workflow/proof/pins';
@@ -80,18 +81,7 @@ export async function buildWithWorkers(run: Run, lead: Shift, job: Job, { shares
   }
 
   for (const { commit, own, summary } of results.filter(({ own }) => own.length > 0)) {
-    const literally = (files: string[]) => ['--', ...files.map((file) => `:(literal)${file}`)];
-    const lacking = await git.paths(
-      'diff',
-      '--name-only',
-      '--relative',
-      '--no-renames',
-      '-z',
-      commit,
-      ...literally(own),
-    );
-    if (lacking.length > 0)
-      await git.runWhole('restore', `--source=${commit}`, '--staged', '--worktree', ...literally(lacking));
+    for (const warning of await takeFiles(git, commit, own)) run.session.warn(warning);
     await commitAll(git, commitMessageFor(ledger, ticket, summary), own);
   }
   const { fingerprint } = await lookAtCode(ledger, workdir);

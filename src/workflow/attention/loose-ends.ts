@@ -1,4 +1,6 @@
-/** Work that is easily forgotten: done and not landed, parked outside a ticket, or waiting for a ticket that was dropped. */
+/** Work that is easily forgotten: deleted, done and not landed, parked outside a ticket, or waiting for a ticket that was dropped. */
+import { describeMissing, missingRecords } from '../../ledger/backup/missing';
+import { baseName } from '../../ledger/paths';
 import { listDropped } from '../../ledger/records/dropped';
 import { LOOSE, parkedRecord, stampedWith } from '../../ledger/records/whereabouts';
 import { listSome } from '../../ledger/text/lines';
@@ -46,7 +48,16 @@ function parked({ ledger }: Catalog): Need[] {
   return files ? [{ kind: 'parked', title: 'Parked changes', detail: listSome(files), remedy: 'unpark', path }] : [];
 }
 
+function deleted({ ledger }: Catalog): Need[] {
+  const files = missingRecords(ledger);
+  if (files.length === 0) return [];
+  const title = files.length === 1 ? `Deleted: ${baseName(files[0]!)}` : `${files.length} deleted files`;
+  const detail = `${describeMissing(files)} The backup in the git folder is kept until you restore or forget it.`;
+  return [{ kind: 'deleted', title, detail, remedy: 'restore-or-forget', path: files[0]! }];
+}
+
 export const looseEnds = (catalog: Catalog, known?: KnownLandings): Need[] => [
+  ...deleted(catalog),
   ...stranded(catalog),
   ...unlanded(catalog, known),
   ...parked(catalog),

@@ -36,6 +36,7 @@ export type Remedy =
   | 'reconcile'
   | 'send-back'
   | 'restore'
+  | 'restore-or-forget'
   | 'follow-up'
   | 'apply-breakers'
   | 'open';
@@ -54,6 +55,7 @@ export interface Need {
     | 'quick-fix'
     | 'unlanded'
     | 'parked'
+    | 'deleted'
     | 'dropped-dependency'
     | 'approaching';
   title: string;

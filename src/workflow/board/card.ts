@@ -1,6 +1,13 @@
 import type { Problem } from '../../ledger/problem';
-import { compareIds, compareText, PRIORITIES } from '../../ledger/vocabulary';
-import type { Priority, Side, State, Verdict } from '../../ledger/vocabulary';
+import {
+  compareIds,
+  compareText,
+  PRIORITIES,
+  type Priority,
+  type Side,
+  type State,
+  type Verdict,
+} from '../../ledger/vocabulary';
 import { type Move, nextMove } from '../moves/table';
 import { minutesSince } from '../time';
 

@@ -40,7 +40,7 @@ export function whereaboutsMarks(ledger: Ledger, { id, branch, state }: Ticket, 
       detail: `Its branch starts from the approved commit of ${footing.id}.`,
     });
   const [worktree, lost] = [worktreeRecord.read(ledger, id), lostWorktree(ledger, id)];
-  if (lost) marks.push({ tone: 'error', label: 'Worktree removed', detail: lost });
+  if (lost) marks.push({ tone: 'error', label: 'Worktree missing', detail: lost });
   else if (worktree) marks.push({ tone: 'neutral', label: 'Worktree', detail: worktree.root, offer: 'worktree' });
   return marks;
 }

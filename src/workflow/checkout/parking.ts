@@ -1,5 +1,5 @@
 /**
- * Sets uncommitted work aside, and brings it back. The work is pinned and recorded before a file is touched, and a
+ * Sets uncommitted work aside. The work is pinned and recorded before a file is touched, and a
  * second parking joins the first, so being killed at any point loses nothing.
  */
 import fs from 'node:fs';
@@ -7,129 +7,125 @@ import path from 'node:path';
 import type { Ledger } from '../../ledger/ledger';
 import { LEDGER, paths } from '../../ledger/paths';
 import { Refusal } from '../../ledger/problem';
-import { assertWritable } from '../../ledger/protocol';
-import { LOOSE, parkedRecord } from '../../ledger/records/whereabouts';
+import { parkedRecord } from '../../ledger/records/whereabouts';
 import { replaceFile } from '../../ledger/store/disk';
-import { listSome, plural } from '../../ledger/text/lines';
-import { openTicket } from '../../ledger/tickets/catalog';
-import { excludeLocally, patternFor } from '../../system/excludes';
-import { Git } from '../../system/git';
-import { mergeTrees, privateCommit, treeWithout, treeWithPaths } from '../../system/trees';
+import { randomHex } from '../../ledger/text/stamps';
+import { foldersAbove, lstatOf } from '../../system/files';
+import type { Git } from '../../system/git';
+import {
+  diffTrees,
+  isRepository,
+  listTree,
+  reversed,
+  setIndexEntries,
+  treeWithChanges,
+  unrecoverable,
+} from '../../system/tree-entries';
+import { mergeTrees, privateCommit, treeWithout } from '../../system/trees';
 import { withWorkingTree } from '../../system/working-tree';
 import { rootOf } from '../../system/worktrees';
-import { ALL_CODE, changedFiles, ignoredPaths } from '../proof/fingerprint';
-import { pin, pinnedAs } from '../proof/pins';
-import { assertNoObstacle } from './obstacles';
-import { workdirOf } from './workdir';
+import { ALL_CODE } from '../proof/fingerprint';
+import { pin } from '../proof/pins';
+import { rewriteFiles } from './guard';
+import { ParkedCopy } from './parked-copies';
 
 const MAX_NAMED_FILES = 200;
 
-const withKeptTree = <T>(git: Git, use: (tree: string, git: Git) => Promise<T>): Promise<T> =>
+export type Parked = NonNullable<ReturnType<typeof parkedRecord.read>>;
+
+/** Lends the tree of the working files, and a Git whose index holds that tree. */
+export const withKeptTree = <T>(git: Git, use: (tree: string, git: Git) => Promise<T>): Promise<T> =>
   withWorkingTree(git, { without: LEDGER, keep: true }, use);
 
-/** Git stops before it writes anything if a file is no longer as it was in `from`. */
-const turnFiles = (git: Git, from: string, to: string): Promise<void> =>
+/** Git stops before it writes anything if a file is no longer as it was in `from`. Call it inside the guard. */
+export const checkOutTree = (git: Git, from: string, to: string): Promise<void> =>
   git.runWhole('read-tree', '--no-recurse-submodules', '-m', '-u', from, to);
 
-/** Git takes an ignored file for expendable, and would write over it without a word. */
-async function assertNoIgnoredInTheWay(git: Git, from: string, to: string, way: string): Promise<void> {
-  const listed = (filter: string) =>
-    git.paths('diff-tree', '-r', '-z', '--name-only', `--diff-filter=${filter}`, from, to, '--', ':/');
-  const [added, removed, root] = await Promise.all([listed('A'), listed('D'), rootOf(git)]);
-  const leaving = new Set(removed.map((file) => file.toLowerCase()));
-  const isThere = (file: string) =>
-    fs.existsSync(path.join(root, file)) && !fs.lstatSync(path.join(root, file)).isDirectory();
-  const files = added.filter((file) => !leaving.has(file.toLowerCase()) && isThere(file));
-  if (files.length > 0)
-    throw new Refusal('git', `That would overwrite ${listSome(files)}, which git now ignores. ${way}`);
+/** Each is two letters of state, a space and a path. */
+const statusOf = (git: Git, untracked: boolean): Promise<string[]> =>
+  git.paths(
+    'status',
+    '--porcelain',
+    '-z',
+    `--untracked-files=${untracked ? 'normal' : 'no'}`,
+    '--no-renames',
+    '--',
+    ...ALL_CODE,
+  );
+
+export const uncommittedFiles = async (git: Git, { untracked = true } = {}): Promise<string[]> =>
+  (await statusOf(git, untracked)).map((entry) => entry.slice(3));
+
+export function addParked(ledger: Ledger, owner: string, { commits, files }: Parked): void {
+  const earlier = parkedRecord.read(ledger, owner);
+  parkedRecord.write(ledger, owner, {
+    commits: [...new Set([...(earlier?.commits ?? []), ...commits])],
+    files: [...new Set([...(earlier?.files ?? []), ...files])].slice(0, MAX_NAMED_FILES),
+  });
 }
 
-/** A rule in a `.gitignore` that is parked must go on holding, or the next commit would take in what it hid. */
-async function keepIgnored(git: Git, ignored: string[]): Promise<void> {
-  const still = new Set(await ignoredPaths({ workdir: git.cwd }));
-  await excludeLocally(git, ignored.filter((file) => !still.has(file)).map(patternFor));
+/** A pinned commit in the form of a stash. No two are the same, since each has its own plain copy. */
+export async function stashCommit(git: Git, owner: string, head: string, trees: { working: string; staged: string }) {
+  const index = await privateCommit(git, trees.staged, [head], 'Staged');
+  const commit = await privateCommit(git, trees.working, [head, index], `Parked work of ${owner}\n\n${randomHex()}`);
+  await pin(git, owner, 'parked', commit);
+  return commit;
 }
 
-export async function uncommittedFiles(git: Git, { untracked = true } = {}): Promise<string[]> {
-  const mode = `--untracked-files=${untracked ? 'normal' : 'no'}`;
-  const entries = await git.paths('status', '--porcelain', '-z', mode, '--no-renames', '--', ...ALL_CODE);
-  return entries.map((entry) => entry.slice(3));
-}
-
-/** Returns the files that it parked. Ignored files stay, as does everything in a repository with no commit. */
-export async function park(ledger: Ledger, repository: Git, owner: string, only?: string[]): Promise<string[]> {
-  const head = await repository.resolve('HEAD');
+/**
+ * Returns the files that it parked. Ignored files and nested repositories stay, as does everything in a repository with
+ * no commit. `only` names files as from the folder that `checkout` runs in.
+ */
+export async function park(ledger: Ledger, checkout: Git, owner: string, only?: string[]): Promise<string[]> {
+  const head = await checkout.resolve('HEAD');
   if (!head) return [];
-  const pathspecs = only?.map((file) => `:(literal)${file}`);
-  const limited = async (base: string, from: string) =>
-    pathspecs ? treeWithPaths(repository, base, from, pathspecs) : from;
-  return withKeptTree(repository, async (current, git) => {
-    const committed = await treeWithout(repository, head, LEDGER);
-    const [tree, staged] = [await limited(committed, current), await limited(head, await repository.run('write-tree'))];
-    const files = [...new Set([...(await changedFiles(git, head, tree)), ...(await changedFiles(git, head, staged))])];
-    if (files.length === 0) return [];
-    const left = await limited(current, committed);
-    await assertNoIgnoredInTheWay(git, current, left, 'Commit its removal first.');
-    const ignored = files.some((file) => file.endsWith('.gitignore')) ? await ignoredPaths({ workdir: git.cwd }) : [];
-    const index = await privateCommit(git, staged, [head], 'Staged');
-    const commit = await privateCommit(git, tree, [head, index], `Parked work of ${owner}`);
-    await pin(git, owner, 'parked', commit);
-    const earlier = parkedRecord.read(ledger, owner);
-    parkedRecord.write(ledger, owner, {
-      commits: [...new Set([...(earlier?.commits ?? []), commit])],
-      files: [...new Set([...(earlier?.files ?? []), ...files])].slice(0, MAX_NAMED_FILES),
-    });
+  const [repository, prefix] = [checkout.in(await rootOf(checkout)), await checkout.run('rev-parse', '--show-prefix')];
+  const chosen = only && new Set(only.map((file) => path.posix.join(prefix, file)));
+  const isChosen = (file: string) => !chosen || [file, ...foldersAbove(file)].some((each) => chosen.has(each));
 
-    await turnFiles(git, current, left);
-    await repository.runWhole('reset', '--quiet', head, '--', ...(pathspecs ?? ALL_CODE));
-    if (ignored.length > 0) await keepIgnored(repository, ignored);
+  return withKeptTree(repository, async (current, git) => {
+    const changesTo = async (tree: string) =>
+      (await diffTrees(git, head, tree, ALL_CODE)).filter((change) => isChosen(change.path));
+    const edits = (await changesTo(current)).filter(
+      ({ from, to }) => !isRepository(to) || (from && !isRepository(from)),
+    );
+    const staged = await changesTo(await repository.run('write-tree'));
+    const [status, edited] = [await statusOf(repository, false), new Set(edits.map((change) => change.path))];
+    const withState = (state: string) =>
+      status.flatMap((entry) => (entry[1] === state ? entry.slice(3) : [])).filter(isChosen);
+    // These differ only in what a filter strips, such as a notebook's output.
+    const filtered = await unrecoverable(
+      git,
+      current,
+      withState('M').filter((file) => !edited.has(file)),
+    );
+    const files = [...new Set([...edited, ...staged.map((change) => change.path), ...filtered])];
+    if (files.length === 0) return [];
+    const misnamed = files.find((file) => file.includes('\uFFFD') && !lstatOf(path.join(git.cwd, file)));
+    if (misnamed)
+      throw new Refusal('git', `The name of ${misnamed} is not valid UTF-8, so it cannot be parked. Rename it.`);
+
+    const left = await treeWithChanges(git, current, reversed(edits));
+    const saved = [...edits.filter(({ to }) => to && !isRepository(to)).map((change) => change.path), ...filtered];
+    const advice = 'Commit the change that it is part of, or move it away, and try again.';
+    await rewriteFiles(git, { from: current, to: left, saved, advice }, async () => {
+      const working = await treeWithChanges(git, await treeWithout(git, head, LEDGER), edits);
+      const commit = await stashCommit(git, owner, head, { working, staged: await treeWithChanges(git, head, staged) });
+      (await ParkedCopy.of(git, commit)).write(git.cwd, saved, withState('A'));
+      addParked(ledger, owner, { commits: [commit], files });
+
+      await checkOutTree(git, current, left);
+      for (const file of filtered) fs.rmSync(path.join(git.cwd, file));
+      await git.runOn(filtered, 'checkout-index', '-z', '--stdin');
+      const committed = await listTree(git, head);
+      await setIndexEntries(
+        repository,
+        files.map((file) => ({ path: file, to: committed.get(file) })),
+      );
+      await repository.attempt('update-index', '-q', '--refresh');
+    });
     return files;
   });
-}
-
-/** What was staged is staged again, where that fits the index as it is now. */
-async function restage(git: Git, commit: string): Promise<void> {
-  const ours = await git.run('write-tree');
-  const { tree, conflicts } = await mergeTrees(git, { base: `${commit}^`, ours, theirs: `${commit}^2` });
-  if (tree !== ours && conflicts.length === 0) await git.runWhole('read-tree', '--reset', tree);
-}
-
-/** Restores all that is parked or, on a conflict, nothing. With `markers`, conflicts are written into the files. */
-export async function unpark(
-  ledger: Ledger,
-  repository: Git,
-  owner: string,
-  { markers = false } = {},
-): Promise<string[]> {
-  const parked = parkedRecord.read(ledger, owner);
-  if (!parked) return [];
-  const conflicts: string[] = [];
-  await withKeptTree(repository, async (current, git) => {
-    let tree = current;
-    for (const commit of parked.commits) {
-      const base = await treeWithout(repository, `${commit}^`, LEDGER);
-      const merged = await mergeTrees(repository, { base, ours: tree, theirs: commit });
-      conflicts.push(...merged.conflicts);
-      tree = merged.tree;
-    }
-    if (conflicts.length > 0 && !markers) {
-      const way = `"${['ct2 unpark', owner !== LOOSE && owner, '--markers'].filter(Boolean).join(' ')}"`;
-      throw new Refusal(
-        'diverged',
-        `The parked work conflicts with the code here in ${listSome(conflicts)}, so it stays parked. ${way} restores it with conflict markers.`,
-      );
-    }
-    await assertNoIgnoredInTheWay(git, current, tree, 'The work stays parked until you move that away.');
-    await turnFiles(git, current, tree);
-  });
-  for (const commit of parked.commits) await restage(repository, commit);
-  if (owner !== LOOSE) claimChanges(ledger, owner);
-  parkedRecord.remove(ledger, owner);
-  // After a conflict the pins stay, since a file cannot hold both sides of every kind of conflict.
-  for (const commit of conflicts.length > 0 ? [] : parked.commits)
-    await repository.attempt('update-ref', '-d', pinnedAs(owner, 'parked', commit));
-  const restored = `Restored ${plural(parked.files.length, 'parked file')}: ${listSome(parked.files)}.`;
-  return [restored, ...(conflicts.length > 0 ? [`Resolve the conflicts in ${listSome(conflicts)}.`] : [])];
 }
 
 /** Notes that the uncommitted changes are the ticket's own, where no branch of its own shows that. */
@@ -141,16 +137,3 @@ export const conflictsIfCarried = (repository: Git, target: string): Promise<str
     const [base, ours] = [await treeWithout(repository, 'HEAD', LEDGER), await treeWithout(repository, target, LEDGER)];
     return (await mergeTrees(repository, { base, ours, theirs })).conflicts;
   });
-
-/** Restores the parked work of the ticket in progress or, with no ticket, the changes that belong to none. */
-export async function restoreParked(ledger: Ledger, query: string | undefined, options: { markers?: boolean }) {
-  assertWritable(ledger);
-  const ticket = query === undefined ? undefined : openTicket(ledger, query, ['in-progress']);
-  const owner = ticket?.id ?? LOOSE;
-  if (!parkedRecord.read(ledger, owner)) return [`Nothing is parked ${ticket ? `for ${owner}` : 'outside a ticket'}.`];
-  const git = new Git(ticket ? workdirOf(ledger, ticket) : ledger.workdir);
-  await assertNoObstacle(git);
-  if (ticket?.branch && (await git.currentBranch()) !== ticket.branch)
-    throw new Refusal('git', `The work belongs on ${ticket.branch}. "ct2 git-start ${owner}" restores it there.`);
-  return unpark(ledger, git, owner, options);
-}

@@ -1,20 +1,25 @@
-/** A worktree of its own for a ticket. It lies beside the repository, where no test runner or linter will find it. */
+/** A worktree of its own for a ticket. */
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Ledger } from '../../ledger/ledger';
 import { Refusal } from '../../ledger/problem';
 import { assertWritable } from '../../ledger/protocol';
-import { worktreeRecord } from '../../ledger/records/whereabouts';
+import { newWorktreeRecord, worktreeRecord } from '../../ledger/records/whereabouts';
 import { listSome } from '../../ledger/text/lines';
 import type { Ticket } from '../../ledger/tickets/ticket';
-import { isSamePath } from '../../system/files';
+import { describeError } from '../../system/errors';
+import { isSameFolder } from '../../system/files';
 import { Git } from '../../system/git';
-import { checkoutOf, listWorktrees, rootOf, twinIn } from '../../system/worktrees';
-import { baseBranch, type Delivery } from '../delivery/branches';
+import { gitPlaceOf } from '../../system/git-folder';
+import { linkOf, releaseForeignWorktrees } from '../../system/worktree-links';
+import { checkoutOf, rootOf, twinIn } from '../../system/worktrees';
+import { addTo, baseBranch, type Delivery } from '../delivery/branches';
 import { branchProblem, ensureBranch } from '../delivery/cut';
+import { removeWorktree, switchBranch } from './guard';
 import { assertNoObstacle } from './obstacles';
-import { park, uncommittedFiles, unpark } from './parking';
-import { lostWorktree } from './workdir';
+import { park, uncommittedFiles } from './parking';
+import { unpark } from './unparking';
+import { lostWorktree, reconnectWorktree, worktreeFolderOf } from './workdir';
 
 export interface OpenedWorktree extends Delivery {
   /** The project's folder in it. */
@@ -34,26 +39,40 @@ export async function repositoryForWorktree(ledger: Ledger, ticket: Ticket): Pro
 }
 
 /** A branch can be checked out only once, so the main checkout lets go of it. Its uncommitted work goes along. */
-async function vacate(ledger: Ledger, git: Git, ticket: Ticket): Promise<string> {
+async function vacate(ledger: Ledger, git: Git, ticket: Ticket): Promise<Delivery> {
   await assertNoObstacle(git);
   const base = await baseBranch(ledger, git);
   await park(ledger, git, ticket.id);
-  const { ok, failure } = await git.attempt('switch', '--quiet', '--end-of-options', base);
-  if (ok) return `${git.cwd} is now on ${base}.`;
-  await unpark(ledger, git, ticket.id);
-  throw new Refusal('git', `${ticket.branch} is checked out here, and git could not switch to ${base}: ${failure}`);
+  try {
+    return { notes: [`${git.cwd} is now on ${base}.`], warnings: await switchBranch(git, base) };
+  } catch (error) {
+    await unpark(ledger, git, ticket.id);
+    throw new Refusal(
+      'git',
+      `${ticket.branch} is checked out here, and this folder could not go to ${base}. ${describeError(error)}`,
+    );
+  }
 }
 
-function usualFolder(ledger: Ledger, mainRoot: string, { stem }: Ticket): string {
-  const { worktreeFolder } = ledger.config;
-  return path.join(worktreeFolder ? ledger.absolute(worktreeFolder) : `${mainRoot}.worktrees`, stem);
-}
+const markerOf = (root: string): string => path.join(gitPlaceOf(root)!.gitFolder, 'made-by-ct2');
 
 function freeFolder(wanted: string): string {
   for (let count = 1; ; count++) {
     const root = count === 1 ? wanted : `${wanted}-${count}`;
     if (!fs.existsSync(root)) return root;
   }
+}
+
+async function addWorktree(ledger: Ledger, git: Git, { id, stem }: Ticket, branch: string): Promise<string> {
+  const root = freeFolder(path.join(worktreeFolderOf(ledger, await rootOf(git)), stem));
+  newWorktreeRecord.write(ledger, id, { root });
+  const { ok, failure } = await git.attempt('worktree', 'add', '--quiet', root, branch);
+  if (ok) return root;
+  newWorktreeRecord.remove(ledger, id);
+  throw new Refusal(
+    'git',
+    `Git could not make ${root}: ${failure}. worktree_folder in harness.yaml names another place.`,
+  );
 }
 
 /** Makes the ticket's worktree, or adopts one that has its branch, and restores its parked work there. */
@@ -66,6 +85,7 @@ export async function openWorktree(ledger: Ledger, ticket: Ticket): Promise<Open
       `${ticket.name} has no branch yet. "ct2 pickup --ticket ${id} --worktree" starts it.`,
     );
   const git = await repositoryForWorktree(ledger, ticket);
+  reconnectWorktree(ledger, id);
   const known = worktreeRecord.read(ledger, id);
   const opened: OpenedWorktree = {
     branch: ticket.branch,
@@ -76,47 +96,53 @@ export async function openWorktree(ledger: Ledger, ticket: Ticket): Promise<Open
   };
 
   if (!known || lostWorktree(ledger, id)) {
-    if (known) await git.attempt('worktree', 'remove', known.root);
-    const { branch, warnings } = await ensureBranch(ledger, git, ticket);
-    const [mainRoot, holder] = [await rootOf(git), await checkoutOf(git, branch)];
-    const created = holder === undefined || holder === mainRoot;
-    if (holder === mainRoot) opened.notes.push(await vacate(ledger, git, ticket));
-    const usual = usualFolder(ledger, mainRoot, ticket);
-    const root = created ? freeFolder(usual) : holder;
-    const added = created ? await git.attempt('worktree', 'add', '--quiet', root, branch) : undefined;
-    if (added?.ok === false)
-      throw new Refusal(
-        'git',
-        `Git could not make ${root}: ${added.failure}. worktree_folder in harness.yaml names another place.`,
+    if (known && linkOf(ledger.project, known.root) === 'foreign')
+      opened.warnings.push(
+        `This project is a copy, so ${id} gets a worktree of its own. Work that is uncommitted in ${known.root} stays there.`,
       );
-    // One in our usual place is ours, from a command that was killed before it could say so.
-    const made = created || isSamePath(root, usual);
-    Object.assign(opened, { branch, warnings, created: made, path: await twinIn(git, root) });
-    worktreeRecord.write(ledger, id, { root: fs.realpathSync(root), workdir: opened.path, made });
+    if (known) await unregister(git, known.root);
+    const { branch, warnings } = await ensureBranch(ledger, git, ticket);
+    opened.warnings.push(...warnings);
+    const [mainRoot, holder] = [await rootOf(git), await checkoutOf(git, branch)];
+    if (holder === mainRoot) addTo(opened, await vacate(ledger, git, ticket));
+    releaseForeignWorktrees(git.cwd);
+    const root = holder && holder !== mainRoot ? holder : await addWorktree(ledger, git, ticket, branch);
+    const planned = newWorktreeRecord.read(ledger, id)?.root;
+    const made = planned !== undefined && isSameFolder(planned, root);
+    if (made) fs.writeFileSync(markerOf(root), '');
+    Object.assign(opened, { branch, created: made, path: await twinIn(git, root) });
+    worktreeRecord.write(ledger, id, { root: fs.realpathSync(root), workdir: opened.path, made, marked: made });
   }
-  opened.notes.push(...(await unpark(ledger, new Git(opened.path), id)));
-  return opened;
+  if (newWorktreeRecord.read(ledger, id)) newWorktreeRecord.remove(ledger, id);
+  return addTo(opened, await unpark(ledger, new Git(opened.path), id));
+}
+
+/** Has git forget a worktree that is gone, or that is another project's. No working file is touched. */
+async function unregister(git: Git, root: string): Promise<void> {
+  releaseForeignWorktrees(git.cwd);
+  if (!fs.existsSync(root)) await git.attempt('worktree', 'remove', root);
 }
 
 /** Removes the worktree unless it holds work that its branch lacks. One that the user made is only forgotten. */
-export async function closeWorktree(ledger: Ledger, { id }: { id: string }): Promise<string[]> {
+export async function closeWorktree(ledger: Ledger, { id }: { id: string }): Promise<Delivery> {
   assertWritable(ledger);
+  reconnectWorktree(ledger, id);
   const known = worktreeRecord.read(ledger, id);
-  if (!known) return [];
-  const { root, made } = known;
+  if (!known) return { notes: [], warnings: [] };
+  const { root, made, marked } = known;
   const git = new Git(ledger.project);
   const isLost = lostWorktree(ledger, id) !== undefined;
-  if (made && !isLost) {
+  const closed: Delivery = { notes: [`${id} no longer uses ${root}.`], warnings: [] };
+  if (isLost) await unregister(git, root);
+  else if (made && (!marked || fs.existsSync(markerOf(root)))) {
     await assertNoObstacle(new Git(root));
     const files = await uncommittedFiles(new Git(root));
     if (files.length > 0)
       throw new Refusal('git', `The worktree ${root} is kept, since it holds uncommitted work: ${listSome(files)}.`);
+    Object.assign(closed, { notes: [`Removed the worktree ${root}.`], warnings: await removeWorktree(git, root) });
   }
-  if ((made || isLost) && (await listWorktrees(git)).some((each) => isSamePath(each.root, root))) {
-    const { ok, failure } = await git.attempt('worktree', 'remove', root);
-    if (!ok) throw new Refusal('git', `The worktree ${root} is kept: ${failure}`);
+  if (made && !fs.existsSync(root))
     await fs.promises.rmdir(path.dirname(root)).catch(() => 'It holds other worktrees.');
-  }
   worktreeRecord.remove(ledger, id);
-  return [made && !isLost ? `Removed the worktree ${root}.` : `${id} no longer uses ${root}.`];
+  return closed;
 }

@@ -2,6 +2,7 @@ import { Refusal } from '../../ledger/problem';
 import { describeError } from '../../system/errors';
 import { Git } from '../../system/git';
 import { checkoutOf } from '../../system/worktrees';
+import { fastForward } from '../checkout/guard';
 import { assertNoObstacle } from '../checkout/obstacles';
 
 /** The checkout that has a branch, which must be able to follow it. */
@@ -11,15 +12,15 @@ export async function settledCheckoutOf(git: Git, branch: string): Promise<Git |
   return root === undefined ? undefined : new Git(root);
 }
 
-/** Moves a branch forward to a commit that is already made. Git refuses if it has moved, or if that would cost uncommitted work. */
-export async function advanceBranch(git: Git, branch: string, from: string | undefined, to: string): Promise<void> {
+/** Moves a branch forward to a commit that is already made. Git refuses if it has moved, or if that would cost uncommitted work. Returns warnings. */
+export async function advanceBranch(git: Git, branch: string, from: string | undefined, to: string): Promise<string[]> {
   const checkout = await settledCheckoutOf(git, branch);
   if ((await git.localBranch(branch)) !== from)
     throw new Refusal('conflict', `${branch} moved while the checks ran, so it was left alone. Try again.`);
   try {
-    if (checkout)
-      await checkout.runWhole('merge', '--quiet', '--ff-only', '--no-autostash', '--no-overwrite-ignore', to);
-    else await git.run('update-ref', `refs/heads/${branch}`, to, from ?? '');
+    if (checkout) return await fastForward(checkout, to);
+    await git.run('update-ref', `refs/heads/${branch}`, to, from ?? '');
+    return [];
   } catch (error) {
     throw new Refusal('git', `${branch} was left as it is, with your uncommitted work. ${describeError(error)}`);
   }

@@ -27,6 +27,13 @@ export interface Delivery {
 export const mergeMethodOf = (ledger: Ledger, { id }: Named): Config['mergeMethod'] =>
   autoplanRecord.read(ledger, id) ? 'merge' : ledger.config.mergeMethod;
 
+/** Adds what a later step has to say. */
+export function addTo<T extends Delivery>(delivery: T, { notes, warnings }: Delivery): T {
+  delivery.notes.push(...notes);
+  delivery.warnings.push(...warnings);
+  return delivery;
+}
+
 export const skipped = (warning: string): Delivery => ({ notes: [], warnings: [warning] });
 
 export const NOT_A_REPOSITORY = 'This is not a git repository, so there is nothing to do. Set git_strategy to none.';

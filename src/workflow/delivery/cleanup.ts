@@ -4,11 +4,23 @@ import type { Ticket } from '../../ledger/tickets/ticket';
 import { describeError } from '../../system/errors';
 import { gh } from '../../system/gh';
 import { Git } from '../../system/git';
+import { switchBranch } from '../checkout/guard';
 import { closeWorktree } from '../checkout/worktree';
-import { baseBranch, type Delivery, isOwnBranch, NOT_A_REPOSITORY, skipped, unusedStrategy } from './branches';
+import { pin } from '../proof/pins';
+import { addTo, baseBranch, type Delivery, isOwnBranch, NOT_A_REPOSITORY, skipped, unusedStrategy } from './branches';
 import { pullRequestOf } from './push';
 
 const CLOSING_COMMENT = 'Closing this, since the work is being planned again.';
+
+/** For the base or, where there is none, the branch that was checked out before. */
+async function leaveBranch(git: Git, base: string): Promise<Delivery> {
+  const hasBase = (await git.localBranch(base)) ?? (await git.originBranch(base));
+  const next = (!hasBase && (await git.ask('rev-parse', '--abbrev-ref', '@{-1}'))) || base;
+  return switchBranch(git, next).then(
+    (warnings) => ({ notes: [], warnings }),
+    (error) => skipped(`This folder could not go to ${next}. ${describeError(error)}`),
+  );
+}
 
 /** Closes the pull request and deletes the branch that the ticket started. Each step goes on after a failure. */
 export async function discardBranch(ledger: Ledger, ticket: Ticket): Promise<Delivery> {
@@ -34,10 +46,9 @@ export async function discardBranch(ledger: Ledger, ticket: Ticket): Promise<Del
   }
 
   tipRecord.remove(ledger, ticket.id);
-  await closeWorktree(ledger, ticket).then(
-    (notes) => delivery.notes.push(...notes),
-    (error) => delivery.warnings.push(describeError(error)),
-  );
+  addTo(delivery, await closeWorktree(ledger, ticket).catch((error) => skipped(describeError(error))));
+  if ((await git.currentBranch()) === branch)
+    addTo(delivery, await leaveBranch(git, await baseBranch(ledger, git, ticket)));
   const ref = `refs/heads/${branch}`;
   const remoteTip = (await git.ask('ls-remote', '--exit-code', 'origin', ref))?.split('\t')[0];
   if (remoteTip) {
@@ -46,10 +57,7 @@ export async function discardBranch(ledger: Ledger, ticket: Ticket): Promise<Del
   }
   const tip = await git.localBranch(branch);
   if (!tip) return delivery;
-  if ((await git.currentBranch()) === branch) {
-    const onBase = await git.succeeds('switch', '--end-of-options', await baseBranch(ledger, git, ticket));
-    if (!onBase) await git.attempt('switch', '-');
-  }
+  await pin(git, ticket.id, 'discarded', tip);
   const deletion = await git.attempt('branch', '--delete', '--force', branch);
   tell(deletion, `Deleted ${branch}. "git branch ${branch} ${tip}" brings it back.`, `${branch} was kept`);
   return delivery;

@@ -1,8 +1,8 @@
 /** Merges a done ticket's reviewed commit. The merge is made and checked apart, and the base then moves to it in one step. */
 import type { Ledger } from '../../ledger/ledger';
 import { Refusal } from '../../ledger/problem';
-import { settle } from '../../ledger/store/lock';
 import { autoplanRecord } from '../../ledger/records/autoplan';
+import { settle } from '../../ledger/store/lock';
 import { listSome } from '../../ledger/text/lines';
 import { Catalog, openTicket } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
@@ -10,6 +10,7 @@ import { describeError } from '../../system/errors';
 import { gh } from '../../system/gh';
 import { Git } from '../../system/git';
 import { userCommit } from '../../system/trees';
+import { switchBranch } from '../checkout/guard';
 import { assertNoObstacle } from '../checkout/obstacles';
 import { uncommittedFiles } from '../checkout/parking';
 import { withScratchCheckout } from '../checkout/scratch';
@@ -19,6 +20,7 @@ import { openRepository } from '../proof/fingerprint';
 import { type CheckResult, type Progress, runChecks, sealedBindings } from '../proof/run-checks';
 import { advanceBranch, settledCheckoutOf } from './advance';
 import {
+  addTo,
   baseBranch,
   type Delivery,
   divergence,
@@ -116,7 +118,7 @@ async function checkMerged(
 }
 
 async function landHere({ git, base, result }: Job, local: string | undefined, merged: string): Promise<void> {
-  await advanceBranch(git, base, local, merged);
+  result.warnings.push(...(await advanceBranch(git, base, local, merged)));
   await git.run('update-ref', LAST_LANDING, merged);
   Object.assign(result, { via: 'local', commit: merged });
 }
@@ -151,14 +153,14 @@ async function landPullRequest({ ledger, git, ticket, change, base, onto, result
       );
   }
   if (landed && local && (await git.isAncestor(local, origin)))
-    await advanceBranch(git, base, local, origin).catch((error) => result.warnings.push(describeError(error)));
+    result.warnings.push(...(await advanceBranch(git, base, local, origin).catch((error) => [describeError(error)])));
 }
 
 /** Whoever is still on the ticket's branch, with nothing uncommitted, goes on from the base. */
-async function leaveBranch({ git, change, base }: Job): Promise<void> {
+async function leaveBranch({ git, change, base, result }: Job): Promise<void> {
   const isIdle = (await git.resolve('HEAD')) === change.commit && (await uncommittedFiles(git)).length === 0;
   if (isIdle && (await git.currentBranch()) === change.branch)
-    await git.attempt('switch', '--quiet', '--no-overwrite-ignore', '--end-of-options', base);
+    result.warnings.push(...(await switchBranch(git, base).catch(() => [])));
 }
 
 async function baseToLandOn(
@@ -182,7 +184,6 @@ export async function land(ledger: Ledger, query: string, options: LandOptions =
   await settle(ledger);
   const ticket = openTicket(ledger, query, ['done']);
   const result: Landed = { ticket: ticket.name, landed: true, notes: [], warnings: [] };
-  const tell = ({ notes, warnings }: Delivery) => [result.notes.push(...notes), result.warnings.push(...warnings)];
   const here = await openRepository(ledger);
   const change = await new Landings(ledger, here).reviewedChange(ticket);
   if (!here || !change) return { ...result, notes: [`${ticket.id} has no branch, so there is nothing to merge.`] };
@@ -224,7 +225,7 @@ export async function land(ledger: Ledger, query: string, options: LandOptions =
   if (!result.commit) return result;
 
   await leaveBranch(job);
-  for (const { id } of [...carried, ticket]) tell(await markLanded(ledger, id, result.commit));
+  for (const { id } of [...carried, ticket]) addTo(result, await markLanded(ledger, id, result.commit));
   const origin = await git.originBranch(base);
   if (origin && (await git.isAncestor(result.commit, origin))) return result;
   const failure = options.push ? await pushCommit(git, { branch: base, commit: result.commit }) : undefined;

@@ -12,7 +12,7 @@ import { readTicket } from '../../ledger/tickets/ticket';
 import { describeError } from '../../system/errors';
 import { Git } from '../../system/git';
 import { closeWorktree } from '../checkout/worktree';
-import type { Delivery } from './branches';
+import { addTo, type Delivery, skipped } from './branches';
 import { Landings } from './landing';
 
 /** `commit` is one of the base branch that holds the ticket. */
@@ -25,10 +25,7 @@ export async function markLanded(ledger: Ledger, id: string, commit: string): Pr
       logged(`land ticket=${id} -> ${commit.slice(0, 12)}`),
     ]);
   });
-  return closeWorktree(ledger, { id }).then(
-    (notes) => ({ notes, warnings: [] }),
-    (error) => ({ notes: [], warnings: [describeError(error)] }),
-  );
+  return closeWorktree(ledger, { id }).catch((error) => skipped(describeError(error)));
 }
 
 /** Records the landings that happened without us. */
@@ -40,10 +37,7 @@ export async function settleLandings(ledger: Ledger): Promise<Delivery> {
     const file = catalog.withId(id).find(({ state }) => state === 'done');
     const ticket = file && readTicket(ledger, file);
     const tip = ticket && (await landings.tipWith(ticket));
-    if (!tip) continue;
-    const { notes, warnings } = await markLanded(ledger, id, tip);
-    settled.notes.push(...notes);
-    settled.warnings.push(...warnings);
+    if (tip) addTo(settled, await markLanded(ledger, id, tip));
   }
   return settled;
 }

@@ -1,12 +1,12 @@
 import type { Ledger } from '../../ledger/ledger';
-import { settle } from '../../ledger/store/lock';
 import { createFile, removeFile, stagingPath } from '../../ledger/store/disk';
+import { settle } from '../../ledger/store/lock';
 import { openTicket } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { gh, pullRequestUrlIn } from '../../system/gh';
 import { Git } from '../../system/git';
 import { maskSecrets } from '../../system/secrets';
-import { workdirOf } from '../checkout/workdir';
+import { enterWorkdir } from '../checkout/workdir';
 import { ALL_CODE } from '../proof/fingerprint';
 import {
   baseBranch,
@@ -45,7 +45,7 @@ export const pullRequestOf = (ticket: Ticket): string | undefined => pullRequest
 /** What `git-submit` would push, or why it would push nothing. */
 export async function planPush(ledger: Ledger, ticket: Ticket): Promise<PushPlan> {
   if (ledger.config.gitStrategy !== 'branch-per-ticket') return { instead: unusedStrategy(ledger.config) };
-  const git = await Git.open(workdirOf(ledger, ticket));
+  const git = await Git.open(enterWorkdir(ledger, ticket));
   if (!git) return { instead: skipped(NOT_A_REPOSITORY) };
   const nothing = (why: string) => ({ instead: skipped(`Nothing was pushed: ${why}`) });
 

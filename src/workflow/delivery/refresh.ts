@@ -14,7 +14,7 @@ import type { Git } from '../../system/git';
 import { treeWithout, userCommit } from '../../system/trees';
 import { assertNoObstacle } from '../checkout/obstacles';
 import { withScratchCheckout } from '../checkout/scratch';
-import { workdirOf } from '../checkout/workdir';
+import { enterWorkdir } from '../checkout/workdir';
 import { openRepository } from '../proof/fingerprint';
 import { pin } from '../proof/pins';
 import { type CheckResult, type Progress, runChecks, sealedBindings } from '../proof/run-checks';
@@ -87,7 +87,7 @@ export async function refresh(ledger: Ledger, query: string, progress: Progress 
       `${ticket.name} was not submitted from a branch of its own, so there is nothing to refresh.`,
     );
   await assertNoObstacle(git);
-  workdirOf(ledger, ticket);
+  enterWorkdir(ledger, ticket);
   const unchanged = { ticket: ticket.name, branch, changed: false, ok: true, warnings: await fetchOrigin(git) };
   unchanged.warnings.push(...[(await divergence(ledger, git, ticket)) ?? []].flat());
   const landings = new Landings(ledger, git);
@@ -131,7 +131,7 @@ export async function refresh(ledger: Ledger, query: string, progress: Progress 
     );
 
   await pin(git, id, `r${round}`, commit);
-  if (commit !== tip) await advanceBranch(git, branch, tip, commit);
+  if (commit !== tip) unchanged.warnings.push(...(await advanceBranch(git, branch, tip, commit)));
   await recordRefresh(ledger, ticket, submission, { commit, head: commit, base: fork, fingerprint });
   const outcome = failed ? `It now fails ${failed}. ${wayOut(ticket)}` : 'Its patch is unchanged, so its reviews hold.';
   return { ...unchanged, changed: true, ok: !failed, notes: [`Brought ${base.name} into ${branch}. ${outcome}`] };

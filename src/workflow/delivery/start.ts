@@ -1,18 +1,21 @@
 import type { Ledger } from '../../ledger/ledger';
 import { paths } from '../../ledger/paths';
 import { inFile, type Problem, Refusal } from '../../ledger/problem';
-import { settle } from '../../ledger/store/lock';
 import { LOOSE, parkedRecord } from '../../ledger/records/whereabouts';
+import { settle } from '../../ledger/store/lock';
 import { listSome } from '../../ledger/text/lines';
 import { Catalog, openTicket } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
+import { describeError } from '../../system/errors';
 import { Git } from '../../system/git';
 import { checkoutOf, rootOf } from '../../system/worktrees';
+import { switchBranch } from '../checkout/guard';
 import { obstacleIn } from '../checkout/obstacles';
 import { ownerOfChanges } from '../checkout/owner';
-import { claimChanges, conflictsIfCarried, park, uncommittedFiles, unpark } from '../checkout/parking';
-import { lostWorktree, workdirOf } from '../checkout/workdir';
-import { baseBranch, type Delivery, NOT_A_REPOSITORY, skipped, unusedStrategy } from './branches';
+import { claimChanges, conflictsIfCarried, park, uncommittedFiles } from '../checkout/parking';
+import { unpark } from '../checkout/unparking';
+import { lostWorktree, reconnectWorktree, workdirOf } from '../checkout/workdir';
+import { addTo, baseBranch, type Delivery, NOT_A_REPOSITORY, skipped, unusedStrategy } from './branches';
 import { branchProblem, ensureBranch } from './cut';
 import { settleLandings } from './landed';
 
@@ -84,17 +87,18 @@ export async function assertCarriable(git: Git, target: string, name = target): 
   );
 }
 
-async function switchTo(ledger: Ledger, git: Git, ticket: Ticket, branch: string, carry: boolean): Promise<void> {
-  if ((await git.currentBranch()) === branch) return;
+async function switchTo(ledger: Ledger, git: Git, ticket: Ticket, branch: string, carry: boolean): Promise<string[]> {
+  if ((await git.currentBranch()) === branch) return [];
   // Git carries changes only in files that the two branches have in common.
   const byParking = carry && (await git.resolve('HEAD')) !== (await git.localBranch(branch));
   if (byParking) {
     await assertCarriable(git, `refs/heads/${branch}`, branch);
     await park(ledger, git, ticket.id);
   }
-  const { ok, failure } = await git.attempt('switch', '--quiet', '--no-overwrite-ignore', '--end-of-options', branch);
   const parked = byParking ? ` Your changes are parked, and "ct2 git-start ${ticket.id}" restores them.` : '';
-  if (!ok) throw new Refusal('git', `Git could not switch branches: ${failure}${parked}`);
+  return switchBranch(git, branch).catch((error) => {
+    throw new Refusal('git', `Git could not switch branches. ${describeError(error)}${parked}`);
+  });
 }
 
 async function branchToUse(ledger: Ledger, git: Git, ticket: Ticket, from: string | undefined): Promise<Delivery> {
@@ -117,6 +121,7 @@ export async function startBranch(ledger: Ledger, query: string, options: StartO
     return unusedStrategy(ledger.config);
   if (!(await Git.open(ledger.workdir))) return usesGit ? skipped(NOT_A_REPOSITORY) : unusedStrategy(ledger.config);
   const ticket = openTicket(ledger, query, ['in-progress']);
+  reconnectWorktree(ledger, ticket.id);
   const problems = await startProblems(ledger, ticket, options);
   if (problems.length > 0)
     throw new Refusal('git', `The branch of ${ticket.name} cannot be started.`, inFile(ticket.path, problems));
@@ -125,10 +130,10 @@ export async function startBranch(ledger: Ledger, query: string, options: StartO
   const changes = options.changes && (await unrelatedChanges(ledger, git, ticket)).length > 0 && options.changes;
   const delivery = await branchToUse(ledger, git, ticket, options.from);
   if (changes === 'park') delivery.notes.push(...(await parkUnrelated(ledger, git)));
-  if (delivery.branch) await switchTo(ledger, git, ticket, delivery.branch, changes === 'carry');
+  if (delivery.branch)
+    delivery.warnings.push(...(await switchTo(ledger, git, ticket, delivery.branch, changes === 'carry')));
   if (changes === 'carry') claimChanges(ledger, ticket.id);
-  delivery.notes.push(...(await unpark(ledger, git, ticket.id)));
+  addTo(delivery, await unpark(ledger, git, ticket.id));
   // Starting has fetched, so this is when merges made elsewhere come to light.
-  delivery.notes.push(...(await settleLandings(ledger)).notes);
-  return delivery;
+  return addTo(delivery, await settleLandings(ledger));
 }

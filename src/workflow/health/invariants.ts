@@ -1,4 +1,6 @@
 /** Everything that must hold of a ledger at rest, each with its repair where one is safe. */
+import { missingRecords } from '../../ledger/backup/missing';
+import { filesIn, ownBackup, RESTORE_ADVICE } from '../../ledger/backup/place';
 import type { Ledger } from '../../ledger/ledger';
 import { idOf, LEDGER, paths } from '../../ledger/paths';
 import { errorsIn, inFile, type Problem } from '../../ledger/problem';
@@ -9,9 +11,9 @@ import { MESSAGE_STATES, readMessages } from '../../ledger/records/message';
 import { readSidecars } from '../../ledger/records/sidecar';
 import { createFolders } from '../../ledger/setup/layout';
 import { renameFile, replaceFile } from '../../ledger/store/disk';
+import { applyEffect, commitEffects } from '../../ledger/store/journal';
 import { deadLocks } from '../../ledger/store/lock';
 import { holderOf } from '../../ledger/store/lock-file';
-import { applyEffect, commitEffects } from '../../ledger/store/journal';
 import { setFields } from '../../ledger/text/frontmatter-edit';
 import { compactTimestamp } from '../../ledger/text/stamps';
 import { Catalog } from '../../ledger/tickets/catalog';
@@ -39,6 +41,7 @@ export interface Invariant {
   repair?: () => void;
 }
 
+export const DELETED_FILES = 'deleted-files';
 const REPAIR = 'Run "ct2 verify --repair".';
 const NEEDED_FOLDERS = ['in-review', 'reviews', '.tmp', '.meta', 'inbox/ct2-helm'];
 const CLOCKS: Partial<Record<Ticket['state'], ClockName>> = { 'in-progress': 'started', 'in-review': 'in-review' };
@@ -47,15 +50,24 @@ const at = (path: string, message: string): Problem => ({ code: 'verify', path, 
 
 function ledgerInvariants(catalog: Catalog): Invariant[] {
   const { ledger } = catalog;
-  const { advice } = protocolStatus(ledger);
+  const { status, advice } = protocolStatus(ledger);
+  const [missing, backup] = [missingRecords(ledger), ownBackup(ledger)];
+  const hasLostFiles = (folder: string) => backup && !ledger.exists(folder) && filesIn(backup, folder).length > 0;
   const working = catalog.files(['in-progress']);
   const isMoving = holderOf(ledger.absolute(paths.lock('lifecycle')))?.live;
   return [
     ...NEEDED_FOLDERS.map((name): Invariant => {
       const folder = `${LEDGER}/${name}`;
-      const problems = ledger.exists(folder) ? [] : [at(folder, `This folder is missing. ${REPAIR}`)];
+      const way = missing.length > 0 || status === 'restore' || hasLostFiles(folder) ? RESTORE_ADVICE : REPAIR;
+      const problems = ledger.exists(folder) ? [] : [at(folder, `This folder is missing. ${way}`)];
       return { name: `project-dir:${name}`, problems, repair: () => createFolders(ledger) };
     }),
+    // Deleting may have been meant, so it fails nothing.
+    {
+      name: DELETED_FILES,
+      problems: missing.map((path) => at(path, 'This file has been deleted. Its backup is kept.')),
+      advisory: true,
+    },
     { name: 'protocol', problems: advice ? [at(paths.protocolVersion, advice)] : [] },
     { name: 'config', problems: ledger.config.problems, advisory: errorsIn(ledger.config.problems).length === 0 },
     {

@@ -1,3 +1,4 @@
+import { backUpNow } from '../../ledger/backup/mirror';
 import type { Ledger } from '../../ledger/ledger';
 import { sweep, withLedgerLock } from '../../ledger/store/lock';
 import { describeError } from '../../system/errors';
@@ -8,7 +9,7 @@ export interface Verification {
   invariants: Invariant[];
   /** The names of the invariants that were broken and now hold. */
   repaired: string[];
-  /** Why a repair did not work. */
+  /** Why a repair or the backup did not work. */
   warnings: string[];
 }
 
@@ -19,8 +20,8 @@ export async function verify(
   ledger: Ledger,
   options: { repair?: boolean; strictBaseline?: boolean },
 ): Promise<Verification> {
+  const warnings = backUpNow(ledger, { thorough: true });
   const found = invariantsOf(ledger, options);
-  const warnings: string[] = [];
   if (!options.repair) return { ok: !found.some(fails), invariants: found, repaired: [], warnings };
 
   await withLedgerLock(ledger, () => {

@@ -15,12 +15,13 @@ import { Catalog } from '../../ledger/tickets/catalog';
 import { type Ticket, ticketFile, type TicketFile } from '../../ledger/tickets/ticket';
 import { OPEN_STATES } from '../../ledger/vocabulary';
 import { describeError } from '../../system/errors';
-import type { Delivery } from '../delivery/branches';
+import { addTo, type Delivery } from '../delivery/branches';
 import { startBranch } from '../delivery/start';
 import { refuseUnless } from '../gates/check';
 import { stopAgents } from '../step-guard/stop-agents';
 import { dependenciesOf } from '../tickets/dependencies';
 import { duplicateId } from '../tickets/problems';
+import { handBack, isQuickFix } from './hand-back';
 import { archiveEffects } from './revise';
 import { setWorkAside } from './step-back';
 
@@ -38,15 +39,18 @@ function openToDrop(catalog: Catalog, query: string): Ticket {
   return ticket;
 }
 
-export async function drop(ledger: Ledger, query: string, reason: string): Promise<Dropped & { notes: string[] }> {
+export async function drop(ledger: Ledger, query: string, reason: string): Promise<Dropped & Delivery> {
   if (reason.trim() === '') throw new Refusal('usage', 'Give a --reason, so that whoever finds the ticket knows why.');
   await settle(ledger);
   const seen = openToDrop(new Catalog(ledger), query);
-  const notes = seen.state === 'in-progress' ? await setWorkAside(ledger, seen) : await stopAgents(ledger, seen.id);
+  const isQuick = isQuickFix(ledger, seen);
+  const keep = isQuick ? "user's" : undefined;
+  const notes =
+    seen.state === 'in-progress' ? await setWorkAside(ledger, seen, { keep }) : await stopAgents(ledger, seen.id);
   const worktree = worktreeRecord.read(ledger, seen.id);
   if (worktree) notes.push(`Its worktree ${worktree.root} is kept until "ct2 worktree ${seen.id} --remove".`);
 
-  return withLedgerLock(ledger, () => {
+  const dropped = await withLedgerLock(ledger, () => {
     const catalog = new Catalog(ledger);
     const ticket = openToDrop(catalog, seen.name);
     const { id, name, title, state: from } = ticket;
@@ -71,8 +75,9 @@ export async function drop(ledger: Ledger, query: string, reason: string): Promi
       stopClock(id, 'in-review'),
       logged(`drop ticket=${id} from=${from}`),
     ]);
-    return { ...record, notes };
+    return { ...record, notes, warnings: [] };
   });
+  return isQuick ? addTo(dropped, await handBack(ledger, seen)) : dropped;
 }
 
 function bringBack(ledger: Ledger, query: string): TicketFile {

@@ -1,9 +1,11 @@
 /** A ticket made of the changes that are already in the working files, taken through every gate as far as review. */
+import path from 'node:path';
 import type { Ledger } from '../../ledger/ledger';
 import { LEDGER } from '../../ledger/paths';
 import { Refusal } from '../../ledger/problem';
+import { LOOSE, parkedRecord, quickRecord, worktreeRecord } from '../../ledger/records/whereabouts';
 import { settle } from '../../ledger/store/lock';
-import { worktreeRecord } from '../../ledger/records/whereabouts';
+import { formatJson } from '../../ledger/text/json';
 import { listSome, plural } from '../../ledger/text/lines';
 import { Catalog, openTicket } from '../../ledger/tickets/catalog';
 import { unbindable } from '../../ledger/tickets/criteria';
@@ -15,7 +17,9 @@ import { withWorkingTree } from '../../system/working-tree';
 import { commitAll } from '../checkout/commit';
 import { assertNoObstacle } from '../checkout/obstacles';
 import { ownerOfChanges } from '../checkout/owner';
-import { baseBranch, newestBase } from '../delivery/branches';
+import { park } from '../checkout/parking';
+import { unpark } from '../checkout/unparking';
+import { baseBranch, type Delivery, newestBase, skipped } from '../delivery/branches';
 import { assertCarriable, startBranch } from '../delivery/start';
 import { isVaguePath } from '../gates/seal-gate';
 import { weaknessOf } from '../gates/wording';
@@ -24,6 +28,7 @@ import { type CheckResult, type Progress, recordRun, runCommand } from '../proof
 import { setTicks } from '../proof/tick';
 import { filesChanged } from '../reviews/change';
 import { createTicket, type NewTicket, titleFault } from '../tickets/create';
+import { drop } from './drop';
 import { pickup } from './pickup';
 import { seal } from './seal';
 import { submit } from './submit';
@@ -31,6 +36,8 @@ import { submit } from './submit';
 export interface QuickFix {
   title: string;
   checks: string[];
+  /** The files or folders to take, relative to the project. By default, all that has changed. */
+  files?: string[];
   /** More frontmatter. */
   fields?: NewTicket['fields'];
 }
@@ -40,6 +47,8 @@ export interface Diff {
   fingerprint: string;
   /** Relative to the project. */
   files: string[];
+  /** Those of them that git has never been told of. */
+  untracked: string[];
 }
 
 function assertSlotFree(ledger: Ledger): void {
@@ -71,7 +80,9 @@ export async function currentDiff(ledger: Ledger): Promise<Diff> {
   return withWorkingTree(git, { without: LEDGER, keep: true }, async (fingerprint) => {
     const changes = await filesChanged(git, 'HEAD', fingerprint);
     if (changes.length === 0) throw new Refusal('not-found', 'There are no uncommitted changes. Make the fix first.');
-    return { git, fingerprint, files: changes.flatMap(({ from, path }) => (from ? [from, path] : path)) };
+    const files = changes.flatMap(({ from, path }) => (from ? [from, path] : path));
+    const others = new Set(await git.paths('ls-files', '-z', '--others', '--exclude-standard', '--', ':/'));
+    return { git, fingerprint, files, untracked: files.filter((file) => others.has(file) || others.has(`${file}/`)) };
   });
 }
 
@@ -128,12 +139,63 @@ export async function quick(ledger: Ledger, fix: QuickFix, progress: Progress = 
   const noCheck = checks.length === 0 ? 'Give a --check: the command that shows that the fix works.' : undefined;
   const fault = titleFault(fix.title) ?? noCheck ?? checks.map(unbindable).find(Boolean);
   if (fault) throw new Refusal('usage', fault);
-  const diff = await currentDiff(ledger);
-  const from = await startingCommit(ledger, diff.git);
-  const results = await checkFirst(ledger, checks, diff, progress);
+  const whole = await currentDiff(ledger);
+  const { git } = whole;
+  const others = filesLeftOut(whole, fix.files);
+  if (others.length === 0) return makeQuickFix(ledger, { ...fix, checks }, whole, progress);
 
-  const { name } = await createTicket(ledger, draftOf({ ...fix, checks }, diff.files));
-  return finishQuick(ledger, name, progress, { from, results });
+  // The check has to pass on what is committed, so the other changes wait outside the folder meanwhile.
+  await startingCommit(ledger, git);
+  const earlier = parkedRecord.read(ledger, LOOSE);
+  try {
+    await park(ledger, git, LOOSE, others);
+    const diff = await currentDiff(ledger);
+    const stuck = diff.files.filter((file) => others.includes(file));
+    if (stuck.length > 0)
+      throw new Refusal(
+        'git',
+        `${listSome(stuck)} is a repository of its own, and cannot be left out. Have git ignore it.`,
+      );
+    return await makeQuickFix(ledger, { ...fix, checks }, diff, progress);
+  } finally {
+    const { warnings } = await unpark(ledger, git, LOOSE, { except: earlier }).catch((error) =>
+      skipped(describeError(error)),
+    );
+    warnings.forEach((warning) => progress.onWarning?.(warning));
+  }
+}
+
+function filesLeftOut({ files }: Diff, chosen: string[] | undefined): string[] {
+  if (!chosen) return [];
+  if (chosen.length === 0) throw new Refusal('usage', 'No file was chosen, so there is nothing to fix.');
+  const holds = (choice: string, file: string) => choice === '.' || `${file}/`.startsWith(`${choice}/`);
+  const choices = chosen.map((choice) => path.posix.normalize(choice).replace(/\/$/, ''));
+  const unknown = choices.find((choice) => !files.some((file) => holds(choice, file)));
+  if (unknown) throw new Refusal('usage', `${unknown} has no uncommitted change. These have: ${listSome(files)}.`);
+  return files.filter((file) => !choices.some((choice) => holds(choice, file)));
+}
+
+/** Drops its ticket, which hands the changes back. */
+export const cancelQuick = (ledger: Ledger, name: string): Promise<Delivery> =>
+  drop(ledger, name, 'The quick fix was cancelled.');
+
+async function makeQuickFix(ledger: Ledger, fix: QuickFix, diff: Diff, progress: Progress): Promise<Ticket> {
+  const from = await startingCommit(ledger, diff.git);
+  const results = await checkFirst(ledger, fix.checks, diff, progress);
+  const home = formatJson({ branch: await diff.git.currentBranch() });
+  const { name, front } = await createTicket(ledger, draftOf(fix, diff.files), ({ id }) => [
+    { do: 'write', path: quickRecord.pathOf(id), text: home },
+  ]);
+  try {
+    return await finishQuick(ledger, name, progress, { from, results });
+  } catch (error) {
+    // Auto's ticket stays, since its run can be resumed.
+    if (!progress.signal?.aborted || front.text('quick') !== 'true') throw error;
+    const { notes, warnings } = await cancelQuick(ledger, name);
+    notes.forEach((note) => progress.onNote?.(note));
+    warnings.forEach((warning) => progress.onWarning?.(warning));
+    throw progress.signal.reason;
+  }
 }
 
 /** Takes its ticket as far as review, from wherever a kill left it. */
@@ -159,7 +221,9 @@ export async function finishQuick(
       ticket.criteria.map(({ number }) => number),
       true,
     );
-    if (ledger.config.gitStrategy !== 'none') await commitAll(new Git(ledger.workdir), ticket.title);
+    const [git, record] = [new Git(ledger.workdir), quickRecord.read(ledger, ticket.id)];
+    if (ledger.config.gitStrategy !== 'none' && (await commitAll(git, ticket.title)) && record)
+      quickRecord.write(ledger, ticket.id, { ...record, commit: await git.resolve('HEAD') });
     await submit(ledger, name, { ...progress, trustProof: true });
     return openTicket(ledger, name);
   } catch (error) {

@@ -98,7 +98,8 @@ export async function revise(ledger: Ledger, query: string, from: Revisable): Pr
     return { ticket, before, archive: effects.length > 0 ? folder : undefined };
   });
 
-  // Times are whole seconds, and a claim made in the second of the next seal would count as coming after it.
-  if (ledger.claims.of(revision.ticket.id).at(-1)?.timestamp === timestamp()) await sleep(1010 - (Date.now() % 1000));
+  // A claim by other tools has only its time, in whole seconds, and must not share that with the next seal.
+  const last = ledger.claims.of(revision.ticket.id).findLast(({ sealing }) => !sealing);
+  if (last?.timestamp === timestamp()) await sleep(1010 - (Date.now() % 1000));
   return revision;
 }

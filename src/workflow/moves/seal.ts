@@ -7,7 +7,7 @@ import { withLedgerLock } from '../../ledger/store/lock';
 import { moveTicket } from '../../ledger/store/move';
 import type { FieldMap } from '../../ledger/text/frontmatter-edit';
 import { applyEdits } from '../../ledger/text/lines';
-import { timestamp } from '../../ledger/text/stamps';
+import { generatedId, timestamp } from '../../ledger/text/stamps';
 import { Catalog } from '../../ledger/tickets/catalog';
 import type { Ticket, TicketFile } from '../../ledger/tickets/ticket';
 import { problemsOf, refuseUnless } from '../gates/check';
@@ -79,7 +79,10 @@ export function seal(ledger: Ledger, query: string): Promise<{ ticket: TicketFil
     refuseUnless(draft, 'sealed', sealProblems(catalog, draft));
 
     const now = timestamp();
-    const baseline = renderBaseline(draft, now, { proofRequired: ledger.config.proof === 'required' });
+    const baseline = renderBaseline(draft, now, {
+      proofRequired: ledger.config.proof === 'required',
+      sealing: generatedId('seal'),
+    });
     const ticket = moveTicket(ledger, draft, {
       to: 'backlog',
       now,

@@ -8,6 +8,7 @@ import { moveTicket } from '../../ledger/store/move';
 import { formatJson } from '../../ledger/text/json';
 import { openTicket } from '../../ledger/tickets/catalog';
 import type { Ticket, TicketFile } from '../../ledger/tickets/ticket';
+import { reconnectWorktree } from '../checkout/workdir';
 import { problemsOf, refuseUnless } from '../gates/check';
 import { DRIFT, missingBaseline } from '../gates/drift';
 import { submitChecks } from '../gates/submit-gate';
@@ -56,6 +57,7 @@ export async function submit(
 ): Promise<{ ticket: TicketFile; warnings: Problem[] }> {
   await settle(ledger);
   const checked = openForSubmit(ledger, query);
+  reconnectWorktree(ledger, checked.id);
   const required = isProofRequired(ledger, checked);
   const before = required || progress.trustProof ? await inspectWork(ledger, checked) : undefined;
   if (required) refuseUnless(checked, 'submitted', unsoundGround(ledger, checked, before), 'unproven');

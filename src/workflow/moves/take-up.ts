@@ -9,6 +9,7 @@ import { Git } from '../../system/git';
 import { gitPlaceOf } from '../../system/git-folder';
 import { obstacleIn } from '../checkout/obstacles';
 import { uncommittedFiles } from '../checkout/parking';
+import { reconnectWorktree } from '../checkout/workdir';
 import { type OpenedWorktree, openWorktree, repositoryForWorktree } from '../checkout/worktree';
 import type { Delivery } from '../delivery/branches';
 import { mixedIn, startBranch, type StartOptions, startProblems, unrelatedChanges } from '../delivery/start';
@@ -29,6 +30,7 @@ export interface TakenUp extends Pickup, Delivery {
 }
 
 async function assertStartable(ledger: Ledger, ticket: Ticket, request: TakeUpRequest): Promise<void> {
+  reconnectWorktree(ledger, ticket.id);
   if (request.worktree) return void (await repositoryForWorktree(ledger, ticket));
   const problems = inFile(ticket.path, await startProblems(ledger, ticket, request));
   if (problems.length > 0) throw new Refusal('git', `${ticket.name} cannot be picked up yet.`, problems);

@@ -12,7 +12,7 @@ import { Landings } from '../delivery/landing';
 import { openRepository } from './fingerprint';
 import { type CheckResult, type Progress, runCommand, sealedBindings } from './run-checks';
 
-export interface RecheckProgress extends Pick<Progress, 'signal' | 'onOutput'> {
+export interface RecheckProgress extends Pick<Progress, 'signal' | 'onOutput' | 'onWarning'> {
   /** `position` counts the distinct commands from 1. */
   onCommand?: (command: string, position: number, total: number) => void;
   onCommandEnd?: (command: string, result: ShellResult) => void;
@@ -61,7 +61,7 @@ async function plan(ledger: Ledger, queries: string[]) {
 /** Runs the checks of landed tickets on today's code, each distinct command once. It moves no ticket and adds no claim. */
 export async function recheck(ledger: Ledger, queries: string[], progress: RecheckProgress = {}): Promise<Recheck> {
   assertWritable(ledger);
-  await settleLandings(ledger);
+  for (const warning of (await settleLandings(ledger)).warnings) progress.onWarning?.(warning);
   const { due, skipped } = await plan(ledger, queries);
   const total = new Set(due.flatMap(({ bindings }) => bindings.map(({ command }) => command))).size;
   const outcomes = new Map<string, ShellResult>();

@@ -7,7 +7,7 @@ import type { Binding } from '../../ledger/tickets/criteria';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { describeError } from '../../system/errors';
 import { runShell, type ShellResult } from '../../system/shell';
-import { workdirOf } from '../checkout/workdir';
+import { enterWorkdir } from '../checkout/workdir';
 import { DRIFT, missingBaseline, tamperingFaults } from '../gates/drift';
 import { withWorkingFiles } from './fingerprint';
 
@@ -107,7 +107,7 @@ export function recordRun(ledger: Ledger, ticket: Ticket, result: CheckResult, b
 
 /** Runs bound commands in order, past any failure, and records each with the code that it ran on. */
 export async function runChecks(ledger: Ledger, ticket: Ticket, options: RunOptions = {}): Promise<CheckResult[]> {
-  const { only, record: recording = true, onWarning, workdir = workdirOf(ledger, ticket) } = options;
+  const { only, record: recording = true, onWarning, workdir = enterWorkdir(ledger, ticket) } = options;
   const bindings = sealedBindings(ledger, ticket).filter(({ ac }) => !only || only.includes(ac));
   const beforeWork = options.beforeWork || isUnstarted(ledger, ticket);
 

@@ -1,4 +1,5 @@
 import type { Ledger } from '../../ledger/ledger';
+import { readBaseline } from '../../ledger/records/baseline';
 import type { Claim } from '../../ledger/records/claims';
 import { readRecord } from '../../ledger/records/evidence';
 import { parseTimestamp } from '../../ledger/text/stamps';
@@ -13,7 +14,13 @@ export interface Run extends Claim {
 /** Claims from before a revision are about another ticket in all but name. One without its record counts for nothing. */
 export function claimsSinceSealing(ledger: Ledger, ticket: Ticket): Claim[] {
   const sealed = parseTimestamp(ticket.sealed) ?? 0;
-  const isCurrent = ({ timestamp }: Claim) => (parseTimestamp(timestamp) ?? sealed) >= sealed;
+  const baseline = readBaseline(ledger, ticket.id);
+  const isCurrent = ({ sealing, timestamp }: Claim) => {
+    if (sealing && sealing === baseline?.sealing) return true;
+    // Clocks can be wrong, so time decides only where the sealing cannot.
+    const isOfOtherSealing = sealing && baseline?.sealing && !baseline.isBackfilled;
+    return !isOfOtherSealing && (parseTimestamp(timestamp) ?? sealed) >= sealed;
+  };
   return ledger.claims
     .of(ticket.id)
     .filter((claim) => isCurrent(claim) && claim.path !== '' && ledger.exists(claim.path));

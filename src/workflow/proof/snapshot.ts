@@ -3,11 +3,11 @@ import { readStartingCommit, type Submission } from '../../ledger/records/submis
 import { sha256, timestamp } from '../../ledger/text/stamps';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { Git } from '../../system/git';
-import { privateCommit } from '../../system/trees';
+import { emptyTree, privateCommit } from '../../system/trees';
 import { forkPoint } from '../delivery/branches';
 import { ALL_CODE } from './fingerprint';
 import { pin } from './pins';
-import { type Checkout, emptyTree, type Work } from './work';
+import type { Checkout, Work } from './work';
 
 /**
  * Names a change whatever it is based on. Unlike `git patch-id`, it minds blank space, which can be meaning.

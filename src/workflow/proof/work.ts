@@ -4,6 +4,7 @@ import type { Problem } from '../../ledger/problem';
 import { listSome } from '../../ledger/text/lines';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import type { Git } from '../../system/git';
+import { emptyTree } from '../../system/trees';
 import { proofOf } from './criteria-proof';
 import { changedFiles, withWorkingFiles, type WorkingFiles } from './fingerprint';
 
@@ -23,8 +24,6 @@ export interface Checkout {
   hasOwnBranch: boolean;
   uncommitted: string[];
 }
-
-export const emptyTree = (git: Git): Promise<string> => git.run('hash-object', '-t', 'tree', '--stdin');
 
 async function checkoutOf(git: Git, ticket: Ticket, tree: string): Promise<Checkout> {
   const [head, branch, own] = await Promise.all([

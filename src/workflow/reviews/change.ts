@@ -3,10 +3,10 @@ import type { Ledger } from '../../ledger/ledger';
 import { readSubmission } from '../../ledger/records/submission';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import type { Git } from '../../system/git';
+import { emptyTree } from '../../system/trees';
 import { forkPoint } from '../delivery/branches';
 import { ALL_CODE, openRepository, withWorkingFiles } from '../proof/fingerprint';
 import { takeManifest } from '../proof/manifest';
-import { emptyTree } from '../proof/work';
 import { touchedBy } from '../tickets/touched-files';
 
 export interface FileChange {

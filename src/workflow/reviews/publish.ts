@@ -1,14 +1,15 @@
 import fs from 'node:fs';
 import type { Ledger } from '../../ledger/ledger';
-import { baseName, paths } from '../../ledger/paths';
+import { baseName, LEDGER, paths } from '../../ledger/paths';
 import { errorsIn, type Problem, Refusal } from '../../ledger/problem';
 import { assertWritable } from '../../ledger/protocol';
 import { parseSidecarName, Sidecar } from '../../ledger/records/sidecar';
-import { createFile } from '../../ledger/store/disk';
+import { createFile, removeFile } from '../../ledger/store/disk';
 import { settle, withLedgerLock } from '../../ledger/store/lock';
 import { decode, listSome } from '../../ledger/text/lines';
 import { openTicket } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
+import { wayInside } from '../../system/files';
 import { reviewsOfOtherCode } from '../proof/assurance';
 import { assertRole } from '../roles';
 import { unpinnedChanges } from './change';
@@ -75,7 +76,9 @@ export async function publishReview(
       const { bytes, path, warnings } = validate(ledger, source, name);
       if (!createFile(ledger, path, bytes))
         throw new Refusal('gate', `${path} exists, and a review is never replaced.`);
-      fs.rmSync(ledger.absolute(source));
+      const own = wayInside(ledger.absolute(LEDGER), ledger.absolute(source));
+      if (own) removeFile(ledger, `${LEDGER}/${own}`);
+      else fs.rmSync(ledger.absolute(source));
       return { path, warnings };
     });
   } catch (error) {

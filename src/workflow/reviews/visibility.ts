@@ -1,4 +1,4 @@
-import { shelfOf } from '../../ledger/backup/place';
+import { backupRootOf } from '../../ledger/backup/place';
 import type { Ledger } from '../../ledger/ledger';
 import { LEDGER, paths } from '../../ledger/paths';
 import { errorsIn } from '../../ledger/problem';
@@ -12,7 +12,8 @@ import { roleInCharge } from '../roles';
 export const lensInCharge = (): Side | undefined => SIDES.find((side) => roleInCharge() === `lens-${side}`);
 
 /** The folders that hold reviews and lessons: the ledger, and its copy. */
-export const hiddenFromLenses = (ledger: Ledger): string[] => [ledger.absolute(LEDGER), shelfOf(ledger) ?? []].flat();
+export const hiddenFromLenses = (ledger: Ledger): string[] =>
+  [ledger.absolute(LEDGER), backupRootOf(ledger) ?? []].flat();
 
 /** Whoever is reviewing as one side, by role or by an unfinished review, sees the other's only after publishing. */
 export function isWithheld(ledger: Ledger, ticket: Ticket, { side, round }: Sidecar): boolean {

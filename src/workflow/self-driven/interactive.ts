@@ -1,5 +1,5 @@
 /** How Claude Code or Codex is opened in a role. It keeps its own permission prompts. */
-import { shelfOf } from '../../ledger/backup/place';
+import { backupRootOf } from '../../ledger/backup/place';
 import { type Vendor } from '../../ledger/config/agent-settings';
 import type { Ledger } from '../../ledger/ledger';
 import { folderOf, paths } from '../../ledger/paths';
@@ -79,7 +79,7 @@ function codexSandbox(ledger: Ledger, role: Role): string[] {
     paths.reviewDrafts,
     paths.transcripts,
     folderOf(paths.lessons),
-    shelfOf(ledger) ?? [],
+    backupRootOf(ledger) ?? [],
   ].flat();
   const denials = folders.map((folder) => `${toml(ledger.absolute(folder))}="deny"`);
   // Beside --sandbox, the denials would be dropped.

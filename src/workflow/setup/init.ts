@@ -1,11 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { isRestorable, ownBackup } from '../../ledger/backup/place';
+import { restoreLedger } from '../../ledger/backup/restore';
 import type { GitStrategy } from '../../ledger/config/settings';
 import { Ledger } from '../../ledger/ledger';
 import { LEDGER, paths } from '../../ledger/paths';
 import { Refusal } from '../../ledger/problem';
 import { PROTOCOL_VERSIONS } from '../../ledger/protocol';
-import { createFiles, createFolders, missingParts, starterFiles } from '../../ledger/setup/layout';
+import { createFiles, createFolders, FOLDERS, missingParts, starterFiles } from '../../ledger/setup/layout';
 import { Catalog } from '../../ledger/tickets/catalog';
 import { excludeLocally } from '../../system/excludes';
 import { Git } from '../../system/git';
@@ -40,6 +42,12 @@ export async function initLedger(folder: string, { repair, chooseStrategy }: Ini
   const existed = ledger.exists(LEDGER) && !wasCutShort(ledger);
   if (existed && !repair) return { outcome: 'exists', missing: missingParts(ledger) };
 
+  // The user's own settings are better than new ones.
+  const restored = existed
+    ? missingParts(ledger).filter((part) => !FOLDERS.includes(part) && isRestorable(ledger, part))
+    : [];
+  if (restored.length > 0) restoreLedger(ledger, { from: ownBackup(ledger)?.id, only: restored });
+
   const git = await Git.open(ledger.project);
   let strategy: GitStrategy = 'none';
   if (ledger.exists(paths.config)) strategy = ledger.config.gitStrategy;
@@ -47,7 +55,7 @@ export async function initLedger(folder: string, { repair, chooseStrategy }: Ini
 
   if (git) await excludeLocally(git, [`${LEDGER}/`]);
   if (!existed) fs.mkdirSync(ledger.absolute(UNFINISHED), { recursive: true });
-  const created = [...createFolders(ledger), ...createFiles(ledger, starterFiles(strategy))];
+  const created = [...restored, ...createFolders(ledger), ...createFiles(ledger, starterFiles(strategy))];
   if (!ledger.exists(paths.protocolVersion)) {
     // Tickets with no marker are from 0.1, and must not be stamped as current without their migrations.
     if (new Catalog(ledger).files().length > 0)

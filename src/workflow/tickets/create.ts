@@ -1,4 +1,7 @@
+import { backUpNow } from '../../ledger/backup/mirror';
+import { missingRecords } from '../../ledger/backup/missing';
 import { type Ledger, MAX_FILE_BYTES } from '../../ledger/ledger';
+import { ticketFileAt } from '../../ledger/live/ledger-index';
 import { idOf, paths } from '../../ledger/paths';
 import { Refusal } from '../../ledger/problem';
 import { pagesIn } from '../../ledger/records/canvas-files';
@@ -60,7 +63,7 @@ export function hasRecords(ledger: Ledger, id: string): boolean {
   return [paths.baseline(id), ...records].some((path) => ledger.exists(path));
 }
 
-/** One past the highest, and past `after`, any id that a canvas is planning, and any whose approvals it would inherit. */
+/** One past the highest, and past `after`, any id that a canvas is planning or a deleted ticket has, and any whose approvals it would inherit. */
 export function nextId(ledger: Ledger, after = '0'): string {
   const catalog = new Catalog(ledger);
   let highest = after;
@@ -71,9 +74,10 @@ export function nextId(ledger: Ledger, after = '0'): string {
     if (parseInt(name, 10) >= Number(highest) && /^\d/.test(name)) highest = idOf(name);
   }
   const planned = ['open', 'answered'].flatMap((stage) => pagesIn(ledger, stage)).map(({ ticket }) => idOf(ticket));
+  const deleted = missingRecords(ledger).flatMap((path) => ticketFileAt(path)?.id ?? []);
   for (let number = BigInt(highest) + 1n; ; number++) {
     const id = String(number).padStart(3, '0');
-    if (!planned.includes(id) && !hasRecords(ledger, id)) return id;
+    if (!planned.includes(id) && !deleted.includes(id) && !hasRecords(ledger, id)) return id;
   }
 }
 
@@ -170,6 +174,8 @@ export function createTicket(
   const title = oneLine(draft.title);
   const fault = titleFault(title);
   if (fault) throw new Refusal('usage', fault);
+  // So that a ticket that was deleted since the last command keeps its id.
+  backUpNow(ledger);
   return withLedgerLock(ledger, () => {
     const id = nextId(ledger);
     const ticket = new Ticket(

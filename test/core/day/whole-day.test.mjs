@@ -31,7 +31,7 @@ test('a whole day ends with every kept change on main, and a sound ledger', asyn
   p.write('src/retry.js', 'retry\n');
   ok(p, 'put-back', '001');
   p.write('README.md', 'Uploads, spelt right.\n');
-  expect(atTerminal(p, 'y', 'quick', 'Mend the spelling', '--check', 'grep -q spelt README.md').code).toBe(0);
+  expect((await atTerminal(p, 'y', 'quick', 'Mend the spelling', '--check', 'grep -q spelt README.md')).code).toBe(0);
   expect(p.git('diff', '--name-only', 'main', 'HEAD')).toBe('README.md');
   ok(p, 'land', '005', '--push');
 

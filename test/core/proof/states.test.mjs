@@ -138,3 +138,15 @@ test('the fingerprint is the tree id of the working files, and taking it writes 
   expect(p.contents()['.git/index']).toBe(before['.git/index']);
   expect(fingerprint).toBe(p.git('rev-parse', `${p.commit()}^{tree}`));
 });
+
+test('a run counts by the sealing that it was made under, whatever the clock said', async () => {
+  const p = await projectAt('draft', { git: 'none', checks: [[1, 'true']] });
+  const state = () => p.ct2('show', '001', '--json').json.proof[0].state;
+  p.at(Date.now() + 3_600_000).ct2('seal', '001');
+  p.ct2('ac-verify', '001');
+  p.ct2('pickup');
+  expect(state()).toBe('proven');
+  for (const line of ['put-back 001', 'revise --from=backlog 001']) p.ct2(...line.split(' '));
+  p.at(Date.now() - 3_600_000).ct2('seal', '001');
+  expect([p.ct2('pickup').code, state()]).toEqual([0, 'open']);
+});

@@ -24,7 +24,7 @@ test('at a terminal it asks, shows the drafts, seals them, and audits each requi
     expect.stringContaining('Which format? (CSV / XLSX)'),
     [],
   ]);
-  const { output } = atTerminal(p, '2', 'helm', INTENT, '--seal');
+  const { output } = await atTerminal(p, '2', 'helm', INTENT, '--seal');
   expect(p.calls()[1].prompt).toContain('Which format?\nXLSX');
   expect(output).toMatch(/## Acceptance Criteria[^]*2\. The export is mailed\.\s+002 AC1/);
   expect([p.list('.ct2/backlog'), p.calls().length]).toEqual([['001-add-export.md', '002-add-mail.md'], 2]);
@@ -63,7 +63,7 @@ test('with nobody to ask it leaves drafts, and --canvas puts them on a canvas in
   expect(ok(p, 'helm', INTENT, '--json').json.tickets.map(({ state }) => state)).toEqual(['draft', 'draft']);
   expect(p.ct2('helm', '--ticket', '001').stderr).toContain('on a canvas');
   expect(ok(p, 'needs-you', '--json').json.needs).toMatchObject([{ kind: 'canvas', ticket: '001-add-export' }]);
-  expect([atTerminal(p, 'y', 'helm', INTENT).output, p.list('.ct2/draft')]).toEqual([
+  expect([(await atTerminal(p, 'y', 'helm', INTENT)).output, p.list('.ct2/draft')]).toEqual([
     expect.stringContaining('Seal these?'),
     [],
   ]);

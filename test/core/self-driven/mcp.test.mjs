@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { TOOLS } from '../../../src/mcp/tools';
+import { TOOLS } from '../../../src/mcp/tools/index';
 import { isRunning } from '../../../src/system/processes';
 import { Project, project, projectAt } from '../../support/scratch-project.mjs';
 import { CRITERIA, reviewText } from '../../support/ticket-text.mjs';

@@ -1,5 +1,5 @@
 /** Only a lens is kept from reading. In the ledger it gets the work, and nothing that may carry another's opinion. */
-import { shelfOf } from '../../../ledger/backup/place';
+import { backupRootOf } from '../../../ledger/backup/place';
 import type { Ledger } from '../../../ledger/ledger';
 import { baseName, folderOf, idOf, LEDGER, paths } from '../../../ledger/paths';
 import { parseSidecarName } from '../../../ledger/records/sidecar';
@@ -28,7 +28,7 @@ export function readObjection(asker: Asker, real: string): Objection {
   if (place) return isOpenTo(place.ledger, side, place.path) ? undefined : WITHHELD;
   if (!ledger) return undefined;
 
-  const shelf = shelfOf(ledger);
+  const shelf = backupRootOf(ledger);
   if (shelf && wayWithin(shelf, real) !== undefined) return WITHHELD;
   const holds = (folder: string | undefined) => folder && wayWithin(real, realPath(folder)) !== undefined;
   return [ledger.absolute(LEDGER), shelf].some(holds)
