@@ -3,37 +3,23 @@ import reactHooks from 'eslint-plugin-react-hooks';
 import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
-
-const CORE = ['system', 'ledger', 'workflow', 'agents', 'supervisor'];
-const DOORS = ['cli', 'mcp', 'extension'];
+import { layers } from './scripts/lint/layers.mjs';
 
 /** Modules with no Node import, which the webviews may bundle. Anything else gives them types only. */
 const PURE = [
-  'ledger/vocabulary',
-  'workflow/moves/table',
-  'workflow/board/card',
-  'workflow/time',
-  'workflow/canvas/plan',
-  'workflow/canvas/token',
+  'system/time',
+  'ledger/model/vocabulary',
+  'core/tickets/move-table',
+  'core/tickets/pickup-order',
+  'features/board/card',
+  'features/canvas/plan',
+  'features/canvas/token',
 ];
 
 const restrict = (files, patterns) => ({
   files,
   rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] },
 });
-
-function layer(name) {
-  const forbidden = CORE.includes(name)
-    ? [...CORE.slice(CORE.indexOf(name) + 1), ...DOORS]
-    : DOORS.filter((door) => door !== name);
-  return restrict(
-    [`src/${name}/**`],
-    [
-      { regex: `^(\\.\\./)+(${forbidden.join('|')})/`, message: 'Imports point towards system/, never at a door.' },
-      ...(name === 'extension' ? [] : [{ regex: '^vscode$', message: 'Only src/extension imports vscode.' }]),
-    ],
-  );
-}
 
 const onlyPureSource = {
   regex: `/src/(?!(${PURE.join('|')})$)|^node:|^vscode$`,
@@ -56,7 +42,16 @@ export default defineConfig(
       '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
     },
   },
-  ...[...CORE, ...DOORS].map(layer),
+  {
+    files: ['{src,webview}/**/*.{ts,tsx}'],
+    ignores: ['**/*.d.ts'],
+    plugins: { ct2: { rules: { layers } } },
+    rules: { 'ct2/layers': 'error' },
+  },
+  {
+    ...restrict(['src/**'], [{ regex: '^vscode$', message: 'Only src/extension imports vscode.' }]),
+    ignores: ['src/extension/**'],
+  },
   { files: ['webview/**/*.{ts,tsx}'], extends: [reactHooks.configs.flat.recommended] },
   restrict(['webview/**/*.{ts,tsx}'], [onlyPureSource, noToolkit]),
   restrict(['webview/ui/**/*.{ts,tsx}'], [onlyPureSource]),

@@ -2,15 +2,15 @@ import fs from 'node:fs';
 import path from 'node:path';
 import which from 'which';
 import type { AgentSettings, Vendor } from '../ledger/config/agent-settings';
-import type { Ledger } from '../ledger/ledger';
-import { paths } from '../ledger/paths';
-import { Refusal } from '../ledger/problem';
-import type { Role } from '../ledger/vocabulary';
-import { programOf, vendorsFor } from '../workflow/vendors';
+import { paths } from '../ledger/model/paths';
+import { Refusal } from '../ledger/model/problem';
+import type { Role } from '../ledger/model/vocabulary';
+import type { Ledger } from '../ledger/reader/ledger';
 import type { Adapter } from './adapter';
 import { claude } from './claude';
 import { codex } from './codex';
 import { custom } from './custom';
+import { programOf, vendorsFor } from './vendors';
 
 export interface Agent {
   /** `claude`, `codex`, or the command. Two lenses with one name are not independent. */

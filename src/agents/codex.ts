@@ -4,8 +4,8 @@ import path from 'node:path';
 import * as z from 'zod/mini';
 import { Usage } from '../ledger/records/telemetry';
 import { parseObject } from '../ledger/text/json';
-import { tomlKeys } from '../workflow/self-driven/setup/toml';
 import { type Adapter, type Call, giveUp, type JsonSchema, portableSchema, type Reading, troubleIn } from './adapter';
+import { tomlKeys } from './interactive/setup/toml';
 import { lastJsonObject } from './last-json';
 
 const text = z.catch(z.string(), '');

@@ -1,11 +1,11 @@
 import { type Vendor, VENDORS } from '../ledger/config/agent-settings';
-import type { Ledger } from '../ledger/ledger';
-import { Refusal } from '../ledger/problem';
+import { Refusal } from '../ledger/model/problem';
+import type { Ledger } from '../ledger/reader/ledger';
 import { Git } from '../system/git';
 import { runProgram } from '../system/program';
-import { programOf } from '../workflow/vendors';
 import { agentFor, VENDOR_ADVICE } from './choose';
 import { codexUserKeys } from './codex';
+import { programOf } from './vendors';
 
 export interface Diagnosis {
   name: string;

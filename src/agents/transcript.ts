@@ -1,6 +1,6 @@
 import fs from 'node:fs';
-import type { Ledger } from '../ledger/ledger';
-import { paths } from '../ledger/paths';
+import { paths } from '../ledger/model/paths';
+import type { Ledger } from '../ledger/reader/ledger';
 import { writablePath } from '../ledger/store/disk';
 import { lineMasker } from '../system/secrets';
 import { plainText } from '../system/terminal-text';

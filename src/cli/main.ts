@@ -1,13 +1,13 @@
 import { Command } from '@commander-js/extra-typings';
 import { version } from '../../package.json';
-import { installedProtocol } from '../ledger/protocol';
-import { allowCaching } from '../ledger/store/cache';
-import { type CommandSpec, finishUp } from './command';
-import { COMMANDS } from './commands';
-import { leaveEditorReport } from './editor-report';
-import { reportFailure } from './failure';
-import { write } from './output';
-import { stopSpinner } from './terminal';
+import { allowCaching } from '../ledger/reader/cache';
+import { installedProtocol } from '../ledger/reader/protocol';
+import { COMMANDS } from './commands/index';
+import { type CommandSpec, finishUp } from './support/command';
+import { leaveEditorReport } from './support/editor-report';
+import { reportFailure } from './support/failure';
+import { write } from './support/output';
+import { stopSpinner } from './support/terminal';
 
 export const COMMAND_NAMES = Object.keys(COMMANDS);
 

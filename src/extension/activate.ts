@@ -1,5 +1,7 @@
 import * as vscode from 'vscode';
-import { agentCommands } from './agents';
+import { autonomyCommands } from './agents/autonomy';
+import { agentCommands } from './agents/commands';
+import { interactiveAgentCommands, provideMcpServers } from './agents/interactive';
 import { Mailboxes } from './attention/mailboxes';
 import { NeedsYouView } from './attention/needs-view';
 import { authoringCommands } from './authoring/commands';
@@ -9,26 +11,21 @@ import { driftCommands } from './authoring/drift';
 import { keepBindingsInPlace } from './authoring/keep-bindings';
 import { provideQuickFixes } from './authoring/quick-fixes';
 import { provideTicketCompletions } from './authoring/ticket-completions';
-import { autonomyCommands } from './autonomy';
 import { BoardViews } from './board/board-views';
 import { canvasCommands } from './canvas/commands';
 import { DecisionPanels } from './canvas/panels';
-import { checkoutCommands } from './day/checkouts';
-import { dropCommands } from './day/dropping';
-import { landingCommands } from './day/landing';
-import { quickFixCommands } from './day/quick-fix';
 import { followMovedTickets } from './editor/follow-moves';
 import { keepEditorsFresh } from './editor/keep-fresh';
 import { keepTicksWhileTyping } from './editor/keep-ticks';
 import { ticketCommands } from './editor/ticket-commands';
-import { TicketLenses } from './editor/ticket-lenses';
-import { HistoryView } from './history-view';
+import { checkoutCommands } from './git/checkouts';
+import { dropCommands } from './git/dropping';
+import { landingCommands } from './git/landing';
+import { quickFixCommands } from './git/quick-fix';
 import { provideInsights } from './insights/panel';
-import { lessonCommands } from './lessons';
-import { log } from './log';
-import { Activity } from './moves/activity';
+import { BusyTickets } from './moves/busy-tickets';
 import { moveCommands } from './moves/commands';
-import { projectCommands } from './projects/commands';
+import { lessonCommands } from './moves/lessons';
 import { Projects } from './projects/projects';
 import { codeFiles } from './proof/code-diff';
 import { proofCommands } from './proof/commands';
@@ -43,25 +40,28 @@ import { ReviewView } from './reviews/review-view';
 import { ReworkView } from './reviews/rework-view';
 import { FindingThreads } from './reviews/threads';
 import { runPanels } from './run-panel/panels';
-import { provideMcpServers, selfDrivenCommands } from './self-driven';
-import { StatusBar } from './status-bar';
+import { ledgerCommands } from './setup/commands';
+import { provideWalkthrough } from './setup/walkthrough';
 import { provideTasks } from './tasks/provider';
 import { addLaunchersToTerminals } from './tasks/terminal';
+import { log } from './ui/log';
 import { RowsView } from './ui/tree';
-import { provideWalkthrough } from './walkthrough';
+import { HistoryView } from './views/history-view';
+import { StatusBar } from './views/status-bar';
+import { TicketLenses } from './views/ticket-lenses';
 
 /** Opening a folder only reads it: nothing here runs the project's code or writes a file. */
 export function activate(context: vscode.ExtensionContext): void {
   const { extensionUri, workspaceState } = context;
   const projects = new Projects(workspaceState);
-  const activity = new Activity();
+  const busy = new BusyTickets();
   const desk = new ReviewDesk(projects);
   const threads = new FindingThreads(projects, desk);
   const panels = new DecisionPanels(extensionUri, projects, workspaceState);
   const runs = runPanels(extensionUri, projects);
 
   const board = [
-    new BoardViews(extensionUri, projects, activity),
+    new BoardViews(extensionUri, projects, busy),
     // An empty tree is how VS Code shows a welcome view.
     new RowsView('ct2.welcome', () => []),
     new StatusBar(projects),
@@ -70,18 +70,18 @@ export function activate(context: vscode.ExtensionContext): void {
     addLaunchersToTerminals(context),
     ...provideInsights(extensionUri, projects),
     ...provideWalkthrough(context.extension, projects),
-    ...projectCommands(projects),
-    ...moveCommands(projects, activity),
+    ...ledgerCommands(projects),
+    ...moveCommands(projects, busy),
   ];
   const day = [
     ...quickFixCommands(projects),
-    ...landingCommands(projects, activity),
-    ...checkoutCommands(projects, activity),
-    ...dropCommands(projects, activity),
+    ...landingCommands(projects, busy),
+    ...checkoutCommands(projects, busy),
+    ...dropCommands(projects, busy),
   ];
   const editing = [
     new Diagnostics(projects),
-    new TicketLenses(projects, activity),
+    new TicketLenses(projects, busy),
     followMovedTickets(projects),
     keepEditorsFresh(projects),
     keepTicksWhileTyping(projects),
@@ -95,16 +95,16 @@ export function activate(context: vscode.ExtensionContext): void {
   ];
   const proof = [
     new ProofGutter(extensionUri, projects),
-    new TestExplorer(projects, activity),
+    new TestExplorer(projects, busy),
     codeFiles.provide(projects),
     outputFiles.provide(projects),
-    ...proofCommands(projects, activity),
+    ...proofCommands(projects, busy),
   ];
   const reviewing = [
     new ReviewView(desk),
     new ReworkView(projects),
     provideDraftLenses(projects, desk),
-    ...reviewCommands(projects, activity, desk, workspaceState),
+    ...reviewCommands(projects, busy, desk, workspaceState),
     ...findingCommands(projects, desk, threads),
   ];
   const planning = [
@@ -116,11 +116,11 @@ export function activate(context: vscode.ExtensionContext): void {
     ...autonomyCommands(projects, panels, runs),
     runs,
   ];
-  const selfDriven = [provideMcpServers(projects), ...selfDrivenCommands(projects)];
+  const interactiveAgents = [provideMcpServers(projects), ...interactiveAgentCommands(projects)];
   context.subscriptions.push(
     log,
     projects,
-    activity,
+    busy,
     desk,
     threads,
     panels,
@@ -130,7 +130,7 @@ export function activate(context: vscode.ExtensionContext): void {
     ...editing,
     ...proof,
     ...reviewing,
-    ...selfDriven,
+    ...interactiveAgents,
   );
   log.info(`Ledgers: ${projects.withLedger.map(({ key }) => key).join(', ') || 'none'}`);
 }

@@ -1,19 +1,19 @@
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { version } from '../../package.json';
-import type { Ledger } from '../ledger/ledger';
-import { openLedger } from '../ledger/locate';
-import { Refusal } from '../ledger/problem';
-import type { Role } from '../ledger/vocabulary';
-import { catchUp } from '../workflow/catch-up';
-import type { CheckResult, Progress } from '../workflow/proof/run-checks';
-import { lensInCharge } from '../workflow/reviews/visibility';
-import { LensSession } from '../workflow/self-driven/lens-session';
-import { declaredRole, seatOf } from '../workflow/self-driven/seats';
-import { SERVER } from '../workflow/vendors';
-import { answer, failure, problemLines } from './results';
-import type { Tool } from './tool';
+import { LensSession } from '../agents/interactive/lens-session';
+import { declaredRole, seatOf } from '../agents/interactive/seats';
+import { SERVER } from '../agents/vendors';
+import { lensInCharge } from '../core/reviews/visibility';
+import type { CheckProgress, CheckResult } from '../core/verify/run-checks';
+import { syncAndBackup } from '../features/github/sync-and-backup';
+import { Refusal } from '../ledger/model/problem';
+import type { Role } from '../ledger/model/vocabulary';
+import type { Ledger } from '../ledger/reader/ledger';
+import { openLedger } from '../ledger/reader/locate';
 import { TOOLS } from './tools/index';
+import { answer, failure, problemLines } from './tools/results';
+import type { Tool } from './tools/tool';
 
 const INSTRUCTIONS =
   "CT2 tickets go from draft to backlog, in-progress, in-review and, on two reviewers' approval, done. " +
@@ -35,7 +35,7 @@ function toolNamed(name: string, role: Role | undefined): Tool {
 
 /** Stdout is the protocol's, so a warning goes to the client's log. No tool reaches GitHub. */
 async function keepCopy(ledger: Ledger): Promise<void> {
-  for (const warning of (await catchUp(ledger, { publish: false })).warnings) console.error(warning);
+  for (const warning of (await syncAndBackup(ledger, { publish: false })).warnings) console.error(warning);
 }
 
 /** The low-level server, since the other one lists schemas that we could not trim. */
@@ -56,7 +56,7 @@ export function createServer(folder: string | undefined): Server {
       const news = { progressToken, progress: ++steps, message };
       sendNotification({ method: 'notifications/progress', params: news }).catch(() => undefined);
     };
-    const progress: Progress = {
+    const progress: CheckProgress = {
       signal,
       onWarning: warn,
       onNote: tell,

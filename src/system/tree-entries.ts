@@ -4,9 +4,9 @@ import { hashFile, haveSameBytes, lstatOf } from './files';
 import type { Git } from './git';
 import { pacer } from './timers';
 import { emptyTree } from './trees';
-import { withScratch } from './working-tree';
+import { withScratchIndex } from './working-tree';
 
-export interface Entry {
+export interface TreeEntry {
   mode: string;
   id: string;
 }
@@ -14,14 +14,14 @@ export interface Entry {
 /** A side is absent where the tree has no such file. */
 export interface EntryChange {
   path: string;
-  from?: Entry;
-  to?: Entry;
+  from?: TreeEntry;
+  to?: TreeEntry;
 }
 
 /** A submodule or a nested repository, of which git records only the commit. */
-export const isRepository = (entry: Entry | undefined): boolean => entry?.mode === '160000';
+export const isRepository = (entry: TreeEntry | undefined): boolean => entry?.mode === '160000';
 
-export async function listTree(git: Git, tree: string): Promise<Map<string, Entry>> {
+export async function listTree(git: Git, tree: string): Promise<Map<string, TreeEntry>> {
   const lines = await git.paths('ls-tree', '-r', '-z', '--full-tree', tree);
   return new Map(
     lines.map((line) => {
@@ -52,7 +52,7 @@ export async function setIndexEntries(git: Git, changes: EntryChange[]): Promise
 }
 
 export const treeWithChanges = (repository: Git, base: string, changes: EntryChange[]): Promise<string> =>
-  withScratch(repository, { keep: true }, async (git) => {
+  withScratchIndex(repository, { keep: true }, async (git) => {
     await git.run('read-tree', base);
     await setIndexEntries(git, changes);
     return git.run('write-tree');
@@ -80,7 +80,7 @@ export async function unrecoverable(git: Git, tree: string, files: string[], fol
   }
   const tracked = differing.filter((file) => entries.has(file));
   if (tracked.length === 0) return differing;
-  return withScratch(git, { keep: true }, async (scratchGit, { scratch }) => {
+  return withScratchIndex(git, { keep: true }, async (scratchGit, { scratch }) => {
     const checkout = path.join(path.dirname(scratch), 'files');
     await scratchGit.run('read-tree', tree);
     // A file that a broken filter cannot write counts as one that git cannot bring back.

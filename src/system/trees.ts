@@ -1,6 +1,6 @@
 /** Commits and merges made in git's object store alone. No working file, index or branch is involved, so none is left half done. */
 import type { Git } from './git';
-import { withScratch } from './working-tree';
+import { withScratchIndex } from './working-tree';
 
 /** Commits that only we read need no identity from the user. */
 const OUR_IDENTITY = Object.fromEntries(
@@ -51,7 +51,7 @@ export async function mergeTrees(git: Git, sides: { base: string; ours: string; 
 
 /** A commit's tree without the folders of one name. */
 export const treeWithout = (repository: Git, commit: string, folder: string): Promise<string> =>
-  withScratch(repository, { keep: true }, async (git) => {
+  withScratchIndex(repository, { keep: true }, async (git) => {
     await git.run('read-tree', commit);
     await git.run('rm', '-r', '-q', '-f', '--cached', '--ignore-unmatch', '--', `:(top,glob)**/${folder}/**`);
     return git.run('write-tree');

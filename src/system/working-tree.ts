@@ -29,7 +29,7 @@ async function copyIndex(from: string, to: string): Promise<Buffer | undefined> 
 const mayTrack = (index: Buffer, folder: string): boolean => index[7] === 4 || index.includes(`${folder}/`);
 
 /** Lends a Git with an empty index of its own. Without `keep`, the objects that it makes go when the callback ends. */
-export async function withScratch<T>(
+export async function withScratchIndex<T>(
   repository: Git,
   { keep }: Pick<TreeOptions, 'keep'>,
   use: (git: Git, indexes: { real: string; scratch: string }) => Promise<T>,
@@ -55,7 +55,7 @@ export function withWorkingTree<T>(
   { without, keep }: TreeOptions,
   use: (tree: string, git: Git) => T | Promise<T>,
 ): Promise<T> {
-  return withScratch(repository, { keep }, async (git, { real, scratch }) => {
+  return withScratchIndex(repository, { keep }, async (git, { real, scratch }) => {
     const indexBytes = await copyIndex(real, scratch);
     const edit = (...args: string[]) =>
       git.attempt('-c', 'core.splitIndex=false', '-c', 'core.safecrlf=false', '-c', 'core.hooksPath=', ...args);

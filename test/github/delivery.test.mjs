@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { reconcile } from '../../src/core/lifecycle/reconcile';
+import { submit } from '../../src/core/lifecycle/submit';
 import { onGitHub } from '../support/github/connect.mjs';
-import { reconcile } from '../../src/workflow/moves/reconcile';
-import { submit } from '../../src/workflow/moves/submit';
 
 test('git-submit opens one masked pull request, and land merges it in origin', async () => {
   const { p, hub, ct2 } = await onGitHub('ready', { title: 'Hide dummy-token', fields: ['issue: 1'] });

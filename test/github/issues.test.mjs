@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { onGitHub, RATE_LIMITED } from '../support/github/connect.mjs';
+import { pullRequestBody } from '../../src/core/git/branches/pull-request-body';
+import { pickup } from '../../src/core/lifecycle/pickup';
 import { openTicket } from '../../src/ledger/tickets/catalog';
-import { pullRequestBody } from '../../src/workflow/delivery/pull-request-body';
-import { pickup } from '../../src/workflow/moves/pickup';
+import { onGitHub, RATE_LIMITED } from '../support/github/connect.mjs';
 import { CONFIG } from '../support/scratch-project.mjs';
 
 const PENDING = '.ct2/.meta/001.issue-mirror-pending.json';

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
+import { reconcile } from '../../src/core/lifecycle/reconcile';
+import { needsConsent } from '../../src/features/github/consent';
+import { publishChanges } from '../../src/features/github/publish';
 import { onGitHub, RATE_LIMITED } from '../support/github/connect.mjs';
-import { needsConsent } from '../../src/workflow/github/consent';
-import { publishChanges } from '../../src/workflow/github/publish';
-import { reconcile } from '../../src/workflow/moves/reconcile';
 import { CONFIG } from '../support/scratch-project.mjs';
 import { reviewText } from '../support/ticket-text.mjs';
 

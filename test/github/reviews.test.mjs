@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { BAD_CREDENTIALS, onGitHub, RATE_LIMITED } from '../support/github/connect.mjs';
-import { reviewTodo } from '../../src/workflow/github/respond';
+import { reviewTodo } from '../../src/features/github/respond';
 import { openTicket } from '../../src/ledger/tickets/catalog';
+import { BAD_CREDENTIALS, onGitHub, RATE_LIMITED } from '../support/github/connect.mjs';
 import { CONFIG } from '../support/scratch-project.mjs';
 
 const TOKEN = `ghp_${'a'.repeat(36)}`;

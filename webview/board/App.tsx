@@ -1,11 +1,11 @@
 import './App.css';
 import { Lanes } from './lanes/Lanes';
-import { useLayout } from './layout';
+import { useLayout } from './model/layout';
 import { Announcer } from './notices/Announcer';
 import { ReadOnlyBanner } from './notices/ReadOnlyBanner';
 import { RefusalPanel } from './notices/RefusalPanel';
 import { Welcome } from './notices/Welcome';
-import { useBoard } from './store';
+import { useBoard } from './store/store';
 import { Toolbar } from './toolbar/Toolbar';
 
 export function App() {

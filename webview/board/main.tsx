@@ -1,9 +1,9 @@
 import '../ui/base.css';
 import { createRoot } from 'react-dom/client';
 import { App } from './App';
-import { restoreFocusOnReturn } from './focus';
+import { restoreFocusOnReturn } from './store/focus';
 import { listenForShortcuts } from './shortcuts';
-import { connect } from './store';
+import { connect } from './store/store';
 
 createRoot(document.getElementById('root')!).render(<App />);
 listenForShortcuts();

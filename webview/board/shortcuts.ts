@@ -1,6 +1,6 @@
 import { consume, keyName } from '../ui/keys';
-import { dismissRefusal, focusCards } from './actions';
-import { board } from './store';
+import { dismissRefusal, focusCards } from './store/actions';
+import { board } from './store/store';
 import { QUICK_ADD_ID } from './toolbar/QuickAdd';
 import { SEARCH_ID } from './toolbar/Search';
 

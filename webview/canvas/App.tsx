@@ -1,7 +1,8 @@
-import { answerOf } from '../../src/workflow/canvas/plan';
-import type { CanvasView } from '../../src/workflow/canvas/view';
+import { answerOf } from '../../src/features/canvas/plan';
+import type { CanvasView } from '../../src/features/canvas/view';
 import { Icon } from '../ui/Icon';
 import './App.css';
+import { Question } from './Question';
 import { Constraints } from './panels/Constraints';
 import { Criteria } from './panels/Criteria';
 import { Interpretation } from './panels/Interpretation';
@@ -9,8 +10,7 @@ import { Note } from './panels/Note';
 import { Order } from './panels/Order';
 import { Scope } from './panels/Scope';
 import { Tickets } from './panels/Tickets';
-import { Question } from './Question';
-import { useCanvas } from './store';
+import { useCanvas } from './store/store';
 import { Summary } from './summary/Summary';
 
 const STAGES = {

@@ -1,7 +1,7 @@
 import type { QuestionView } from '../../src/extension/canvas/protocol';
 import { Button } from '../ui/Button';
 import { Cell, TextCell } from '../ui/Cell';
-import { openFile, request, useCanvas, useTyped } from './store';
+import { openFile, request, useCanvas, useTyped } from './store/store';
 
 interface AskedProps {
   asked: QuestionView['questions'][number];

@@ -1,5 +1,5 @@
 import type { ToInsights } from '../../src/extension/insights/protocol';
-import type { Chart, Share } from '../../src/workflow/insights/charts';
+import type { Chart, Share } from '../../src/features/insights/charts';
 import { Icon } from '../ui/Icon';
 import './App.css';
 

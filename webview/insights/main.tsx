@@ -1,6 +1,6 @@
-import '../ui/base.css';
 import { createRoot } from 'react-dom/client';
 import type { ToInsights } from '../../src/extension/insights/protocol';
+import '../ui/base.css';
 import { connectToHost } from '../ui/host';
 import { App } from './App';
 

@@ -1,5 +1,5 @@
 import type { ShownRun } from '../../src/extension/run-panel/protocol';
-import { formatMinutes, minutesSince } from '../../src/workflow/time';
+import { formatMinutes, minutesSince } from '../../src/system/time';
 import { Button } from '../ui/Button';
 import { Icon, type Tone } from '../ui/Icon';
 import { useNow } from '../ui/useNow';

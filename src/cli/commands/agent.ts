@@ -3,14 +3,14 @@ import spawn from 'cross-spawn';
 import { once } from 'node:events';
 import os from 'node:os';
 import path from 'node:path';
+import { argumentsFor, defaultVendor, findProgram, OPENABLE_ROLES } from '../../agents/interactive/launch';
+import { seatOf, takeRole } from '../../agents/interactive/seats';
+import { programNameOf, vendorsFor } from '../../agents/vendors';
 import { VENDORS } from '../../ledger/config/agent-settings';
 import { openTicket } from '../../ledger/tickets/catalog';
 import { childEnvironment } from '../../system/processes';
-import { argumentsFor, defaultVendor, findProgram, OPENABLE_ROLES } from '../../workflow/self-driven/interactive';
-import { seatOf, takeRole } from '../../workflow/self-driven/seats';
-import { programNameOf, vendorsFor } from '../../workflow/vendors';
-import { type CommandSpec, ledgerIn, PROJECT_DIR_OPTION } from '../command';
-import { report, warn } from '../output';
+import { type CommandSpec, ledgerIn, PROJECT_DIR_OPTION } from '../support/command';
+import { report, warn } from '../support/output';
 
 /** Hands the terminal to a program, and returns its exit code. */
 async function handOver(program: string, args: string[], cwd: string, env: NodeJS.ProcessEnv): Promise<number> {

@@ -1,11 +1,11 @@
 import path from 'node:path';
 import { diagnose, type Diagnosis } from '../../agents/doctor';
-import { findLedger } from '../../ledger/locate';
-import { assertWritable } from '../../ledger/protocol';
+import { findLedger } from '../../ledger/reader/locate';
+import { assertWritable } from '../../ledger/reader/protocol';
 import { Catalog } from '../../ledger/tickets/catalog';
-import { stopAgents } from '../../workflow/step-guard/stop-agents';
-import { type CommandSpec, failIf, ledgerIn, PROJECT_DIR, PROJECT_DIR_OPTION, TICKET } from '../command';
-import { report } from '../output';
+import { stopAgents } from '../../runtime/guard/stop-agents';
+import { type CommandSpec, failIf, ledgerIn, PROJECT_DIR, PROJECT_DIR_OPTION, TICKET } from '../support/command';
+import { report } from '../support/output';
 
 const linesOf = ({ name, usable, detail, fix }: Diagnosis): string[] => [
   `${usable ? 'ok  ' : 'no  '}${name.padEnd(9)}${detail}`,

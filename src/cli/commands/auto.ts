@@ -1,20 +1,20 @@
 import { Option } from '@commander-js/extra-typings';
 import path from 'node:path';
-import { Ledger } from '../../ledger/ledger';
-import { Refusal } from '../../ledger/problem';
-import { assertWritable } from '../../ledger/protocol';
-import { pauseRun, stopRun } from '../../supervisor/auto/control';
-import { handoffOf } from '../../supervisor/auto/handoff';
-import { RunLog } from '../../supervisor/auto/log';
-import { placeholdersIn } from '../../supervisor/auto/placeholders';
-import { DELIVERIES, type Mode, MODES, THRESHOLDS } from '../../supervisor/auto/profile';
-import { viewOf } from '../../supervisor/auto/view';
-import { startRun } from '../../supervisor/auto/auto';
-import { reopenRun } from '../../supervisor/auto/charge';
-import { type CommandSpec, failIf, ledgerIn, PROJECT_DIR_OPTION, textOf } from '../command';
-import { report, warn } from '../output';
-import { carryOut, reportRun, WAIT } from '../runs';
-import { explorersOption, positive, usdCap } from '../session';
+import { startRun } from '../../flows/auto/auto';
+import { reopenRun } from '../../flows/supervisor/begin';
+import { pauseRun, stopRun } from '../../flows/supervisor/control';
+import { handoffOf } from '../../flows/supervisor/handoff';
+import { RunLog } from '../../flows/supervisor/log';
+import { placeholdersIn } from '../../flows/supervisor/placeholders';
+import { DELIVERIES, type Mode, MODES, THRESHOLDS } from '../../flows/supervisor/profile';
+import { runViewOf } from '../../flows/supervisor/view';
+import { Refusal } from '../../ledger/model/problem';
+import { Ledger } from '../../ledger/reader/ledger';
+import { assertWritable } from '../../ledger/reader/protocol';
+import { type CommandSpec, failIf, ledgerIn, PROJECT_DIR_OPTION, textOf } from '../support/command';
+import { report, warn } from '../support/output';
+import { explorersOption, positive, usdCap } from '../support/run-options';
+import { reportRun, runAutoFlow, WAIT } from '../support/runs';
 
 const RUN = ['[run]', 'its id; by default, the newest'] as const;
 const MAX_PLAN_BYTES = 16 * 1024 * 1024;
@@ -73,7 +73,7 @@ export const auto: CommandSpec = {
           const project = ledger();
           assertWritable(project);
           const target = textOf(project, words.join(' '), options.targetFile).trim();
-          await carryOut(await startRun(project, { ...options, mode, target }), { ...options, ...command.opts() });
+          await runAutoFlow(await startRun(project, { ...options, mode, target }), { ...options, ...command.opts() });
         });
 
     onRun('resume', 'Go on with a run that was paused, killed or stopped short')
@@ -81,11 +81,11 @@ export const auto: CommandSpec = {
       .addOption(usdCap())
       .option(...WAIT)
       .action(async (id, options) =>
-        carryOut(await reopenRun(RunLog.open(ledger(), id), options), { ...options, ...command.opts() }),
+        runAutoFlow(await reopenRun(RunLog.open(ledger(), id), options), { ...options, ...command.opts() }),
       );
     onRun('status', 'Say where a run stands').action((id) => {
       const log = RunLog.open(ledger(), id);
-      const view = viewOf(log);
+      const view = runViewOf(log);
       if (log.tornWarning) warn(log.tornWarning);
       reportRun(command.opts(), log, [
         `${log.id}: ${view.title}`,

@@ -1,9 +1,9 @@
-import { assertWritable } from '../../ledger/protocol';
-import { startAutoplan } from '../../supervisor/autoplan/start';
-import { issueNumberIn } from '../../workflow/github/issues';
-import { type CommandSpec, ledgerIn, PROJECT_DIR_OPTION } from '../command';
-import { carryOut, WAIT } from '../runs';
-import { usdCap } from '../session';
+import { issueNumberIn } from '../../features/github/issues';
+import { startAutoplan } from '../../flows/autoplan/start';
+import { assertWritable } from '../../ledger/reader/protocol';
+import { type CommandSpec, ledgerIn, PROJECT_DIR_OPTION } from '../support/command';
+import { usdCap } from '../support/run-options';
+import { runAutoFlow, WAIT } from '../support/runs';
 
 export const autoplan: CommandSpec = {
   summary: 'Take a GitHub issue to a reviewed pull request. Run it again to go on after a stop',
@@ -20,6 +20,6 @@ export const autoplan: CommandSpec = {
       .action(async (issue, options) => {
         const ledger = ledgerIn(options.projectDir);
         assertWritable(ledger);
-        await carryOut(await startAutoplan(ledger, { ...options, number: issueNumberIn(issue) }), options);
+        await runAutoFlow(await startAutoplan(ledger, { ...options, number: issueNumberIn(issue) }), options);
       }),
 };

@@ -1,11 +1,11 @@
-import { paths } from '../../ledger/paths';
-import { assertWritable } from '../../ledger/protocol';
+import { chartsOf, sharesOf } from '../../features/insights/charts';
+import { insightsOf } from '../../features/insights/insights';
+import { paths } from '../../ledger/model/paths';
+import { assertWritable } from '../../ledger/reader/protocol';
 import { replaceFile } from '../../ledger/store/disk';
 import { formatJson } from '../../ledger/text/json';
-import { chartsOf, sharesOf } from '../../workflow/insights/charts';
-import { insightsOf } from '../../workflow/insights/insights';
-import { type CommandSpec, ledgerIn, PROJECT_DIR } from '../command';
-import { report } from '../output';
+import { type CommandSpec, ledgerIn, PROJECT_DIR } from '../support/command';
+import { report } from '../support/output';
 
 export const baseline: CommandSpec = {
   summary: 'Work out the scorecard that Insights draws, and save it',

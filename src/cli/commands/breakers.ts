@@ -1,6 +1,6 @@
-import { type BreakerPass, checkDurations, watchReviews } from '../../workflow/moves/breakers';
-import { type CommandSpec, ledgerIn, PROJECT_DIR } from '../command';
-import { report, warn } from '../output';
+import { type BreakerPass, checkDurations, watchReviews } from '../../core/lifecycle/breakers';
+import { type CommandSpec, ledgerIn, PROJECT_DIR } from '../support/command';
+import { report, warn } from '../support/output';
 
 function reportPass<Result>(
   options: { json?: boolean },

@@ -1,13 +1,13 @@
 import path from 'node:path';
-import type { Ledger } from '../../ledger/ledger';
-import { findDropped } from '../../ledger/records/dropped';
+import { configuredSetUp, runSetUp, suggestedSetUp } from '../../core/git/checkouts/set-up';
+import { closeWorktree, type OpenedWorktree, openWorktree } from '../../core/git/checkouts/worktree';
+import { restoreParked } from '../../core/git/files/unparking';
+import type { Ledger } from '../../ledger/reader/ledger';
 import { Catalog, openTicket } from '../../ledger/tickets/catalog';
-import { configuredSetUp, runSetUp, suggestedSetUp } from '../../workflow/checkout/set-up';
-import { restoreParked } from '../../workflow/checkout/unparking';
-import { closeWorktree, type OpenedWorktree, openWorktree } from '../../workflow/checkout/worktree';
-import { type CommandSpec, ledgerIn, PROJECT_DIR, PROJECT_DIR_OPTION, TICKET } from '../command';
-import { reportDelivery } from '../move-report';
-import { checkProgress } from '../progress';
+import { findDropped } from '../../ledger/tickets/dropped';
+import { type CommandSpec, ledgerIn, PROJECT_DIR, PROJECT_DIR_OPTION, TICKET } from '../support/command';
+import { reportDelivery } from '../support/move-report';
+import { checkProgress } from '../support/progress';
 
 /** Runs the set-up that was asked for, or configured for new worktrees. A mere suggestion is only shown. */
 export async function setUpWorktree(

@@ -1,8 +1,8 @@
-import { Refusal } from '../../ledger/problem';
+import { isUnstarted, runChecks } from '../../core/verify/run-checks';
+import { criteriaNumbered, passedCriteria, setTicks, tickCriteria } from '../../core/verify/tick';
+import { Refusal } from '../../ledger/model/problem';
 import { plural } from '../../ledger/text/lines';
 import { openTicket } from '../../ledger/tickets/catalog';
-import { isUnstarted, runChecks } from '../../workflow/proof/run-checks';
-import { criteriaNumbered, passedCriteria, setTicks, tickCriteria } from '../../workflow/proof/tick';
 import {
   type CommandSpec,
   criterionNumbers,
@@ -11,9 +11,9 @@ import {
   PROJECT_DIR,
   PROJECT_DIR_OPTION,
   TICKET,
-} from '../command';
-import { report, warn } from '../output';
-import { checkProgress, resultJson } from '../progress';
+} from '../support/command';
+import { report, warn } from '../support/output';
+import { checkProgress, resultJson } from '../support/progress';
 
 const named = (numbers: number[]): string => [...new Set(numbers)].map((number) => `AC${number}`).join(', ');
 

@@ -1,11 +1,11 @@
 import { Argument, Command, type CommandUnknownOpts } from '@commander-js/extra-typings';
-import { findLedger } from '../../ledger/locate';
-import { Refusal } from '../../ledger/problem';
+import { Refusal } from '../../ledger/model/problem';
+import { STATES } from '../../ledger/model/vocabulary';
+import { findLedger } from '../../ledger/reader/locate';
 import { Catalog } from '../../ledger/tickets/catalog';
-import { STATES } from '../../ledger/vocabulary';
-import type { CommandSpec } from '../command';
-import { COMMANDS } from '../commands';
-import { report } from '../output';
+import type { CommandSpec } from '../support/command';
+import { report } from '../support/output';
+import { COMMANDS } from './index';
 
 const MOST_IN_A_STATE = 200;
 

@@ -1,16 +1,16 @@
 import spawn from 'cross-spawn';
 import path from 'node:path';
 import { lastJsonObject } from '../../agents/last-json';
-import { assertWritable } from '../../ledger/protocol';
+import { costReport, describeUsage, groupedBy, totalsOf } from '../../features/insights/cost';
+import { assertWritable } from '../../ledger/reader/protocol';
 import { type CostRow, readCosts, recordCost, Usage } from '../../ledger/records/telemetry';
 import { plural } from '../../ledger/text/lines';
 import { timestamp } from '../../ledger/text/stamps';
 import { errnoOf } from '../../system/errors';
 import { childEnvironment } from '../../system/processes';
-import { costReport, describeUsage, groupedBy, totalsOf } from '../../workflow/cost';
-import { formatDuration } from '../../workflow/time';
-import { type CommandSpec, ledgerIn, PROJECT_DIR, PROJECT_DIR_OPTION } from '../command';
-import { note, report } from '../output';
+import { formatDuration } from '../../system/time';
+import { type CommandSpec, ledgerIn, PROJECT_DIR, PROJECT_DIR_OPTION } from '../support/command';
+import { note, report } from '../support/output';
 
 const line = (name: string, rows: CostRow[]): string =>
   `${name}: ${plural(rows.length, 'call')}, ${formatDuration(totalsOf(rows).duration_ms)}, ${describeUsage(rows)}`;

@@ -1,11 +1,11 @@
-import { Refusal } from '../../ledger/problem';
+import { formatFor } from '../../features/decisions/providers';
+import { answer, ask, questionsOf, waitForAnswer, withdraw } from '../../features/decisions/questions';
+import { Refusal } from '../../ledger/model/problem';
 import { type Decision, DECISION_STATUSES, listDecisions, openDecision } from '../../ledger/records/decision';
 import { oneLine } from '../../system/terminal-text';
-import { formatFor } from '../../workflow/decisions/providers';
-import { answer, ask, questionsOf, waitForAnswer, withdraw } from '../../workflow/decisions/questions';
-import { collect, type CommandSpec, integer, ledgerIn, PROJECT_DIR_OPTION } from '../command';
-import { note, report, warn } from '../output';
-import { cancellation } from '../progress';
+import { collect, type CommandSpec, integer, ledgerIn, PROJECT_DIR_OPTION } from '../support/command';
+import { note, report, warn } from '../support/output';
+import { cancellation } from '../support/progress';
 
 const ID = ['<id>', "the decision's id"] as const;
 const TIMED_OUT = 124;
@@ -65,15 +65,15 @@ export const decision: CommandSpec = {
       .argument(...ID)
       .option('--timeout <seconds>', 'by default, none', integer)
       .action(async (id, { timeout = Infinity, projectDir }) => {
-        const settled = await waitForAnswer(ledgerIn(projectDir), id, {
+        const decision = await waitForAnswer(ledgerIn(projectDir), id, {
           timeoutMs: timeout * 1000,
           signal: cancellation(),
         });
-        if (settled.status === 'expired') throw new Refusal('wrong-state', `${id} has expired.`);
-        if (settled.status === 'answered')
-          return report(parent.opts(), settled.fields, settled.text('choice') ?? settled.path);
+        if (decision.status === 'expired') throw new Refusal('wrong-state', `${id} has expired.`);
+        if (decision.status === 'answered')
+          return report(parent.opts(), decision.fields, decision.text('choice') ?? decision.path);
         note(`${id} has no answer after ${timeout} s.`);
-        report(parent.opts(), settled.fields, []);
+        report(parent.opts(), decision.fields, []);
         process.exitCode = TIMED_OUT;
       });
 

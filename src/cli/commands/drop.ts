@@ -1,11 +1,12 @@
-import { Refusal } from '../../ledger/problem';
-import { listDropped } from '../../ledger/records/dropped';
+import { drop as dropTicket } from '../../app/drop';
+import { undrop } from '../../core/lifecycle/drop';
+import { Refusal } from '../../ledger/model/problem';
+import { listDropped } from '../../ledger/tickets/dropped';
 import { oneLine } from '../../system/terminal-text';
-import { drop as dropTicket, undrop } from '../../workflow/moves/drop';
-import { type CommandSpec, ledgerIn, PROJECT_DIR_OPTION, textOf, TICKET } from '../command';
-import { editorReport } from '../editor-report';
-import { reportMove } from '../move-report';
-import { note, report, warn } from '../output';
+import { type CommandSpec, ledgerIn, PROJECT_DIR_OPTION, textOf, TICKET } from '../support/command';
+import { editorReport } from '../support/editor-report';
+import { reportMove } from '../support/move-report';
+import { note, report, warn } from '../support/output';
 
 export const drop: CommandSpec = {
   summary: 'Retire an open ticket: its records are archived, its branch is kept and its id stays taken',

@@ -1,10 +1,10 @@
 import { InvalidArgumentError } from '@commander-js/extra-typings';
-import { Refusal } from '../../ledger/problem';
+import { idOf } from '../../ledger/model/paths';
+import { Refusal } from '../../ledger/model/problem';
 import { type EvidenceKind, recordEvidence } from '../../ledger/records/evidence';
 import { Catalog } from '../../ledger/tickets/catalog';
-import { idOf } from '../../ledger/paths';
-import { type BaseCommand, type CommandSpec, failIf, integer, ledgerIn, PROJECT_DIR_OPTION } from '../command';
-import { report, warn } from '../output';
+import { type BaseCommand, type CommandSpec, failIf, integer, ledgerIn, PROJECT_DIR_OPTION } from '../support/command';
+import { report, warn } from '../support/output';
 
 function yesOrNo(text: string): boolean {
   if (/^(1|true|yes|ok|pass|0|false|no|fail)$/i.test(text)) return /^(1|true|yes|ok|pass)$/i.test(text);

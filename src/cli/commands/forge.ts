@@ -1,18 +1,18 @@
-import { idOf } from '../../ledger/paths';
-import { assertGoalOpen, forgeAll, forgeOnce } from '../../supervisor/forge/loop';
-import type { Outcome } from '../../supervisor/forge/ticket';
-import { auditForge, goalFor, runGoal } from '../../supervisor/run';
-import { Refusal } from '../../ledger/problem';
-import { assertAgentsReady } from '../../supervisor/drive';
-import { describeUsage, totalsOf } from '../../workflow/cost';
-import { describeAudit } from '../../workflow/goals/audit';
-import { writeRoleScope } from '../../workflow/goals/role-ledger';
-import { type CommandSpec, ledgerIn, PROJECT_DIR, PROJECT_DIR_OPTION } from '../command';
-import { editorReport } from '../editor-report';
-import { note, report } from '../output';
-import { minutesCap, positive, sessionFor, STOPPED, tokensCap, usdCap } from '../session';
+import { describeAudit } from '../../features/goals/audit';
+import { writeRoleScope } from '../../features/goals/role-ledger';
+import { describeUsage, totalsOf } from '../../features/insights/cost';
+import { assertAgentsReady } from '../../flows/backlog/drive';
+import { auditForge, goalFor, runGoal } from '../../flows/backlog/goal';
+import { assertGoalOpen, forgeAll, forgeOnce } from '../../flows/build/loop';
+import type { BuildOutcome } from '../../flows/build/ticket';
+import { idOf } from '../../ledger/model/paths';
+import { Refusal } from '../../ledger/model/problem';
+import { type CommandSpec, ledgerIn, PROJECT_DIR, PROJECT_DIR_OPTION } from '../support/command';
+import { editorReport } from '../support/editor-report';
+import { note, report } from '../support/output';
+import { minutesCap, positive, runContextFor, STOPPED, tokensCap, usdCap } from '../support/run-options';
 
-const outcomeJson = ({ ticket, state, evidence }: Outcome) => ({ ticket, wait_state: state, evidence });
+const outcomeJson = ({ ticket, state, evidence }: BuildOutcome) => ({ ticket, wait_state: state, evidence });
 const PUSH = ['--push', 'push each ticket, and open its pull request, before submitting it'] as const;
 
 export const forge: CommandSpec = {
@@ -33,14 +33,14 @@ export const forge: CommandSpec = {
         const ledger = ledgerIn(folder);
         const { goal } = options;
         const once = options.once || options.ticket !== undefined;
-        const session = sessionFor(ledger, options, { patient: !once });
+        const context = runContextFor(ledger, options, { patient: !once });
         if (goal) assertGoalOpen(ledger, goal);
         if (goal) writeRoleScope(ledger, 'forge', goal);
-        const outcomes = once ? [(await forgeOnce(session, options)) ?? []].flat() : await forgeAll(session, options);
+        const outcomes = once ? [(await forgeOnce(context, options)) ?? []].flat() : await forgeAll(context, options);
         const stopped = outcomes.filter(({ state }) => state !== 'review_pending');
         const audit =
           goal && !once
-            ? await auditForge(session, goal, new Map(stopped.map((each) => [idOf(each.ticket), each.evidence])))
+            ? await auditForge(context, goal, new Map(stopped.map((each) => [idOf(each.ticket), each.evidence])))
             : undefined;
 
         const last = outcomes.at(-1);
@@ -52,10 +52,10 @@ export const forge: CommandSpec = {
           wait_state: null,
           ...(last && outcomeJson(last)),
           results: outcomes.map(outcomeJson),
-          usage: totalsOf(session.usages),
+          usage: totalsOf(context.usages),
           audit,
         };
-        const spent = session.usages.length > 0 ? `Spent: ${describeUsage(session.usages)}.` : [];
+        const spent = context.usages.length > 0 ? `Spent: ${describeUsage(context.usages)}.` : [];
         report(
           options,
           data,
@@ -85,10 +85,10 @@ export const run: CommandSpec = {
         const goal = options.goal ?? (await goalFor(ledger, queries));
         if (!goal) return report(options, { goal: null, complete: true }, 'No sealed ticket is open.');
         assertGoalOpen(ledger, goal);
-        const session = sessionFor(ledger, { ...options, goal }, { patient: true });
-        const { audit, lines, halt } = await runGoal(session, goal, options);
+        const context = runContextFor(ledger, { ...options, goal }, { patient: true });
+        const { audit, lines, halt } = await runGoal(context, goal, options);
         editorReport.notes = [lines[0]!, ...audit.tickets.flatMap(({ blocked }) => blocked ?? [])];
-        report(options, { ...audit, goal, wait_state: halt?.state ?? null, usage: totalsOf(session.usages) }, lines);
+        report(options, { ...audit, goal, wait_state: halt?.state ?? null, usage: totalsOf(context.usages) }, lines);
         if (!audit.complete) process.exitCode = STOPPED;
       }),
 };

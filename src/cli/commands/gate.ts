@@ -1,11 +1,11 @@
-import { Refusal } from '../../ledger/problem';
-import { assertWritable } from '../../ledger/protocol';
-import { adoptSuggestedGates, type Gate, gatesOf, runGate } from '../../workflow/repository-gates';
-import { type CommandSpec, failIf, ledgerIn, PROJECT_DIR_OPTION } from '../command';
-import { note, report } from '../output';
-import { checkProgress, endOfOutput } from '../progress';
+import { adoptSuggestedGates, gatesOf, type RepositoryGate, runGate } from '../../core/verify/repository-gates';
+import { Refusal } from '../../ledger/model/problem';
+import { assertWritable } from '../../ledger/reader/protocol';
+import { type CommandSpec, failIf, ledgerIn, PROJECT_DIR_OPTION } from '../support/command';
+import { note, report } from '../support/output';
+import { checkProgress, endOfOutput } from '../support/progress';
 
-const listed = (gates: Gate[]): string[] => gates.map(({ name, command }) => `${name}: ${command}`);
+const listed = (gates: RepositoryGate[]): string[] => gates.map(({ name, command }) => `${name}: ${command}`);
 
 export const gate: CommandSpec = {
   summary: "Run the repository's gates and record each. A skipped gate is no pass",

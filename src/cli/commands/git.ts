@@ -1,14 +1,14 @@
 import { Argument } from '@commander-js/extra-typings';
-import type { Ledger } from '../../ledger/ledger';
-import { assertWritable } from '../../ledger/protocol';
+import { pushBranch } from '../../core/git/branches/push';
+import { discardBranch } from '../../core/git/checkouts/discard-branch';
+import { startBranch } from '../../core/git/checkouts/start-branch';
+import type { StepReport } from '../../core/git/files/step-report';
+import { finalize, REVIEW_OUTCOMES } from '../../features/github/finalize';
+import type { Ledger } from '../../ledger/reader/ledger';
+import { assertWritable } from '../../ledger/reader/protocol';
 import { openTicket } from '../../ledger/tickets/catalog';
-import type { Delivery } from '../../workflow/delivery/branches';
-import { discardBranch } from '../../workflow/delivery/cleanup';
-import { finalize, OUTCOMES } from '../../workflow/delivery/finalize';
-import { pushBranch } from '../../workflow/delivery/push';
-import { startBranch } from '../../workflow/delivery/start';
-import { carryOption, changesOf, type CommandSpec, ledgerIn, parkOption, TICKET } from '../command';
-import { reportDelivery } from '../move-report';
+import { carryOption, changesOf, type CommandSpec, ledgerIn, parkOption, TICKET } from '../support/command';
+import { reportDelivery } from '../support/move-report';
 
 /** These two run after the ledger has moved on, so having nothing to act on is no failure. */
 const NOTHING_TO_DO = { 'no-ledger': 0, 'not-found': 0, 'wrong-state': 0 };
@@ -20,7 +20,7 @@ function writableLedger(): Ledger {
 }
 
 const onTicket =
-  (step: (ledger: Ledger, query: string) => Promise<Delivery>): CommandSpec['define'] =>
+  (step: (ledger: Ledger, query: string) => Promise<StepReport>): CommandSpec['define'] =>
   (command) =>
     command
       .argument(...TICKET)
@@ -53,7 +53,7 @@ export const gitFinalize: CommandSpec = {
   exits: { ...NOTHING_TO_DO, usage: 1 },
   define: (command) =>
     command
-      .addArgument(new Argument('<verdict>', 'how the review ended').choices(OUTCOMES))
+      .addArgument(new Argument('<verdict>', 'how the review ended').choices(REVIEW_OUTCOMES))
       .argument(...TICKET)
       .action(async (outcome, query, options) => {
         const ledger = writableLedger();

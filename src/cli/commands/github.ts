@@ -1,18 +1,18 @@
 import { Option } from '@commander-js/extra-typings';
-import { Refusal } from '../../ledger/problem';
-import { OUTCOMES } from '../../workflow/delivery/finalize';
-import { adoptIssue } from '../../workflow/github/adopt';
-import { GitHub } from '../../workflow/github/client';
-import { needsConsent, recordConsent, whatIsPublished, withdrawConsent } from '../../workflow/github/consent';
-import { postMergeReady, postSummary } from '../../workflow/github/merge-ready';
-import { mirrorIssue } from '../../workflow/github/mirror';
-import { type Errand, type Publication, validSidecar } from '../../workflow/github/pull-request';
-import { markAddressed, writeTodo } from '../../workflow/github/respond';
-import { postReview, sidecarNamed } from '../../workflow/github/review';
-import { onTicket } from '../../workflow/github/turn';
-import { collect, type CommandSpec, failIf, ledgerIn, PROJECT_DIR, TICKET } from '../command';
-import { reportDelivery } from '../move-report';
-import { report } from '../output';
+import { adoptIssue } from '../../features/github/adopt';
+import { GitHub } from '../../features/github/client';
+import { needsConsent, recordConsent, whatIsPublished, withdrawConsent } from '../../features/github/consent';
+import { REVIEW_OUTCOMES } from '../../features/github/finalize';
+import { postMergeReady, postSummary } from '../../features/github/merge-ready';
+import { mirrorIssue } from '../../features/github/mirror';
+import { type GitHubContext, type Publication, validSidecar } from '../../features/github/pull-request';
+import { markAddressed, writeTodo } from '../../features/github/respond';
+import { postReview, sidecarNamed } from '../../features/github/review';
+import { onTicket } from '../../features/github/turn';
+import { Refusal } from '../../ledger/model/problem';
+import { collect, type CommandSpec, failIf, ledgerIn, PROJECT_DIR, TICKET } from '../support/command';
+import { reportDelivery } from '../support/move-report';
+import { report } from '../support/output';
 
 const EXITS = { protocol: 1 };
 const LENSES = { 'lens-cc': 'cc', 'lens-cx': 'cx' } as const;
@@ -21,7 +21,7 @@ async function run(
   options: { json?: boolean },
   folder: string | undefined,
   query: string,
-  work: (errand: Errand) => Publication | Promise<Publication>,
+  work: (context: GitHubContext) => Publication | Promise<Publication>,
 ): Promise<void> {
   const ledger = ledgerIn(folder);
   const github = new GitHub(ledger.project);
@@ -40,7 +40,7 @@ export const prReview: CommandSpec = {
       .argument('<review>', 'its name or path in reviews/')
       .argument(...PROJECT_DIR)
       .action((query, name, folder, options) =>
-        run(options, folder, query, (errand) => postReview(errand, sidecarNamed(errand, name))),
+        run(options, folder, query, (context) => postReview(context, sidecarNamed(context, name))),
       ),
 };
 
@@ -54,8 +54,8 @@ export const prRespond: CommandSpec = {
       .argument(...PROJECT_DIR)
       .option('--mark-addressed <id>', 'leave this comment off later lists; repeatable', collect)
       .action((query, folder, options) =>
-        run(options, folder, query, (errand) =>
-          options.markAddressed ? markAddressed(errand, options.markAddressed) : writeTodo(errand),
+        run(options, folder, query, (context) =>
+          options.markAddressed ? markAddressed(context, options.markAddressed) : writeTodo(context),
         ),
       ),
 };
@@ -74,14 +74,16 @@ export const prMergeReady: CommandSpec = {
           .conflicts(['reconcilerSummary', 'verdict']),
       )
       .option('--reconciler-summary', "post the round's verdict")
-      .addOption(new Option('--verdict <verdict>', 'refuse unless the ledger has this verdict').choices(OUTCOMES))
+      .addOption(
+        new Option('--verdict <verdict>', 'refuse unless the ledger has this verdict').choices(REVIEW_OUTCOMES),
+      )
       .action((query, folder, options) => {
         const { reviewer, reconcilerSummary, verdict } = options;
         if (!reviewer && !reconcilerSummary) throw new Refusal('usage', 'Give --reviewer or --reconciler-summary.');
-        return run(options, folder, query, (errand) =>
+        return run(options, folder, query, (context) =>
           reviewer
-            ? postMergeReady(errand, validSidecar(errand, LENSES[reviewer], errand.ticket.round))
-            : postSummary(errand, errand.ticket.round, verdict),
+            ? postMergeReady(context, validSidecar(context, LENSES[reviewer], context.ticket.round))
+            : postSummary(context, context.ticket.round, verdict),
         );
       }),
 };
@@ -115,7 +117,7 @@ export const issueMirror: CommandSpec = {
       .option('--create', 'make the issue if the ticket has none')
       .option('--close', 'close the issue')
       .option('--comment <text>', 'add a comment')
-      .action((query, folder, options) => run(options, folder, query, (errand) => mirrorIssue(errand, options))),
+      .action((query, folder, options) => run(options, folder, query, (context) => mirrorIssue(context, options))),
 };
 
 export const githubConsent: CommandSpec = {

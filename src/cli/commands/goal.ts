@@ -1,13 +1,13 @@
 import { Option } from '@commander-js/extra-typings';
-import { Refusal } from '../../ledger/problem';
-import { assertWritable } from '../../ledger/protocol';
-import { STATES } from '../../ledger/vocabulary';
+import { auditGoal, describeAudit } from '../../features/goals/audit';
+import { addToGoal, listGoals, setGoalStatus, startGoal } from '../../features/goals/goals';
+import { Refusal } from '../../ledger/model/problem';
+import { STATES } from '../../ledger/model/vocabulary';
+import { assertWritable } from '../../ledger/reader/protocol';
 import { oneLine } from '../../system/terminal-text';
-import { auditGoal, describeAudit } from '../../workflow/goals/audit';
-import { addToGoal, listGoals, setGoalStatus, startGoal } from '../../workflow/goals/goals';
-import { collect, type CommandSpec, failIf, ledgerIn, PROJECT_DIR_OPTION, TICKET } from '../command';
-import { note, printJson, report } from '../output';
-import { checkProgress } from '../progress';
+import { collect, type CommandSpec, failIf, ledgerIn, PROJECT_DIR_OPTION, TICKET } from '../support/command';
+import { note, printJson, report } from '../support/output';
+import { checkProgress } from '../support/progress';
 
 const SLUG = ['<slug>', 'the goal'] as const;
 const STATUS_CHANGES = {

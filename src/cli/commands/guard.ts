@@ -1,8 +1,8 @@
 import { text } from 'node:stream/consumers';
-import { Refusal } from '../../ledger/problem';
+import { guardToolUse } from '../../agents/interactive/guard/guard';
+import { Refusal } from '../../ledger/model/problem';
 import { describeError } from '../../system/errors';
-import { guardToolUse } from '../../workflow/self-driven/guard/guard';
-import type { CommandSpec } from '../command';
+import type { CommandSpec } from '../support/command';
 
 export const guard: CommandSpec = {
   summary: "Claude Code's PreToolUse hook: exit 2, with the reason, if $CT2_ROLE may not make the call on stdin",

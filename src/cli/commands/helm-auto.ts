@@ -1,10 +1,18 @@
 import { Option } from '@commander-js/extra-typings';
-import { helmAuto as plan } from '../../supervisor/planner/helm-auto';
-import { INPUTS } from '../../supervisor/planner/inputs';
-import { type CommandSpec, ledgerIn, PROJECT_DIR_OPTION, textOf } from '../command';
-import { editorReport } from '../editor-report';
-import { report } from '../output';
-import { explorersOption, minutesCap, personAt, sessionFor, STOPPED, tokensCap, usdCap } from '../session';
+import { helmAuto as plan } from '../../flows/discover/helm-auto';
+import { INPUTS } from '../../flows/discover/inputs';
+import { type CommandSpec, ledgerIn, PROJECT_DIR_OPTION, textOf } from '../support/command';
+import { editorReport } from '../support/editor-report';
+import { report } from '../support/output';
+import {
+  explorersOption,
+  minutesCap,
+  personAt,
+  runContextFor,
+  STOPPED,
+  tokensCap,
+  usdCap,
+} from '../support/run-options';
 
 export const helmAuto: CommandSpec = {
   summary: 'Have an agent find work towards an objective. CT2 screens each candidate, and drafts those that hold',
@@ -35,7 +43,7 @@ export const helmAuto: CommandSpec = {
       .action(async (words, options) => {
         const ledger = ledgerIn(options.projectDir);
         const { target, horizon, stoppingRule, qualityBar, sources, sealPolicy, explorers = 1 } = options;
-        const { audit, lines } = await plan(sessionFor(ledger, options, { patient: true }), {
+        const { audit, lines } = await plan(runContextFor(ledger, options, { patient: true }), {
           objective: textOf(ledger, words.join(' '), options.objectiveFile),
           inputs: { target, horizon, stoppingRule, qualityBar, sources, sealPolicy },
           explorers,

@@ -1,15 +1,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Ledger } from '../../ledger/ledger';
-import { Refusal } from '../../ledger/problem';
+import { createDrafts } from '../../features/canvas/drafts';
+import { expireCanvas, generate, recover, sealCanvas } from '../../features/canvas/lifecycle';
+import { resolveItem, sealPlan } from '../../features/canvas/sealing';
+import { replanDraft, startCanvas } from '../../features/canvas/start';
+import { Refusal } from '../../ledger/model/problem';
+import type { Ledger } from '../../ledger/reader/ledger';
 import type { Decision } from '../../ledger/records/decision';
 import { decode, plural } from '../../ledger/text/lines';
-import { createDrafts } from '../../workflow/canvas/drafts';
-import { expireCanvas, generate, recover, sealCanvas } from '../../workflow/canvas/lifecycle';
-import { sealPlan, settleOpenItem } from '../../workflow/canvas/sealing';
-import { replanDraft, startCanvas } from '../../workflow/canvas/start';
-import { type CommandSpec, integer, ledgerIn, PROJECT_DIR_OPTION } from '../command';
-import { report } from '../output';
+import { type CommandSpec, integer, ledgerIn, PROJECT_DIR_OPTION } from '../support/command';
+import { report } from '../support/output';
 
 const MAX_INPUT_BYTES = 1024 * 1024;
 
@@ -92,7 +92,7 @@ export const helmCanvas: CommandSpec = {
       .argument('<item>', 'its number, from 1', integer)
       .option('--note <text>', 'how it was resolved')
       .action(async (id, item, { note, projectDir }) => {
-        await settleOpenItem(ledgerIn(projectDir), id, item - 1, note);
+        await resolveItem(ledgerIn(projectDir), id, item - 1, note);
         report(parent.opts(), { item, note }, `Item ${item} is ${note ? 'resolved' : 'waived'}.`);
       });
 

@@ -1,11 +1,11 @@
+import { helm as plan, type HelmAudit } from '../../flows/plan/helm';
 import { openTicket } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
-import { type HelmAudit, helm as plan } from '../../supervisor/helm/helm';
-import { type CommandSpec, ledgerIn, PROJECT_DIR_OPTION, textOf } from '../command';
-import { editorReport } from '../editor-report';
-import { note, print, report } from '../output';
-import { askYesOrNo, isInteractive } from '../prompt';
-import { minutesCap, personAt, sessionFor, STOPPED, usdCap } from '../session';
+import { type CommandSpec, ledgerIn, PROJECT_DIR_OPTION, textOf } from '../support/command';
+import { editorReport } from '../support/editor-report';
+import { note, print, report } from '../support/output';
+import { askYesOrNo, isInteractive } from '../support/prompt';
+import { minutesCap, personAt, runContextFor, STOPPED, usdCap } from '../support/run-options';
 
 function auditLines({ tickets, requirements, open }: HelmAudit): string[] {
   const drafts = tickets.filter(({ state }) => state === 'draft').map(({ id }) => `ct2 seal ${id}`);
@@ -47,7 +47,7 @@ export const helm: CommandSpec = {
             (isInteractive(options) && askYesOrNo('Seal these? Their checks will then be run as commands.'))
           );
         };
-        const audit = await plan(sessionFor(ledger, options), {
+        const audit = await plan(runContextFor(ledger, options), {
           intent: textOf(ledger, words.join(' '), options.intentFile),
           draft: options.ticket === undefined ? undefined : openTicket(ledger, options.ticket, ['draft']),
           canvas: options.canvas,

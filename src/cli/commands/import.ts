@@ -1,9 +1,9 @@
 import path from 'node:path';
+import { describeRow, type ImportPlan, type ImportRow, planImport, runImport } from '../../features/import/import';
 import { plural } from '../../ledger/text/lines';
-import { describeRow, type ImportPlan, type ImportRow, planImport, runImport } from '../../workflow/import/import';
-import { type CommandSpec, ledgerIn, PROJECT_DIR_OPTION } from '../command';
-import { print, report, warn } from '../output';
-import { askYesOrNo, isInteractive } from '../prompt';
+import { type CommandSpec, ledgerIn, PROJECT_DIR_OPTION } from '../support/command';
+import { print, report, warn } from '../support/output';
+import { askYesOrNo, isInteractive } from '../support/prompt';
 
 const rowsThatAre = (outcome: ImportRow['outcome'], { rows }: ImportPlan) =>
   rows.filter((row) => row.outcome === outcome);

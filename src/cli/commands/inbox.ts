@@ -1,12 +1,12 @@
 import { Option } from '@commander-js/extra-typings';
-import { baseName } from '../../ledger/paths';
+import { dismiss, reply } from '../../core/tickets/blocked-messages';
+import { assertMailbox, mailboxesOf, moveMessage, sendMessage } from '../../core/tickets/inbox';
+import { baseName } from '../../ledger/model/paths';
 import { type Message, MESSAGE_STATES, MESSAGE_TYPES, readMessages } from '../../ledger/records/message';
 import { parseTimestamp } from '../../ledger/text/stamps';
-import { dismiss, reply } from '../../workflow/attention/blocked';
-import { assertMailbox, mailboxesOf, moveMessage, sendMessage } from '../../workflow/inbox';
-import { formatAge } from '../../workflow/time';
-import { type CommandSpec, ledgerIn, PROJECT_DIR_OPTION } from '../command';
-import { report } from '../output';
+import { formatAge } from '../../system/time';
+import { type CommandSpec, ledgerIn, PROJECT_DIR_OPTION } from '../support/command';
+import { report } from '../support/output';
 
 const MOVES = {
   claim: 'take an unread message, and print its new path',

@@ -1,14 +1,14 @@
 import { Option } from '@commander-js/extra-typings';
 import path from 'node:path';
-import { isRestorable, RESTORE_ADVICE } from '../../ledger/backup/place';
+import { initLedger, STRATEGY_NOTES } from '../../features/setup/init';
 import { backupToRestore } from '../../ledger/backup/restore';
 import { GIT_STRATEGIES, type GitStrategy } from '../../ledger/config/settings';
-import { Ledger } from '../../ledger/ledger';
+import { isRestorable, RESTORE_ADVICE } from '../../ledger/reader/backup-place';
+import { Ledger } from '../../ledger/reader/ledger';
 import { listSome } from '../../ledger/text/lines';
-import { initLedger, STRATEGY_NOTES } from '../../workflow/setup/init';
-import { type CommandSpec, ledgerIn } from '../command';
-import { note, print, report, warn } from '../output';
-import { askLine, isInteractive } from '../prompt';
+import { type CommandSpec, ledgerIn } from '../support/command';
+import { note, print, report, warn } from '../support/output';
+import { askLine, isInteractive } from '../support/prompt';
 
 async function askStrategy(): Promise<GitStrategy> {
   GIT_STRATEGIES.forEach((strategy, index) => print(`  ${index + 1}  ${strategy}: ${STRATEGY_NOTES[strategy]}`));

@@ -1,8 +1,8 @@
-import { land as landTicket } from '../../workflow/delivery/land';
-import { refresh as refreshTicket } from '../../workflow/delivery/refresh';
-import { type CommandSpec, failIf, ledgerIn, PROJECT_DIR, TICKET } from '../command';
-import { reportDelivery } from '../move-report';
-import { checkProgress } from '../progress';
+import { land as landTicket } from '../../core/landing/land';
+import { refresh as refreshTicket } from '../../core/landing/refresh';
+import { type CommandSpec, failIf, ledgerIn, PROJECT_DIR, TICKET } from '../support/command';
+import { reportDelivery } from '../support/move-report';
+import { checkProgress } from '../support/progress';
 
 export const land: CommandSpec = {
   summary: "Merge a done ticket's reviewed commit, once its checks pass on the merged result",

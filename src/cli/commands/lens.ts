@@ -4,20 +4,20 @@ import os from 'node:os';
 import path from 'node:path';
 import { answerSchema } from '../../agents/answer';
 import { agentFor } from '../../agents/choose';
+import { hiddenFromLenses } from '../../core/reviews/visibility';
+import { totalsOf } from '../../features/insights/cost';
+import { lensBrief } from '../../flows/review/dossier';
+import { runLens } from '../../flows/review/loop';
+import { describeReviewed } from '../../flows/review/review';
+import { ReviewAnswer } from '../../flows/review/verdict';
 import { type Vendor, VENDORS } from '../../ledger/config/agent-settings';
-import type { Ledger } from '../../ledger/ledger';
-import { paths } from '../../ledger/paths';
-import type { Side } from '../../ledger/vocabulary';
-import { lensBrief } from '../../supervisor/lens/dossier';
-import { runLens } from '../../supervisor/lens/loop';
-import { describeReviewed } from '../../supervisor/lens/review';
-import { Review } from '../../supervisor/lens/verdict';
-import { totalsOf } from '../../workflow/cost';
-import { hiddenFromLenses } from '../../workflow/reviews/visibility';
-import { type CommandSpec, ledgerIn, PROJECT_DIR } from '../command';
-import { editorReport } from '../editor-report';
-import { note, printJson, report } from '../output';
-import { minutesCap, sessionFor, STOPPED, tokensCap, usdCap } from '../session';
+import { paths } from '../../ledger/model/paths';
+import type { Side } from '../../ledger/model/vocabulary';
+import type { Ledger } from '../../ledger/reader/ledger';
+import { type CommandSpec, ledgerIn, PROJECT_DIR } from '../support/command';
+import { editorReport } from '../support/editor-report';
+import { note, printJson, report } from '../support/output';
+import { minutesCap, runContextFor, STOPPED, tokensCap, usdCap } from '../support/run-options';
 
 function dryRun(ledger: Ledger, side: Side, use: Vendor | undefined) {
   const { name, argv, adapter, settings } = agentFor(ledger, `lens-${side}`, use);
@@ -26,7 +26,7 @@ function dryRun(ledger: Ledger, side: Side, use: Vendor | undefined) {
     writes: false,
     commands: [],
     hidden: hiddenFromLenses(ledger),
-    schema: answerSchema(Review),
+    schema: answerSchema(ReviewAnswer),
     scratch: fs.mkdtempSync(path.join(os.tmpdir(), 'ct2-agent-')),
   };
   const command = [...argv, ...adapter.launch(call).args];
@@ -62,8 +62,8 @@ export const lens = (side: Side): CommandSpec => ({
           return report(options, { objective: lensBrief(ledger, side) }, lensBrief(ledger, side));
         if (options.dryRun || process.env.CT2_LENS_DRY_RUN === '1')
           return printJson(dryRun(ledger, side, options.agent));
-        const session = sessionFor(ledger, options, { patient: options.watch });
-        const reviews = await runLens(session, side, options);
+        const context = runContextFor(ledger, options, { patient: options.watch });
+        const reviews = await runLens(context, side, options);
         const stopped = reviews.filter(({ blocked }) => blocked);
         stopped.map(describeReviewed).forEach(note);
         editorReport.notes = reviews.map(describeReviewed);
@@ -77,7 +77,7 @@ export const lens = (side: Side): CommandSpec => ({
           blocked,
           state,
         }));
-        report(options, { results, usage: totalsOf(session.usages) }, lines);
+        report(options, { results, usage: totalsOf(context.usages) }, lines);
         if (stopped.length > 0) process.exitCode = STOPPED;
       }),
 });

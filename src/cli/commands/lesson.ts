@@ -1,6 +1,4 @@
 import { Option } from '@commander-js/extra-typings';
-import { Catalog } from '../../ledger/tickets/catalog';
-import { readTicket } from '../../ledger/tickets/ticket';
 import {
   addLesson,
   LESSON_CATEGORIES,
@@ -10,9 +8,11 @@ import {
   listLessons,
   renderDigest,
   retireLesson,
-} from '../../workflow/lessons';
-import { collect, type CommandSpec, integer, ledgerIn, PROJECT_DIR_OPTION } from '../command';
-import { printJson, report } from '../output';
+} from '../../core/reviews/lessons';
+import { Catalog } from '../../ledger/tickets/catalog';
+import { readTicket } from '../../ledger/tickets/ticket';
+import { collect, type CommandSpec, integer, ledgerIn, PROJECT_DIR_OPTION } from '../support/command';
+import { printJson, report } from '../support/output';
 
 export const lesson: CommandSpec = {
   summary: 'Keep what earlier tickets taught, for whoever plans or builds the next',

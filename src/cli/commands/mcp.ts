@@ -1,9 +1,9 @@
 import { Option } from '@commander-js/extra-typings';
 import { createRequire } from 'node:module';
-import { ROLES } from '../../ledger/vocabulary';
-import { takeRole } from '../../workflow/self-driven/seats';
-import { type CommandSpec, PROJECT_DIR_OPTION } from '../command';
-import { cancellation } from '../progress';
+import { takeRole } from '../../agents/interactive/seats';
+import { ROLES } from '../../ledger/model/vocabulary';
+import { type CommandSpec, PROJECT_DIR_OPTION } from '../support/command';
+import { cancellation } from '../support/progress';
 
 interface ServerBundle {
   serve(folder: string | undefined, stop: AbortSignal): Promise<void>;

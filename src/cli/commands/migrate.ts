@@ -1,7 +1,7 @@
+import { migrate, type Migration } from '../../features/setup/migrate';
 import { plural } from '../../ledger/text/lines';
-import { migrate, type Migration } from '../../workflow/setup/migrate';
-import { type CommandSpec, ledgerIn, PROJECT_DIR } from '../command';
-import { report } from '../output';
+import { type CommandSpec, ledgerIn, PROJECT_DIR } from '../support/command';
+import { report } from '../support/output';
 
 function describe(result: Migration): string {
   switch (result.state) {

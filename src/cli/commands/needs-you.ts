@@ -1,11 +1,11 @@
+import { readLandings } from '../../core/git/branches/landings';
+import { type Need, needsYou as findNeeds } from '../../features/attention/needs-you';
 import { backUpNow } from '../../ledger/backup/mirror';
-import { baseName } from '../../ledger/paths';
+import { baseName } from '../../ledger/model/paths';
 import { Catalog } from '../../ledger/tickets/catalog';
 import { oneLine } from '../../system/terminal-text';
-import { type Need, needsYou as findNeeds } from '../../workflow/attention/needs-you';
-import { surveyLandings } from '../../workflow/delivery/landing';
-import { type CommandSpec, ledgerIn, PROJECT_DIR } from '../command';
-import { report, warn } from '../output';
+import { type CommandSpec, ledgerIn, PROJECT_DIR } from '../support/command';
+import { report, warn } from '../support/output';
 
 function adviceFor({ remedy, kind, path, ticket = '' }: Need): string {
   const name = baseName(path);
@@ -45,7 +45,7 @@ export const needsYou: CommandSpec = {
       const catalog = new Catalog(ledgerIn(folder));
       backUpNow(catalog.ledger).forEach(warn);
       const done = Array.from(catalog.tickets(['done']), ({ id, round, branch }) => ({ id, round, branch }));
-      const { needs } = findNeeds(catalog, Date.now(), await surveyLandings(catalog.ledger, done));
+      const { needs } = findNeeds(catalog, Date.now(), await readLandings(catalog.ledger, done));
       const lines = needs.flatMap((need) => [
         oneLine(need.title),
         `  ${oneLine(need.detail).slice(0, 200)}`,

@@ -1,10 +1,10 @@
 import { InvalidArgumentError, Option } from '@commander-js/extra-typings';
+import { createTicket, type NewTicket } from '../../core/tickets/create';
+import { summarise } from '../../core/tickets/summary';
+import { PRIORITIES } from '../../ledger/model/vocabulary';
 import { Catalog } from '../../ledger/tickets/catalog';
-import { PRIORITIES } from '../../ledger/vocabulary';
-import { createTicket, type NewTicket } from '../../workflow/tickets/create';
-import { summarise } from '../../workflow/tickets/summary';
-import { collect, type CommandSpec, ledgerIn, PROJECT_DIR_OPTION } from '../command';
-import { report } from '../output';
+import { collect, type CommandSpec, ledgerIn, PROJECT_DIR_OPTION } from '../support/command';
+import { report } from '../support/output';
 
 export const newTicket: CommandSpec = {
   summary: 'Create a draft ticket',

@@ -1,8 +1,8 @@
 import { Option } from '@commander-js/extra-typings';
-import { renderDigest } from '../../workflow/lessons';
-import { takeUp } from '../../workflow/moves/take-up';
-import { carryOption, changesOf, type CommandSpec, ledgerIn, parkOption, PROJECT_DIR } from '../command';
-import { problemJson, report, warn, warnOf } from '../output';
+import { startTicket } from '../../app/start-ticket';
+import { renderDigest } from '../../core/reviews/lessons';
+import { carryOption, changesOf, type CommandSpec, ledgerIn, parkOption, PROJECT_DIR } from '../support/command';
+import { problemJson, report, warn, warnOf } from '../support/output';
 import { setUpWorktree } from './checkout';
 
 export const pickup: CommandSpec = {
@@ -24,7 +24,7 @@ export const pickup: CommandSpec = {
       .addOption(parkOption())
       .action(async (folder, options) => {
         const ledger = ledgerIn(folder);
-        const { picked, passedOver, branch, worktree, notes, warnings } = await takeUp(ledger, {
+        const { picked, passedOver, branch, worktree, notes, warnings } = await startTicket(ledger, {
           source: options.source,
           query: options.ticket,
           start: options.start,

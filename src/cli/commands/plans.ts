@@ -1,9 +1,9 @@
+import { auditPlans, startPlan } from '../../core/reviews/plan';
 import { plural } from '../../ledger/text/lines';
 import { timestamp } from '../../ledger/text/stamps';
 import { openTicket } from '../../ledger/tickets/catalog';
-import { auditPlans, startPlan } from '../../workflow/tickets/plan';
-import { type CommandSpec, failIf, ledgerIn, PROJECT_DIR, TICKET } from '../command';
-import { report } from '../output';
+import { type CommandSpec, failIf, ledgerIn, PROJECT_DIR, TICKET } from '../support/command';
+import { report } from '../support/output';
 
 export const plan: CommandSpec = {
   summary: "Start this round's plan from a template, and print its path",

@@ -1,21 +1,22 @@
 import path from 'node:path';
-import type { Ledger } from '../../ledger/ledger';
-import { Refusal } from '../../ledger/problem';
+import { cancelQuick, currentDiff, quick as makeQuickFix, type QuickFix } from '../../app/quick-fix';
+import { selfReview as confirm } from '../../app/self-review';
+import { submittedChange } from '../../core/reviews/change';
+import { assertConfirmable } from '../../core/reviews/self-review';
+import { agentMark, assertPerson } from '../../core/tickets/person';
+import { summarise } from '../../core/tickets/summary';
+import { Refusal } from '../../ledger/model/problem';
+import type { Ledger } from '../../ledger/reader/ledger';
 import { parseTypedJson } from '../../ledger/text/typed-json';
 import { Catalog, openTicket } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { wayFrom } from '../../system/files';
 import { oneLine } from '../../system/terminal-text';
-import { cancelQuick, currentDiff, quick as makeQuickFix, type QuickFix } from '../../workflow/moves/quick';
-import { agentMark, assertPerson } from '../../workflow/person';
-import { submittedChange } from '../../workflow/reviews/change';
-import { assertConfirmable, selfReview as confirm } from '../../workflow/reviews/self-review';
-import { summarise } from '../../workflow/tickets/summary';
-import { collect, type CommandSpec, ledgerIn, PROJECT_DIR, PROJECT_DIR_OPTION, TICKET } from '../command';
-import { editorReport } from '../editor-report';
-import { print, report, warn } from '../output';
-import { cancellation, checkProgress } from '../progress';
-import { askLine, askYesOrNo, isInteractive } from '../prompt';
+import { collect, type CommandSpec, ledgerIn, PROJECT_DIR, PROJECT_DIR_OPTION, TICKET } from '../support/command';
+import { editorReport } from '../support/editor-report';
+import { print, report, warn } from '../support/output';
+import { cancellation, checkProgress } from '../support/progress';
+import { askLine, askYesOrNo, isInteractive } from '../support/prompt';
 
 async function showChange(ledger: Ledger, ticket: Ticket): Promise<void> {
   const { files } = await submittedChange(ledger, ticket);

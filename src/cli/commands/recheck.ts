@@ -1,12 +1,12 @@
+import { draftFollowUp } from '../../core/landing/follow-up';
+import { recheck as recheckTickets } from '../../core/landing/recheck';
+import { summarise } from '../../core/tickets/summary';
 import { plural } from '../../ledger/text/lines';
 import { Catalog, openTicket } from '../../ledger/tickets/catalog';
-import { recheck as recheckTickets } from '../../workflow/proof/recheck';
-import { describeOutcome } from '../../workflow/proof/wording';
-import { draftFollowUp } from '../../workflow/tickets/follow-up';
-import { summarise } from '../../workflow/tickets/summary';
-import { type CommandSpec, failIf, ledgerIn, PROJECT_DIR, PROJECT_DIR_OPTION, TICKET } from '../command';
-import { note, report, warn } from '../output';
-import { cancellation, endOfOutput, resultJson } from '../progress';
+import { describeOutcome } from '../../system/shell-outcome';
+import { type CommandSpec, failIf, ledgerIn, PROJECT_DIR, PROJECT_DIR_OPTION, TICKET } from '../support/command';
+import { note, report, warn } from '../support/output';
+import { cancellation, endOfOutput, resultJson } from '../support/progress';
 
 export const recheck: CommandSpec = {
   summary: "Run landed tickets' checks on today's code, and exit 1 on a regression",

@@ -1,10 +1,10 @@
 import { Option } from '@commander-js/extra-typings';
 import { forgetMissing } from '../../ledger/backup/missing';
 import { restoreLedger } from '../../ledger/backup/restore';
-import { projectToRestore } from '../../ledger/locate';
+import { projectToRestore } from '../../ledger/reader/locate';
 import { listSome, plural } from '../../ledger/text/lines';
-import { collect, type CommandSpec, ledgerIn, PROJECT_DIR } from '../command';
-import { report } from '../output';
+import { collect, type CommandSpec, ledgerIn, PROJECT_DIR } from '../support/command';
+import { report } from '../support/output';
 
 export const restore: CommandSpec = {
   summary: 'Bring back a deleted ledger, or what it lacks, from its backup in the git folder',

@@ -1,7 +1,7 @@
-import { submit } from '../../workflow/moves/submit';
-import { type CommandSpec, ledgerIn, PROJECT_DIR, TICKET } from '../command';
-import { reportMove } from '../move-report';
-import { checkProgress } from '../progress';
+import { submit } from '../../core/lifecycle/submit';
+import { type CommandSpec, ledgerIn, PROJECT_DIR, TICKET } from '../support/command';
+import { reportMove } from '../support/move-report';
+import { checkProgress } from '../support/progress';
 
 export const reviewEnter: CommandSpec = {
   summary: 'Submit a ticket: pass the gate, run its checks, and pin the code for review',

@@ -1,13 +1,13 @@
-import type { Ledger } from '../../ledger/ledger';
-import { Refusal } from '../../ledger/problem';
-import { assertWritable } from '../../ledger/protocol';
-import { readyToReconcile } from '../../workflow/moves/reconcile';
-import { conclude } from '../../workflow/reviews/conclude';
-import { publishReview } from '../../workflow/reviews/publish';
-import { type CommandSpec, ledgerIn, PROJECT_DIR_OPTION } from '../command';
-import { reportFailure } from '../failure';
-import { moveJson } from '../move-report';
-import { note, warnOf, problemJson, report, warn } from '../output';
+import { conclude } from '../../app/conclude-review';
+import { readyToReconcile } from '../../core/lifecycle/reconcile';
+import { publishReview } from '../../core/reviews/publish';
+import { Refusal } from '../../ledger/model/problem';
+import type { Ledger } from '../../ledger/reader/ledger';
+import { assertWritable } from '../../ledger/reader/protocol';
+import { type CommandSpec, ledgerIn, PROJECT_DIR_OPTION } from '../support/command';
+import { reportFailure } from '../support/failure';
+import { moveJson } from '../support/move-report';
+import { note, problemJson, report, warn, warnOf } from '../support/output';
 
 export const sidecarPublish: CommandSpec = {
   summary: 'Validate a finished review and publish it, once and for good',
@@ -29,7 +29,12 @@ const RECONCILE_EXITS = { ambiguous: 2, unreadable: 2, unproven: 3, 'not-found':
 /** Discovery exits with the worst code that it saw. */
 const WORST_FIRST = [2, 1, 3];
 
-async function settle(ledger: Ledger, id: string, round: number, options: { actor?: string; publish: boolean }) {
+async function reconcileAndReport(
+  ledger: Ledger,
+  id: string,
+  round: number,
+  options: { actor?: string; publish: boolean },
+) {
   const actor = options.actor || process.env.CT2_RECONCILER_ACTOR || undefined;
   const { result, ...delivery } = await conclude(ledger, id, round, { ...options, actor });
   if (result.outcome === 'idle')
@@ -62,22 +67,22 @@ export const reconcile: CommandSpec = {
             throw new Refusal('usage', 'Give an id and a round, or --discover.');
           if (!/^\d+$/.test(id + round))
             throw new Refusal('not-found', 'The id and the round are digits, as in "ct2 reconcile 014 0".');
-          const { data, line } = await settle(ledger, id, Number(round), options);
+          const { data, line } = await reconcileAndReport(ledger, id, Number(round), options);
           return report(options, data, line);
         }
 
-        const settled = [];
+        const reconciled = [];
         const exits: number[] = [];
         for (const ticket of readyToReconcile(ledger)) {
           try {
-            settled.push(await settle(ledger, ticket.id, ticket.round, options));
+            reconciled.push(await reconcileAndReport(ledger, ticket.id, ticket.round, options));
           } catch (error) {
             exits.push(reportFailure(error, RECONCILE_EXITS));
           }
         }
         const lines =
-          settled.length + exits.length > 0 ? settled.map(({ line }) => line) : 'No ticket has both its reviews.';
-        report(options, { results: settled.map(({ data }) => data), failed: exits.length }, lines);
+          reconciled.length + exits.length > 0 ? reconciled.map(({ line }) => line) : 'No ticket has both its reviews.';
+        report(options, { results: reconciled.map(({ data }) => data), failed: exits.length }, lines);
         process.exitCode = WORST_FIRST.find((code) => exits.includes(code)) ?? 0;
       }),
 };

@@ -1,6 +1,6 @@
-import { seal as sealTicket } from '../../workflow/moves/seal';
-import { type CommandSpec, ledgerIn, PROJECT_DIR, TICKET } from '../command';
-import { reportMove } from '../move-report';
+import { seal as sealTicket } from '../../core/lifecycle/seal';
+import { type CommandSpec, ledgerIn, PROJECT_DIR, TICKET } from '../support/command';
+import { reportMove } from '../support/move-report';
 
 export const seal: CommandSpec = {
   summary: "Freeze a draft's requirements and checks, and move it to the backlog",

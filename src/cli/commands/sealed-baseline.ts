@@ -1,17 +1,17 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { Ledger } from '../../ledger/ledger';
-import { baseName } from '../../ledger/paths';
-import { inFile, Refusal } from '../../ledger/problem';
+import { backfillBaselines } from '../../core/tickets/backfill';
+import { matchesBaseline } from '../../core/tickets/sealing/drift';
+import { baseName } from '../../ledger/model/paths';
+import { inFile, Refusal } from '../../ledger/model/problem';
+import { Ledger } from '../../ledger/reader/ledger';
 import { Baseline, renderBaseline } from '../../ledger/records/baseline';
 import { plural } from '../../ledger/text/lines';
 import { timestamp } from '../../ledger/text/stamps';
 import { Ticket, ticketFile } from '../../ledger/tickets/ticket';
-import { matchesBaseline } from '../../workflow/gates/drift';
-import { backfillBaselines } from '../../workflow/tickets/backfill';
-import { type CommandSpec, failIf, ledgerIn, PROJECT_DIR } from '../command';
-import { formatProblems, report } from '../output';
 import { rename } from '../../system/files';
+import { type CommandSpec, failIf, ledgerIn, PROJECT_DIR } from '../support/command';
+import { formatProblems, report } from '../support/output';
 
 /** `write` and `check` take any two files, and need no ledger. */
 const readFile = (file: string): string | undefined => new Ledger(process.cwd()).read(file);

@@ -1,9 +1,9 @@
 import { Argument } from '@commander-js/extra-typings';
 import which from 'which';
+import { applySetUp, type FileStep, isWrite, NEXT_STEPS, planSetUp } from '../../agents/interactive/setup/install';
 import { VENDORS } from '../../ledger/config/agent-settings';
-import { applySetUp, type FileStep, isWrite, NEXT_STEPS, planSetUp } from '../../workflow/self-driven/setup/install';
-import { type CommandSpec, ledgerIn, PROJECT_DIR } from '../command';
-import { report, warn } from '../output';
+import { type CommandSpec, ledgerIn, PROJECT_DIR } from '../support/command';
+import { report, warn } from '../support/output';
 
 function describe({ path, action }: FileStep, isDry: boolean): string {
   if (action === 'keep') return `Kept ${path}, which you have edited. Delete it to get ours.`;

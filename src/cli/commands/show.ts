@@ -1,12 +1,12 @@
-import { inFile } from '../../ledger/problem';
+import { MOVES, nextMove } from '../../core/tickets/move-table';
+import { ticketProblems } from '../../core/tickets/problems';
+import { describeProof } from '../../core/verify/wording';
+import { detailsOf } from '../../features/board/details';
+import { inFile } from '../../ledger/model/problem';
 import { Catalog } from '../../ledger/tickets/catalog';
-import { MOVES, nextMove } from '../../workflow/moves/table';
-import { describeProof } from '../../workflow/proof/wording';
-import { detailsOf } from '../../workflow/tickets/details';
-import { ticketProblems } from '../../workflow/tickets/problems';
-import { cardFacts } from '../card-text';
-import { type CommandSpec, ledgerIn, PROJECT_DIR, TICKET } from '../command';
-import { formatProblems, report, warn } from '../output';
+import { cardFacts } from '../support/card-text';
+import { type CommandSpec, ledgerIn, PROJECT_DIR, TICKET } from '../support/command';
+import { formatProblems, report, warn } from '../support/output';
 
 export const show: CommandSpec = {
   summary: 'Show a ticket: the proof of each criterion, its history, and what stops its next move',

@@ -1,22 +1,22 @@
-import type { Ledger } from '../../ledger/ledger';
-import { paths } from '../../ledger/paths';
-import { protocolStatus } from '../../ledger/protocol';
+import { type KnownLandings, readLandings } from '../../core/git/branches/landings';
+import { summariseAll } from '../../core/tickets/summary';
+import { type Card, compareCards } from '../../features/board/card';
+import { describeCard } from '../../features/board/describe';
+import { firstTickets } from '../../features/board/first-tickets';
+import { paths } from '../../ledger/model/paths';
+import { type State, STATES } from '../../ledger/model/vocabulary';
+import type { Ledger } from '../../ledger/reader/ledger';
+import { protocolStatus } from '../../ledger/reader/protocol';
 import { pagesIn } from '../../ledger/records/canvas-files';
-import { droppedIds } from '../../ledger/records/dropped';
 import { listMailboxes, messageNames, readMessages } from '../../ledger/records/message';
 import { formatJson, formatSortedJson } from '../../ledger/text/json';
 import { plural } from '../../ledger/text/lines';
 import { Catalog } from '../../ledger/tickets/catalog';
-import { type State, STATES } from '../../ledger/vocabulary';
+import { droppedIds } from '../../ledger/tickets/dropped';
 import { oneLine } from '../../system/terminal-text';
-import { type Card, compareCards } from '../../workflow/board/card';
-import { describeCard } from '../../workflow/board/describe';
-import { firstTickets } from '../../workflow/board/first-tickets';
-import { type KnownLandings, surveyLandings } from '../../workflow/delivery/landing';
-import { summariseAll } from '../../workflow/tickets/summary';
-import { cardFacts } from '../card-text';
-import { type CommandSpec, ledgerIn, PROJECT_DIR } from '../command';
-import { print, write } from '../output';
+import { cardFacts } from '../support/card-text';
+import { type CommandSpec, ledgerIn, PROJECT_DIR } from '../support/command';
+import { print, write } from '../support/output';
 
 const SHOWN_PER_STATE = 10;
 const SHOWN_DONE = 5;
@@ -53,7 +53,7 @@ function inboxBlock(ledger: Ledger): string[] {
 async function statusText(catalog: Catalog, all = false): Promise<string> {
   const mostIn = (state: State) => (all ? Infinity : state === 'done' ? SHOWN_DONE : SHOWN_PER_STATE);
   const { ledger } = catalog;
-  const landings = await surveyLandings(ledger, firstTickets(catalog, 'done', mostIn('done')));
+  const landings = await readLandings(ledger, firstTickets(catalog, 'done', mostIn('done')));
   const dropped = droppedIds(ledger).length;
   const protocol = protocolStatus(ledger);
   const canvases = pagesIn(ledger, 'open').length;

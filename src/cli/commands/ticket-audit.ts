@@ -1,8 +1,8 @@
-import { inFile } from '../../ledger/problem';
+import { auditLedger } from '../../features/health/ticket-audit';
+import { inFile } from '../../ledger/model/problem';
 import { plural } from '../../ledger/text/lines';
-import { auditLedger } from '../../workflow/gates/audit';
-import { type CommandSpec, failIf, ledgerIn, PROJECT_DIR } from '../command';
-import { formatProblems, print, printJson, problemJson } from '../output';
+import { type CommandSpec, failIf, ledgerIn, PROJECT_DIR } from '../support/command';
+import { formatProblems, print, printJson, problemJson } from '../support/output';
 
 export const ticketAudit: CommandSpec = {
   summary: 'Run the checks of every ticket, or one gate on one ticket, and move nothing',

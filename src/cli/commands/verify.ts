@@ -1,9 +1,9 @@
+import { DELETED_FILES } from '../../features/health/invariants';
+import { fails, isBroken, verify as verifyLedger } from '../../features/health/verify';
 import { RESTORE_OR_FORGET } from '../../ledger/backup/missing';
 import { plural } from '../../ledger/text/lines';
-import { DELETED_FILES } from '../../workflow/health/invariants';
-import { fails, isBroken, verify as verifyLedger } from '../../workflow/health/verify';
-import { type CommandSpec, failIf, ledgerIn, PROJECT_DIR } from '../command';
-import { formatProblems, report, warn } from '../output';
+import { type CommandSpec, failIf, ledgerIn, PROJECT_DIR } from '../support/command';
+import { formatProblems, report, warn } from '../support/output';
 
 export const verify: CommandSpec = {
   summary: "Check the ledger's invariants",

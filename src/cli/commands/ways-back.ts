@@ -1,12 +1,14 @@
 import { Option } from '@commander-js/extra-typings';
-import { discardBranch } from '../../workflow/delivery/cleanup';
-import { resume as resumeTicket } from '../../workflow/moves/resume';
-import { REVISABLE, revise as reviseTicket } from '../../workflow/moves/revise';
-import * as moves from '../../workflow/moves/step-back';
-import { assertPerson } from '../../workflow/person';
-import { type CommandSpec, ledgerIn, PROJECT_DIR, textOf, TICKET } from '../command';
-import { reportMove } from '../move-report';
-import { note, warn } from '../output';
+import { putBack as putTicketBack } from '../../app/put-back';
+import { revise as reviseTicket } from '../../app/revise';
+import { sendBack as sendTicketBack } from '../../app/send-back';
+import { discardBranch } from '../../core/git/checkouts/discard-branch';
+import { resume as resumeTicket } from '../../core/lifecycle/resume';
+import { REVISABLE } from '../../core/lifecycle/revise';
+import { assertPerson } from '../../core/tickets/person';
+import { type CommandSpec, ledgerIn, PROJECT_DIR, textOf, TICKET } from '../support/command';
+import { reportMove } from '../support/move-report';
+import { note, warn } from '../support/output';
 
 export const putBack: CommandSpec = {
   summary: 'Return the ticket in progress to the backlog, with its branch and ticks, and park its uncommitted work',
@@ -18,7 +20,7 @@ export const putBack: CommandSpec = {
       .option('--keep', 'leave the uncommitted work in the working files')
       .action(async (query, folder, options) => {
         const ledger = ledgerIn(folder);
-        const { ticket, notes } = await moves.putBack(ledger, query, { keep: options.keep && "ticket's" });
+        const { ticket, notes } = await putTicketBack(ledger, query, { keep: options.keep && "ticket's" });
         notes.forEach(note);
         reportMove(options, ledger, ticket);
       }),
@@ -52,7 +54,7 @@ export const sendBack: CommandSpec = {
         reportMove(
           options,
           ledger,
-          await moves.sendBack(ledger, query, textOf(ledger, options.reason, options.reasonFile)),
+          await sendTicketBack(ledger, query, textOf(ledger, options.reason, options.reasonFile)),
         );
       }),
 };

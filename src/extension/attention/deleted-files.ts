@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import path from 'node:path';
 import { forgetMissing, missingRecords } from '../../ledger/backup/missing';
-import { ownBackup } from '../../ledger/backup/place';
 import { restoreLedger } from '../../ledger/backup/restore';
-import { baseName, folderOf } from '../../ledger/paths';
+import { baseName, folderOf } from '../../ledger/model/paths';
+import { ownBackup } from '../../ledger/reader/backup-place';
 import { listSome, plural } from '../../ledger/text/lines';
 import type { Project } from '../projects/project';
 import { confirm } from '../ui/failures';

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
-import { baseName } from '../../ledger/paths';
-import { Refusal } from '../../ledger/problem';
+import { dismiss, reply } from '../../core/tickets/blocked-messages';
+import { mailboxesOf, moveMessage } from '../../core/tickets/inbox';
+import { baseName } from '../../ledger/model/paths';
+import { Refusal } from '../../ledger/model/problem';
 import { type Message, MESSAGE_STATES, type MessageState, readMessages } from '../../ledger/records/message';
 import { parseTimestamp } from '../../ledger/text/stamps';
-import { dismiss, reply } from '../../workflow/attention/blocked';
-import { mailboxesOf, moveMessage } from '../../workflow/inbox';
-import { formatAge } from '../../workflow/time';
+import { formatAge } from '../../system/time';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
 import { Owner } from '../ui/disposables';

@@ -1,16 +1,16 @@
 import * as vscode from 'vscode';
-import { baseName } from '../../ledger/paths';
+import { isWaiting, type Need, needsYou } from '../../features/attention/needs-you';
+import { baseName } from '../../ledger/model/paths';
 import { openDecision } from '../../ledger/records/decision';
 import { plural } from '../../ledger/text/lines';
 import { setLongTimeout } from '../../system/timers';
-import { isWaiting, type Need, needsYou } from '../../workflow/attention/needs-you';
 import { discard } from '../canvas/discard';
 import type { DecisionPanels } from '../canvas/panels';
-import { log } from '../log';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
 import { Owner } from '../ui/disposables';
 import { uriOf } from '../ui/files';
+import { log } from '../ui/log';
 import { inert, shorten } from '../ui/text';
 import { action, icon, type Row, row, rowCommand, RowsView } from '../ui/tree';
 import { forgetDeleted, restoreDeleted, showDeleted } from './deleted-files';
@@ -41,7 +41,7 @@ const ICONS: Record<Need['kind'], vscode.ThemeIcon> = {
 };
 
 const OPEN = 'ct2.needs.open';
-const SETTLE_MS = 50;
+const DEBOUNCE_MS = 50;
 
 function toRow(project: Project, need: Need, showProject: boolean): NeedRow {
   const { kind, title, detail, remedy, path } = need;
@@ -78,8 +78,8 @@ export class NeedsYouView extends Owner {
   ) {
     super();
     this.own(
-      projects.onDidChange(() => this.updateIn(SETTLE_MS)),
-      projects.onDidTouch(({ impact }) => impact && this.updateIn(SETTLE_MS)),
+      projects.onDidChange(() => this.updateIn(DEBOUNCE_MS)),
+      projects.onDidTouch(({ impact }) => impact && this.updateIn(DEBOUNCE_MS)),
       rowCommand(OPEN, ({ id }: Row) => this.open(id)),
       rowCommand('ct2.needs.discard', ({ project, need }: NeedRow) =>
         discard(project, baseName(need.path).replace(/\.json$/, '')),
@@ -88,7 +88,7 @@ export class NeedsYouView extends Owner {
       rowCommand('ct2.needs.forget', ({ project }: NeedRow) => forgetDeleted(project)),
       { dispose: () => clearTimeout(this.timer) },
     );
-    this.updateIn(SETTLE_MS);
+    this.updateIn(DEBOUNCE_MS);
   }
 
   private open(id: string | undefined): unknown {

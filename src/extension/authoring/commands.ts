@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
-import type { Ledger } from '../../ledger/ledger';
-import { Refusal } from '../../ledger/problem';
+import { createTicket, type NewTicket, titleFault } from '../../core/tickets/create';
+import { editToBind, projectCommands } from '../../core/verify/bind';
+import { Refusal } from '../../ledger/model/problem';
+import type { Ledger } from '../../ledger/reader/ledger';
 import { unbindable } from '../../ledger/tickets/criteria';
 import { SECTIONS } from '../../ledger/tickets/ticket';
-import { editToBind, projectCommands } from '../../workflow/authoring/bind';
-import { createTicket, type NewTicket, titleFault } from '../../workflow/tickets/create';
 import { ticketIn, workspaceEdit } from '../editor/documents';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';

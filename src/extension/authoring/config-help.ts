@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { type Setting, SETTINGS } from '../../ledger/config/settings';
-import { paths } from '../../ledger/paths';
+import { paths } from '../../ledger/model/paths';
 import { item, type Offer, SUGGEST_AGAIN, toList } from './ticket-completions';
 
 const CONFIG_FILE = { scheme: 'file', pattern: `**/${paths.config}` };

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
+import { findingsFor } from '../../features/authoring/findings';
 import { parseConfig } from '../../ledger/config/config';
-import { paths } from '../../ledger/paths';
-import type { Problem } from '../../ledger/problem';
-import { findingsFor } from '../../workflow/authoring/findings';
+import { paths } from '../../ledger/model/paths';
+import type { Problem } from '../../ledger/model/problem';
 import { ticketIn } from '../editor/documents';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';

@@ -1,16 +1,16 @@
 import * as vscode from 'vscode';
-import type { Ledger } from '../../ledger/ledger';
-import { Refusal } from '../../ledger/problem';
+import { matchesBaseline } from '../../core/tickets/sealing/drift';
+import { Refusal } from '../../ledger/model/problem';
+import { STATES } from '../../ledger/model/vocabulary';
+import type { Ledger } from '../../ledger/reader/ledger';
 import { readBaseline } from '../../ledger/records/baseline';
 import { applyEdits } from '../../ledger/text/lines';
 import type { Ticket } from '../../ledger/tickets/ticket';
-import { STATES } from '../../ledger/vocabulary';
-import { matchesBaseline } from '../../workflow/gates/drift';
 import { editToBecome, ticketIn } from '../editor/documents';
 import type { Projects } from '../projects/projects';
 import { type Target, ticketCommand } from '../projects/target';
+import { VirtualFiles } from '../projects/virtual-files';
 import { openDocumentAt, uriOf } from '../ui/files';
-import { VirtualFiles } from '../ui/virtual-files';
 
 const SEALED_STATES = STATES.filter((state) => state !== 'draft');
 

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { describeRow, planImport, runImport } from '../../features/import/import';
 import { plural } from '../../ledger/text/lines';
-import { describeRow, planImport, runImport } from '../../workflow/import/import';
 import type { Project } from '../projects/project';
 import { inert } from '../ui/text';
 

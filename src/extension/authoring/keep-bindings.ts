@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
+import { BindingTracker } from '../../features/authoring/binding-tracker';
 import { sha256 } from '../../ledger/text/stamps';
-import { BindingTracker } from '../../workflow/authoring/binding-tracker';
 import { ticketIn, workspaceEdit } from '../editor/documents';
 import type { Projects } from '../projects/projects';
 

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { DRIFT } from '../../workflow/gates/drift';
+import { DRIFT } from '../../core/tickets/sealing/drift';
 import { TICKET_FILES, workspaceEdit } from '../editor/documents';
 import type { Projects } from '../projects/projects';
 import { problemsIn, toDiagnostic } from './diagnostics';

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { LEDGER } from '../../ledger/paths';
+import { projectCommands } from '../../core/verify/bind';
+import { LEDGER } from '../../ledger/model/paths';
+import { PRIORITIES, STATES } from '../../ledger/model/vocabulary';
 import { renderBinding } from '../../ledger/tickets/criteria';
 import { SECTIONS } from '../../ledger/tickets/ticket';
-import { PRIORITIES, STATES } from '../../ledger/vocabulary';
-import { projectCommands } from '../../workflow/authoring/bind';
 import { type OpenTicket, TICKET_FILES, ticketIn } from '../editor/documents';
 import type { Projects } from '../projects/projects';
 

@@ -1,12 +1,11 @@
 import * as vscode from 'vscode';
-import { ticketFileAt } from '../../ledger/live/ledger-index';
-import { withoutRepeats } from '../../ledger/problem';
-import { STATES } from '../../ledger/vocabulary';
+import { createTicket } from '../../core/tickets/create';
+import { compareCards } from '../../features/board/card';
+import { withoutRepeats } from '../../ledger/model/problem';
+import { STATES } from '../../ledger/model/vocabulary';
+import { ticketFileAt } from '../../ledger/tickets/ticket';
 import { describeError } from '../../system/errors';
-import { compareCards } from '../../workflow/board/card';
-import { createTicket } from '../../workflow/tickets/create';
-import { log } from '../log';
-import type { Activity } from '../moves/activity';
+import type { BusyTickets } from '../moves/busy-tickets';
 import { OFFER_COMMANDS } from '../moves/commands';
 import { performMove } from '../moves/moves';
 import type { Project } from '../projects/project';
@@ -14,6 +13,7 @@ import type { Projects } from '../projects/projects';
 import { Owner } from '../ui/disposables';
 import { showFailure } from '../ui/failures';
 import { openFile, uriOf } from '../ui/files';
+import { log } from '../ui/log';
 import { type BoardHeader, FromBoard, type ToBoard } from './protocol';
 
 /** One message is serialised in one go, so a long board is sent in parts. */
@@ -31,7 +31,7 @@ export class BoardHost extends Owner {
   constructor(
     private readonly view: Pick<vscode.WebviewView, 'webview' | 'visible'>,
     private readonly projects: Projects,
-    private readonly activity: Activity,
+    private readonly busy: BusyTickets,
   ) {
     super();
     projects.current?.board.makeWay();
@@ -46,8 +46,8 @@ export class BoardHost extends Owner {
         if (project === this.shown)
           this.post({ kind: 'patch', cards: patch.cards, removed: patch.removed.map(({ path }) => path) });
       }),
-      activity.onDidChange(() => this.postBusy()),
-      activity.onDidRefuse(({ target, refusal }) => {
+      busy.onDidChange(() => this.postBusy()),
+      busy.onDidRefuse(({ target, refusal }) => {
         const { message, problems } = refusal;
         if (target.project === this.shown)
           this.post({ kind: 'refused', id: target.file.id, message, problems: withoutRepeats(problems) });
@@ -90,10 +90,10 @@ export class BoardHost extends Owner {
   }
 
   private postBusy(): void {
-    const errands = this.shown ? this.activity.in(this.shown) : [];
+    const busyTickets = this.shown ? this.busy.in(this.shown) : [];
     this.post({
       kind: 'busy',
-      moves: Object.fromEntries(errands.flatMap(({ target, doing }) => (doing ? [[target.file.id, doing]] : []))),
+      moves: Object.fromEntries(busyTickets.flatMap(({ target, doing }) => (doing ? [[target.file.id, doing]] : []))),
     });
   }
 
@@ -126,7 +126,7 @@ export class BoardHost extends Owner {
         return vscode.commands.executeCommand(OFFER_COMMANDS[message.offer], uriOf(project.view, message.path));
       case 'move': {
         const file = ticketFileAt(message.path);
-        if (file) await performMove(this.activity, { project, file, fromBoard: true }, message.move);
+        if (file) await performMove(this.busy, { project, file, fromBoard: true }, message.move);
       }
     }
   }

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import type { Activity } from '../moves/activity';
+import type { BusyTickets } from '../moves/busy-tickets';
 import type { Projects } from '../projects/projects';
 import { Owner } from '../ui/disposables';
 import { command } from '../ui/failures';
-import { loadPage, panelIcon } from '../ui/page';
+import { loadPage, panelIcon } from '../webviews/page';
 import { BoardHost } from './board-host';
 
 const SIDEBAR_VIEW = 'ct2.board';
@@ -17,7 +17,7 @@ export class BoardViews extends Owner {
   constructor(
     private readonly extensionUri: vscode.Uri,
     private readonly projects: Projects,
-    private readonly activity: Activity,
+    private readonly busy: BusyTickets,
   ) {
     super();
     this.own(
@@ -42,7 +42,7 @@ export class BoardViews extends Owner {
   }
 
   private host(view: vscode.WebviewView | vscode.WebviewPanel, place: 'sidebar' | 'editor'): void {
-    const host = new BoardHost(view, this.projects, this.activity);
+    const host = new BoardHost(view, this.projects, this.busy);
     view.onDidDispose(() => host.dispose());
     loadPage(view.webview, this.extensionUri, 'board', TITLE, `data-board="${place}"`);
   }

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import type { Problem } from '../../ledger/problem';
-import { type Card, type Offer, OFFERS } from '../../workflow/board/card';
-import { MOVE_NAMES } from '../../workflow/moves/table';
+import { MOVE_NAMES } from '../../core/tickets/move-table';
+import { type Card, type Offer, OFFERS } from '../../features/board/card';
+import type { Problem } from '../../ledger/model/problem';
 
 export interface ProjectChoice {
   key: string;
@@ -48,14 +48,3 @@ export const FromBoard = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('init') }),
 ]);
 export type FromBoard = z.infer<typeof FromBoard>;
-
-/** A card's `data-vscode-context`. VS Code builds the card's menu from it and hands it to the chosen command. */
-export interface CardContext {
-  webviewSection: 'card';
-  preventDefaultContextMenuItems: true;
-  ct2Project: string;
-  ct2Path: string;
-  ct2State: Card['state'];
-  /** What its marks offer, and `unlanded` if it is, with spaces between. */
-  ct2Offers: string;
-}

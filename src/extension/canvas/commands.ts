@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
-import { Refusal } from '../../ledger/problem';
+import { titleFault } from '../../core/tickets/create';
+import { recover } from '../../features/canvas/lifecycle';
+import { replanDraft, startCanvas } from '../../features/canvas/start';
+import { canvasesOf, canvasTitle } from '../../features/canvas/view';
+import { Refusal } from '../../ledger/model/problem';
+import { STATES } from '../../ledger/model/vocabulary';
 import { confirmedCanvases } from '../../ledger/records/canvas-files';
 import { type Decision, listDecisions } from '../../ledger/records/decision';
-import { STATES } from '../../ledger/vocabulary';
-import { recover } from '../../workflow/canvas/lifecycle';
-import { replanDraft, startCanvas } from '../../workflow/canvas/start';
-import { canvasesOf, canvasTitle } from '../../workflow/canvas/view';
-import { titleFault } from '../../workflow/tickets/create';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
 import { chooseProject, requireLedger, savedTicket, ticketCommand } from '../projects/target';

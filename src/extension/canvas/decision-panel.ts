@@ -1,19 +1,19 @@
 import * as vscode from 'vscode';
+import { createDrafts, type Drafted, previewGates } from '../../features/canvas/drafts';
+import { recover } from '../../features/canvas/lifecycle';
+import { Plan, planOf } from '../../features/canvas/plan';
+import { resolveItem } from '../../features/canvas/sealing';
+import { canvasViewOf, proposalOf } from '../../features/canvas/view';
+import { answer } from '../../features/decisions/questions';
 import { openDecision } from '../../ledger/records/decision';
 import { ticketFile } from '../../ledger/tickets/ticket';
 import { describeError } from '../../system/errors';
-import { createDrafts, type Drafted, previewGates } from '../../workflow/canvas/drafts';
-import { recover } from '../../workflow/canvas/lifecycle';
-import { Plan, planOf } from '../../workflow/canvas/plan';
-import { settleOpenItem } from '../../workflow/canvas/sealing';
-import { proposalOf, viewOf } from '../../workflow/canvas/view';
-import { answer } from '../../workflow/decisions/questions';
-import { log } from '../log';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
 import { runTask } from '../tasks/run';
 import { Owner } from '../ui/disposables';
 import { openFile, saveDocuments, uriOf } from '../ui/files';
+import { log } from '../ui/log';
 import { inert } from '../ui/text';
 import { discard } from './discard';
 import { FromCanvas, type ToCanvas } from './protocol';
@@ -58,7 +58,7 @@ export class DecisionPanel extends Owner {
       const decision = openDecision(this.project.fresh(), this.id);
       const shared = { address: { project: key, decision: this.id }, readOnly };
       const message: ToCanvas = decision.isCanvas
-        ? { kind: 'canvas', ...shared, view: viewOf(board.catalog, decision) }
+        ? { kind: 'canvas', ...shared, view: canvasViewOf(board.catalog, decision) }
         : { kind: 'question', ...shared, view: questionView(board.catalog, decision) };
       const shown = JSON.stringify(message);
       if (shown !== this.lastShown) this.post(message.kind === 'canvas' ? { ...message, edits: this.edits } : message);
@@ -110,7 +110,7 @@ export class DecisionPanel extends Owner {
       case 'answer':
         return answer(ledger, id, request.choices);
       case 'settle':
-        return settleOpenItem(ledger, id, request.item, request.note);
+        return resolveItem(ledger, id, request.item, request.note);
       case 'createDrafts':
         await this.saveDrafts();
         return this.tellOfRewrites(await createDrafts(ledger, id));

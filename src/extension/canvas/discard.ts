@@ -1,4 +1,4 @@
-import { withdraw } from '../../workflow/decisions/questions';
+import { withdraw } from '../../features/decisions/questions';
 import type { Project } from '../projects/project';
 import { confirm } from '../ui/failures';
 

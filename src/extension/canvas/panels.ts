@@ -4,10 +4,10 @@ import { oneLine } from '../../system/terminal-text';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
 import { Owner } from '../ui/disposables';
-import { loadPage, panelIcon } from '../ui/page';
 import { shorten } from '../ui/text';
+import { loadPage, panelIcon } from '../webviews/page';
 import { DecisionPanel } from './decision-panel';
-import type { Address } from './protocol';
+import type { PanelAddress } from './protocol';
 
 const PANEL_TYPE = 'ct2.decision';
 
@@ -24,7 +24,7 @@ export class DecisionPanels extends Owner {
     private readonly memory: vscode.Memento,
   ) {
     super();
-    const deserializeWebviewPanel = (panel: vscode.WebviewPanel, state: { address?: Address } | undefined) => {
+    const deserializeWebviewPanel = (panel: vscode.WebviewPanel, state: { address?: PanelAddress } | undefined) => {
       const project = state?.address && projects.byKey(state.address.project);
       const decision = project && findDecision(project.fresh(), state.address!.decision);
       if (project && decision) this.adopt(panel, project, decision);

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import { Plan } from '../../workflow/canvas/plan';
-import type { CanvasView } from '../../workflow/canvas/view';
-import type { Question } from '../../workflow/decisions/questions';
+import { Plan } from '../../features/canvas/plan';
+import type { CanvasView } from '../../features/canvas/view';
+import type { Question } from '../../features/decisions/questions';
 
 /** A plain question, with what is known of its ticket. All text in it is untrusted. */
 export interface QuestionView {
@@ -14,15 +14,15 @@ export interface QuestionView {
 }
 
 /** The page keeps `address`, so that VS Code can bring the panel back after a reload. */
-export interface Address {
+export interface PanelAddress {
   project: string;
   decision: string;
 }
 
 export type ToCanvas =
   /** `edits` are unconfirmed ones from an earlier panel. */
-  | { kind: 'canvas'; address: Address; view: CanvasView; edits?: Plan; readOnly?: string }
-  | { kind: 'question'; address: Address; view: QuestionView; readOnly?: string }
+  | { kind: 'canvas'; address: PanelAddress; view: CanvasView; edits?: Plan; readOnly?: string }
+  | { kind: 'question'; address: PanelAddress; view: QuestionView; readOnly?: string }
   /** What stops each proposal from being sealed, by its key. */
   | { kind: 'gates'; gates: Record<string, string[]> }
   /** The end of a request, and why it failed if it did. */

@@ -1,7 +1,7 @@
+import { questionsOf } from '../../features/decisions/questions';
 import type { Decision } from '../../ledger/records/decision';
 import type { Catalog } from '../../ledger/tickets/catalog';
 import { readTicket } from '../../ledger/tickets/ticket';
-import { questionsOf } from '../../workflow/decisions/questions';
 import type { QuestionView } from './protocol';
 
 export function questionView(catalog: Catalog, decision: Decision): QuestionView {

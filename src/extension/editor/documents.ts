@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import type { LineEdit } from '../../ledger/problem';
+import type { LineEdit } from '../../ledger/model/problem';
+import { STATES } from '../../ledger/model/vocabulary';
 import { applyEdits } from '../../ledger/text/lines';
 import { Ticket } from '../../ledger/tickets/ticket';
-import { STATES } from '../../ledger/vocabulary';
 import type { Projects } from '../projects/projects';
 import { type Target, targetAt } from '../projects/target';
 

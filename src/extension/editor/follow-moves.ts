@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Card } from '../../workflow/board/card';
+import type { Card } from '../../features/board/card';
 import type { Projects } from '../projects/projects';
 import { showFailure } from '../ui/failures';
 import { isSameFile, tabsOf, uriOf } from '../ui/files';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { folderOf, LEDGER, paths } from '../../ledger/paths';
-import { STATES } from '../../ledger/vocabulary';
+import { folderOf, LEDGER, paths } from '../../ledger/model/paths';
+import { STATES } from '../../ledger/model/vocabulary';
 import type { Projects } from '../projects/projects';
 import { uriOf } from '../ui/files';
 

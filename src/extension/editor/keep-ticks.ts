@@ -11,7 +11,7 @@ import { ticketIn } from './documents';
 export function keepTicksWhileTyping(projects: Projects): vscode.Disposable {
   const lastOnDisk = new WeakMap<vscode.TextDocument, Ticket>();
 
-  function catchUp(document: vscode.TextDocument): vscode.TextEdit[] {
+  function editsForTicks(document: vscode.TextDocument): vscode.TextEdit[] {
     const open = ticketIn(projects, document);
     const now = open?.file.state === 'in-progress' ? readTicket(open.project.fresh(), open.file) : undefined;
     if (!open || !now) return [];
@@ -32,7 +32,7 @@ export function keepTicksWhileTyping(projects: Projects): vscode.Disposable {
 
   function apply(document: vscode.TextDocument): void {
     const edit = new vscode.WorkspaceEdit();
-    edit.set(document.uri, catchUp(document));
+    edit.set(document.uri, editsForTicks(document));
     if (edit.size > 0) void vscode.workspace.applyEdit(edit);
   }
 
@@ -40,7 +40,7 @@ export function keepTicksWhileTyping(projects: Projects): vscode.Disposable {
   return vscode.Disposable.from(
     vscode.workspace.onDidOpenTextDocument(apply),
     vscode.workspace.onDidChangeTextDocument(({ document }) => apply(document)),
-    vscode.workspace.onWillSaveTextDocument((event) => event.waitUntil(Promise.resolve(catchUp(event.document)))),
+    vscode.workspace.onWillSaveTextDocument((event) => event.waitUntil(Promise.resolve(editsForTicks(event.document)))),
     projects.onDidTouch(({ impact }) => impact?.files.length && vscode.workspace.textDocuments.forEach(apply)),
   );
 }

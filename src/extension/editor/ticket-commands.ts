@@ -1,8 +1,8 @@
 import type * as vscode from 'vscode';
-import { inFile } from '../../ledger/problem';
-import { STATES } from '../../ledger/vocabulary';
-import { previewNextMove } from '../../workflow/moves/preview';
-import { startPlan } from '../../workflow/tickets/plan';
+import { startPlan } from '../../core/reviews/plan';
+import { previewNextMove } from '../../features/board/preview';
+import { inFile } from '../../ledger/model/problem';
+import { STATES } from '../../ledger/model/vocabulary';
 import type { Projects } from '../projects/projects';
 import { savedTicket, type Target, ticketCommand } from '../projects/target';
 import { pickProblem } from '../ui/failures';

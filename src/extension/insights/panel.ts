@@ -1,23 +1,23 @@
 import * as vscode from 'vscode';
+import { chartsOf, sharesOf } from '../../features/insights/charts';
+import type { TicketFacts } from '../../features/insights/facts';
+import { insightsOf } from '../../features/insights/insights';
 import type { Impact } from '../../ledger/live/ledger-index';
-import { chartsOf, sharesOf } from '../../workflow/insights/charts';
-import type { TicketFacts } from '../../workflow/insights/facts';
-import { insightsOf } from '../../workflow/insights/insights';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
 import { projectCommand } from '../projects/target';
 import { Debounced } from '../ui/debounced';
 import { Owner } from '../ui/disposables';
 import { showFailure } from '../ui/failures';
-import { ProjectPanels } from '../ui/project-panels';
+import { ProjectPanels } from '../webviews/project-panels';
 import type { ToInsights } from './protocol';
 
-const SETTLE_MS = 300;
+const DEBOUNCE_MS = 300;
 
 /** A project's scorecard, live. It reads again only the tickets that changed, and nothing while it is hidden. */
 class InsightsPanel extends Owner {
   private readonly remembered = new Map<string, TicketFacts>();
-  private readonly redraw = this.own(new Debounced(SETTLE_MS, () => this.post().catch(showFailure)));
+  private readonly redraw = this.own(new Debounced(DEBOUNCE_MS, () => this.post().catch(showFailure)));
 
   constructor(
     private readonly panel: vscode.WebviewPanel,

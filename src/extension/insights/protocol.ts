@@ -1,4 +1,4 @@
-import type { Chart, Share } from '../../workflow/insights/charts';
+import type { Chart, Share } from '../../features/insights/charts';
 
 /** The page's only message is that it is ready. */
 export interface ToInsights {

@@ -1,9 +1,9 @@
 import type * as vscode from 'vscode';
-import type { Offer } from '../../workflow/board/card';
-import { MOVES } from '../../workflow/moves/table';
+import { MOVES } from '../../core/tickets/move-table';
+import type { Offer } from '../../features/board/card';
 import type { Projects } from '../projects/projects';
 import { ticketCommand } from '../projects/target';
-import type { Activity } from './activity';
+import type { BusyTickets } from './busy-tickets';
 import { performMove } from './moves';
 
 export const MOVE_COMMANDS = {
@@ -30,7 +30,7 @@ export const OFFER_COMMANDS: Record<Offer, string> = {
 };
 
 /** `ct2.review` is registered with the rest of reviewing. */
-export const moveCommands = (projects: Projects, activity: Activity): vscode.Disposable[] =>
+export const moveCommands = (projects: Projects, busy: BusyTickets): vscode.Disposable[] =>
   (['seal', 'pickup', 'submit', 'resume', 'put-back', 'send-back', 'revise'] as const).map((move) =>
-    ticketCommand(projects, MOVE_COMMANDS[move], MOVES[move].from, (target) => performMove(activity, target, move)),
+    ticketCommand(projects, MOVE_COMMANDS[move], MOVES[move].from, (target) => performMove(busy, target, move)),
   );

@@ -1,50 +1,50 @@
 /** Each move: preview its gate through the core, ask what has to be asked, then run the commands as tasks. */
 import * as vscode from 'vscode';
-import type { Ledger } from '../../ledger/ledger';
-import { baseName } from '../../ledger/paths';
+import { planPush } from '../../core/git/branches/push';
+import { resume as resumeTicket, resumesTo, RESUMPTIONS } from '../../core/lifecycle/resume';
+import { recordsOf } from '../../core/lifecycle/revise';
+import { afterRejection } from '../../core/lifecycle/step-back';
+import { refuseUnless } from '../../core/tickets/gate-check';
+import { type Move, MOVES } from '../../core/tickets/move-table';
+import { previewNextMove, proofMissingForPush } from '../../features/board/preview';
+import { baseName } from '../../ledger/model/paths';
+import type { Ledger } from '../../ledger/reader/ledger';
 import { listSome } from '../../ledger/text/lines';
 import { Catalog } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
-import { planPush } from '../../workflow/delivery/push';
-import { refuseUnless } from '../../workflow/gates/check';
-import { previewNextMove, proofMissingForPush } from '../../workflow/moves/preview';
-import { resume as resumeTicket, resumesTo, RESUMPTIONS } from '../../workflow/moves/resume';
-import { recordsOf } from '../../workflow/moves/revise';
-import { afterRejection } from '../../workflow/moves/step-back';
-import { type Move, MOVES } from '../../workflow/moves/table';
-import { askConsent } from '../github';
 import type { Project } from '../projects/project';
 import { savedTicket, type Target } from '../projects/target';
 import { runTask } from '../tasks/run';
 import { confirm } from '../ui/failures';
 import { uriOf } from '../ui/files';
-import type { Activity } from './activity';
+import type { BusyTickets } from './busy-tickets';
+import { askConsent } from './consent';
 import { pickup } from './pickup';
 
-export interface Mover {
+export interface MoveContext {
   project: Project;
   ledger: Ledger;
   ticket: Ticket;
 }
 
-async function seal({ project, ledger, ticket }: Mover): Promise<void> {
+async function seal({ project, ledger, ticket }: MoveContext): Promise<void> {
   refuseUnless(ticket, 'sealed', await previewNextMove(ledger, ticket));
   await runTask(project, ['seal', ticket.id]);
 }
 
-async function putBack({ project, ticket }: Mover): Promise<void> {
+async function putBack({ project, ticket }: MoveContext): Promise<void> {
   // Unsaved code would stay behind, and be saved into the next ticket.
   await project.saveCode();
   await runTask(project, ['put-back', ticket.id]);
 }
 
-async function resume({ ledger, ticket }: Mover): Promise<void> {
+async function resume({ ledger, ticket }: MoveContext): Promise<void> {
   const detail = `${RESUMPTIONS[resumesTo(new Catalog(ledger), ticket)]} Its branch and ticks are kept.`;
   if (await confirm(`Resume ticket ${ticket.id}?`, detail, 'Resume')) await resumeTicket(ledger, ticket.name);
 }
 
 /** Undefined when the user backs out. Nothing leaves the machine until they have said so once for this branch. */
-async function shouldPush({ ledger, ticket }: Mover): Promise<boolean | undefined> {
+async function shouldPush({ ledger, ticket }: MoveContext): Promise<boolean | undefined> {
   const plan = await planPush(ledger, ticket);
   if ('instead' in plan) return false;
   if (!plan.isFirst) return true;
@@ -54,11 +54,11 @@ async function shouldPush({ ledger, ticket }: Mover): Promise<boolean | undefine
   return choice === undefined ? undefined : choice === push;
 }
 
-async function submit(mover: Mover): Promise<void> {
-  const { project, ledger, ticket } = mover;
+async function submit(context: MoveContext): Promise<void> {
+  const { project, ledger, ticket } = context;
   await project.saveCode();
   refuseUnless(ticket, 'submitted', await previewNextMove(ledger, ticket));
-  const push = await shouldPush(mover);
+  const push = await shouldPush(context);
   if (push === undefined) return;
 
   if (push && (await proofMissingForPush(ledger, ticket)).length > 0) {
@@ -69,7 +69,7 @@ async function submit(mover: Mover): Promise<void> {
   await runTask(project, ['review-enter', ticket.id]);
 }
 
-async function sendBack({ project, ledger, ticket }: Mover): Promise<void> {
+async function sendBack({ project, ledger, ticket }: MoveContext): Promise<void> {
   const escalates = afterRejection(ledger, ticket) === 'escalated';
   const reason = await vscode.window.showInputBox({
     title: `Send Back ${ticket.id}`,
@@ -82,7 +82,7 @@ async function sendBack({ project, ledger, ticket }: Mover): Promise<void> {
   if (reason) await runTask(project, ['send-back', ticket.id], { text: { flag: '--reason-file', value: reason } });
 }
 
-async function revise({ project, ledger, ticket }: Mover): Promise<void> {
+async function revise({ project, ledger, ticket }: MoveContext): Promise<void> {
   const records = recordsOf(ledger, ticket.id).map(baseName);
   const detail = [
     records.length > 0 ? `These move to the archive: ${listSome(records, 12)}.` : 'It has no records to archive.',
@@ -94,7 +94,7 @@ async function revise({ project, ledger, ticket }: Mover): Promise<void> {
   }
 }
 
-const STEPS: Record<Exclude<Move, 'review'>, (mover: Mover) => Promise<unknown>> = {
+const STEPS: Record<Exclude<Move, 'review'>, (context: MoveContext) => Promise<unknown>> = {
   seal,
   pickup,
   submit,
@@ -104,11 +104,11 @@ const STEPS: Record<Exclude<Move, 'review'>, (mover: Mover) => Promise<unknown>>
   revise,
 };
 
-export async function performMove(activity: Activity, target: Target, move: Move): Promise<void> {
+export async function performMove(busy: BusyTickets, target: Target, move: Move): Promise<void> {
   const { project, file } = target;
   // A review moves nothing by itself.
   if (move === 'review') return vscode.commands.executeCommand('ct2.review', uriOf(project.view, file.path));
-  await activity.run({ target, doing: MOVES[move].label }, async () => {
+  await busy.run({ target, doing: MOVES[move].label }, async () => {
     const ledger = project.writable();
     const ticket = await savedTicket(target);
     new Catalog(ledger).find(ticket.id, MOVES[move].from);

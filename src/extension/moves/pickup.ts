@@ -1,17 +1,17 @@
-import type { Ledger } from '../../ledger/ledger';
-import { worktreeRecord } from '../../ledger/records/whereabouts';
+import { unrelatedChanges } from '../../core/git/checkouts/start-branch';
+import { ownerOfChanges } from '../../core/git/files/owner';
+import { refuseUnless } from '../../core/tickets/gate-check';
+import { previewNextMove } from '../../features/board/preview';
+import type { Ledger } from '../../ledger/reader/ledger';
+import { worktreeRecord } from '../../ledger/records/checkout-records';
 import { listSome } from '../../ledger/text/lines';
 import { Catalog } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { Git } from '../../system/git';
-import { ownerOfChanges } from '../../workflow/checkout/owner';
-import { unrelatedChanges } from '../../workflow/delivery/start';
-import { refuseUnless } from '../../workflow/gates/check';
-import { previewNextMove } from '../../workflow/moves/preview';
-import { announceLessons } from '../lessons';
 import { runTask } from '../tasks/run';
 import { confirm } from '../ui/failures';
-import type { Mover } from './moves';
+import { announceLessons } from './lessons';
+import type { MoveContext } from './moves';
 
 /** Each of these returns the flags that the answer calls for, or undefined when the user backs out. */
 async function askForRoom(holder: { id: string }, { id }: Ticket): Promise<string[] | undefined> {
@@ -34,7 +34,7 @@ async function askAboutChanges(ledger: Ledger, ticket: Ticket): Promise<string[]
   return choice === undefined ? undefined : [choice === park ? '--park' : '--carry'];
 }
 
-export async function pickup({ project, ledger, ticket }: Mover, { worktree = false } = {}): Promise<boolean> {
+export async function pickup({ project, ledger, ticket }: MoveContext, { worktree = false } = {}): Promise<boolean> {
   // Unsaved code would pass for a clean tree, and have the branch switched beneath it.
   await project.saveCode();
   refuseUnless(ticket, 'picked up', await previewNextMove(ledger, ticket));

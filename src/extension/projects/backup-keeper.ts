@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
+import type { LiveBoard } from '../../features/board/live-board';
 import { backUp } from '../../ledger/backup/mirror';
 import { missingRecords } from '../../ledger/backup/missing';
-import { Ledger } from '../../ledger/ledger';
+import { Ledger } from '../../ledger/reader/ledger';
 import { pacer } from '../../system/timers';
-import type { LiveBoard } from '../../workflow/board/live-board';
 import { Debounced } from '../ui/debounced';
 import { Owner } from '../ui/disposables';
 

@@ -1,31 +1,31 @@
 import * as vscode from 'vscode';
-import type { Ledger } from '../../ledger/ledger';
+import { readLandings } from '../../core/git/branches/landings';
+import type { LiveBoard } from '../../features/board/live-board';
+import type { Ledger } from '../../ledger/reader/ledger';
 import { gitPlaceOf } from '../../system/git-folder';
-import type { LiveBoard } from '../../workflow/board/live-board';
-import { surveyLandings } from '../../workflow/delivery/landing';
-import { log } from '../log';
-import { Owner } from '../ui/disposables';
 import { Debounced } from '../ui/debounced';
+import { Owner } from '../ui/disposables';
+import { log } from '../ui/log';
 
-const SETTLE_MS = 150;
+const DEBOUNCE_MS = 150;
 
 /** Keeps the board told of what has landed. It asks git only after a ticket is done or a branch has moved. */
 export class LandingTracker extends Owner {
   private readonly changed = this.own(new vscode.EventEmitter<void>());
   readonly onDidChange = this.changed.event;
-  private readonly survey = this.own(new Debounced(SETTLE_MS, () => this.look()));
+  private readonly snapshot = this.own(new Debounced(DEBOUNCE_MS, () => this.look()));
   /** Done tickets that needed no word from git. They are not looked at again until their records change. */
-  private readonly settled = new Set<string>();
+  private readonly landed = new Set<string>();
 
   constructor(
     private readonly board: LiveBoard,
     private readonly place: Ledger,
   ) {
     super();
-    const again = () => this.survey.request();
+    const again = () => this.snapshot.request();
     board.on('status', again).on('files', ({ ids, everything }) => {
-      if (everything) this.settled.clear();
-      for (const id of ids) this.settled.delete(id);
+      if (everything) this.landed.clear();
+      for (const id of ids) this.landed.delete(id);
       if (everything || [...ids].some((id) => board.catalog.withId(id).some(({ state }) => state === 'done'))) again();
     });
     this.own(vscode.workspace.onDidGrantWorkspaceTrust(again));
@@ -44,10 +44,10 @@ export class LandingTracker extends Owner {
   private async look(): Promise<void> {
     const { board } = this;
     if (!vscode.workspace.isTrusted || board.loading) return;
-    const open = board.cards.filter(({ state, id }) => state === 'done' && !this.settled.has(id));
-    const landings = await surveyLandings(board.catalog.ledger, open);
+    const open = board.cards.filter(({ state, id }) => state === 'done' && !this.landed.has(id));
+    const landings = await readLandings(board.catalog.ledger, open);
     if (landings.size > 0) log.debug(`Asked git about ${landings.size} landings in ${this.place.project}.`);
-    for (const { id } of open) if (!landings.has(id)) this.settled.add(id);
+    for (const { id } of open) if (!landings.has(id)) this.landed.add(id);
     if (JSON.stringify([...landings]) === JSON.stringify([...board.landings])) return;
     board.setLandings(landings);
     this.changed.fire();

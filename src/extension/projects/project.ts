@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
-import { Ledger } from '../../ledger/ledger';
-import { Refusal } from '../../ledger/problem';
-import { protocolStatus } from '../../ledger/protocol';
-import { worktreeRecord } from '../../ledger/records/whereabouts';
-import { LiveBoard } from '../../workflow/board/live-board';
-import { log } from '../log';
+import { LiveBoard } from '../../features/board/live-board';
+import { Refusal } from '../../ledger/model/problem';
+import { Ledger } from '../../ledger/reader/ledger';
+import { protocolStatus } from '../../ledger/reader/protocol';
+import { worktreeRecord } from '../../ledger/records/checkout-records';
 import { Owner } from '../ui/disposables';
 import { pathWithin, saveDocuments } from '../ui/files';
+import { log } from '../ui/log';
 import { BackupKeeper } from './backup-keeper';
 import { LandingTracker } from './landing-tracker';
 import { WorkTracker } from './work-tracker';

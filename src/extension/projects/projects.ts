@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
-import { backupsOf } from '../../ledger/backup/place';
-import { Ledger } from '../../ledger/ledger';
+import type { BoardPatch } from '../../features/board/live-board';
 import type { Impact } from '../../ledger/live/ledger-index';
-import { findLedger, hasOrHadLedger } from '../../ledger/locate';
-import { LEDGER } from '../../ledger/paths';
-import type { BoardPatch } from '../../workflow/board/live-board';
+import { LEDGER } from '../../ledger/model/paths';
+import { backupsOf } from '../../ledger/reader/backup-place';
+import { Ledger } from '../../ledger/reader/ledger';
+import { findLedger, hasOrHadLedger } from '../../ledger/reader/locate';
 import { Owner } from '../ui/disposables';
 import { setContext } from '../ui/tree';
 import { Project } from './project';

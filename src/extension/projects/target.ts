@@ -1,14 +1,13 @@
 /** Which ticket a command is about: the one it was given, the one in the editor, or one that the user picks. */
 import * as vscode from 'vscode';
-import { ticketFileAt } from '../../ledger/live/ledger-index';
-import { Refusal } from '../../ledger/problem';
-import { assertWhole, readTicket, type Ticket, type TicketFile } from '../../ledger/tickets/ticket';
-import { type State, STATES } from '../../ledger/vocabulary';
-import { type Card, compareCards } from '../../workflow/board/card';
-import type { CardContext } from '../board/protocol';
+import { type Card, compareCards } from '../../features/board/card';
+import { Refusal } from '../../ledger/model/problem';
+import { type State, STATES } from '../../ledger/model/vocabulary';
+import { assertWhole, readTicket, type Ticket, type TicketFile, ticketFileAt } from '../../ledger/tickets/ticket';
 import { command, showFailure } from '../ui/failures';
 import { isSameFile, saveDocuments, uriOf } from '../ui/files';
 import { inert } from '../ui/text';
+import type { CardContext } from './card-context';
 import type { Project } from './project';
 import type { Projects } from './projects';
 

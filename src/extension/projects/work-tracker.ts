@@ -1,18 +1,17 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import type { Ledger } from '../../ledger/ledger';
-import { readTicket, type Ticket } from '../../ledger/tickets/ticket';
-import type { LiveBoard } from '../../workflow/board/live-board';
-import { ignoredPaths, openRepository } from '../../workflow/proof/fingerprint';
-import { runsOf } from '../../workflow/proof/runs';
-import { inspectWork, type Work } from '../../workflow/proof/work';
-import { ticketFileAt } from '../../ledger/live/ledger-index';
-import { worktreeRecord } from '../../ledger/records/whereabouts';
-import { log } from '../log';
+import { ignoredPaths, openRepository } from '../../core/git/files/fingerprint';
+import { runsOf } from '../../core/verify/runs';
+import { inspectWork, type Work } from '../../core/verify/work';
+import type { LiveBoard } from '../../features/board/live-board';
+import type { Ledger } from '../../ledger/reader/ledger';
+import { worktreeRecord } from '../../ledger/records/checkout-records';
+import { readTicket, type Ticket, ticketFileAt } from '../../ledger/tickets/ticket';
 import { Owner } from '../ui/disposables';
 import { pathWithin } from '../ui/files';
+import { log } from '../ui/log';
 
-const SETTLE_MS = 40;
+const DEBOUNCE_MS = 40;
 const NOT_CODE = /(^|\/)(\.ct2|\.git|node_modules)(\/|$)/;
 
 /** Keeps the board told of the working files. It runs git only after a change, and never in Restricted Mode. */
@@ -131,7 +130,7 @@ export class WorkTracker extends Owner {
   /** One look at a time. A change during it earns one more. */
   private schedule(): void {
     this.isOutdated = true;
-    if (!this.looking) this.timer ??= setTimeout(() => void this.look(), SETTLE_MS);
+    if (!this.looking) this.timer ??= setTimeout(() => void this.look(), DEBOUNCE_MS);
   }
 
   private async look(): Promise<void> {

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
+import type { FileChange } from '../../core/reviews/change';
 import { Git } from '../../system/git';
-import type { FileChange } from '../../workflow/reviews/change';
 import { type Project, RESTRICTED } from '../projects/project';
-import { VirtualFiles } from '../ui/virtual-files';
+import { VirtualFiles } from '../projects/virtual-files';
 
 const MAX_SHOWN_BYTES = 8 * 1024 * 1024;
 

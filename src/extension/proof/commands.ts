@@ -1,18 +1,18 @@
 import * as vscode from 'vscode';
-import { paths } from '../../ledger/paths';
-import { Refusal } from '../../ledger/problem';
+import { withWorkingFiles } from '../../core/git/files/fingerprint';
+import { workdirOf } from '../../core/git/files/workdir';
+import { draftFollowUp } from '../../core/landing/follow-up';
+import { filesChanged } from '../../core/reviews/change';
+import { type CriterionProof, proofOf } from '../../core/verify/criteria-proof';
+import { setTicks } from '../../core/verify/tick';
+import { staleFiles } from '../../core/verify/wording';
+import { paths } from '../../ledger/model/paths';
+import { Refusal } from '../../ledger/model/problem';
+import { STATES } from '../../ledger/model/vocabulary';
 import { readRegression, regressedCriteria } from '../../ledger/records/regression';
 import { listSome } from '../../ledger/text/lines';
 import type { Ticket } from '../../ledger/tickets/ticket';
-import { STATES } from '../../ledger/vocabulary';
-import { workdirOf } from '../../workflow/checkout/workdir';
-import { type CriterionProof, proofOf } from '../../workflow/proof/criteria-proof';
-import { withWorkingFiles } from '../../workflow/proof/fingerprint';
-import { setTicks } from '../../workflow/proof/tick';
-import { staleFiles } from '../../workflow/proof/wording';
-import { filesChanged } from '../../workflow/reviews/change';
-import { draftFollowUp } from '../../workflow/tickets/follow-up';
-import type { Activity } from '../moves/activity';
+import type { BusyTickets } from '../moves/busy-tickets';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
 import { chooseProject, requireLedger, savedTicket, type Target, ticketCommand } from '../projects/target';
@@ -23,8 +23,8 @@ import { inert } from '../ui/text';
 import { openMultiDiff, workingFile } from './code-diff';
 import { outputFiles } from './output';
 
-async function runChecks(activity: Activity, target: Target, ac?: number): Promise<void> {
-  await activity.run({ target, checking: ac ? [ac] : [] }, async () => {
+async function runChecks(busy: BusyTickets, target: Target, ac?: number): Promise<void> {
+  await busy.run({ target, checking: ac ? [ac] : [] }, async () => {
     const { id, state } = await savedTicket(target);
     await target.project.saveCode();
     const flags = [...(ac ? ['--ac', String(ac)] : []), ...(state === 'in-progress' ? ['--tick'] : [])];
@@ -32,7 +32,7 @@ async function runChecks(activity: Activity, target: Target, ac?: number): Promi
   });
 }
 
-async function setTick(activity: Activity, target: Target, checked: boolean, given?: number): Promise<void> {
+async function setTick(busy: BusyTickets, target: Target, checked: boolean, given?: number): Promise<void> {
   const ledger = target.project.writable();
   const ticket = await savedTicket(target);
   const choices = ticket.criteria
@@ -48,7 +48,7 @@ async function setTick(activity: Activity, target: Target, checked: boolean, giv
   if (!checked || !proofOf(ledger, ticket)[ac - 1]?.commands.length)
     return setTicks(ledger, ticket.name, [ac], checked);
 
-  await activity.run({ target, checking: [ac] }, async () => {
+  await busy.run({ target, checking: [ac] }, async () => {
     await target.project.saveCode();
     await runTask(target.project, ['tick', ticket.id, String(ac)], { reveal: true });
   });
@@ -112,18 +112,18 @@ async function recheck(project: Project | undefined, ids: string[]): Promise<voi
     .then((choice) => choice && vscode.commands.executeCommand('ct2.followUp', uriOf(ledger, first.path)));
 }
 
-export const proofCommands = (projects: Projects, activity: Activity): vscode.Disposable[] => [
+export const proofCommands = (projects: Projects, busy: BusyTickets): vscode.Disposable[] => [
   ticketCommand(projects, 'ct2.runChecks', ['in-progress', 'backlog'], (target, ac?: number) =>
-    runChecks(activity, target, ac),
+    runChecks(busy, target, ac),
   ),
-  ticketCommand(projects, 'ct2.runChecksBeforeStarting', ['backlog'], (target) => runChecks(activity, target)),
-  ticketCommand(projects, 'ct2.tick', ['in-progress'], (target, ac?: number) => setTick(activity, target, true, ac)),
-  ticketCommand(projects, 'ct2.untick', ['in-progress'], (target, ac?: number) => setTick(activity, target, false, ac)),
+  ticketCommand(projects, 'ct2.runChecksBeforeStarting', ['backlog'], (target) => runChecks(busy, target)),
+  ticketCommand(projects, 'ct2.tick', ['in-progress'], (target, ac?: number) => setTick(busy, target, true, ac)),
+  ticketCommand(projects, 'ct2.untick', ['in-progress'], (target, ac?: number) => setTick(busy, target, false, ac)),
   ticketCommand(projects, 'ct2.showOutput', STATES, showOutput),
   ticketCommand(projects, 'ct2.showWhatChanged', STATES, showWhatChanged),
   ticketCommand(projects, 'ct2.showRegression', ['done'], showRegression),
   ticketCommand(projects, 'ct2.recheck', ['done'], (target) =>
-    activity.run({ target, checking: [] }, () => recheck(target.project, [target.file.id])),
+    busy.run({ target, checking: [] }, () => recheck(target.project, [target.file.id])),
   ),
   command('ct2.recheckAll', async () =>
     recheck(await chooseProject(requireLedger(projects), 'Recheck which project?'), []),

@@ -1,10 +1,10 @@
 import type * as vscode from 'vscode';
+import { type CriterionProof, isJudgedOnWorkingFiles } from '../../core/verify/criteria-proof';
+import { describeProof, staleFiles } from '../../core/verify/wording';
+import type { ProofState } from '../../ledger/model/vocabulary';
 import { readRegression } from '../../ledger/records/regression';
-import type { ProofState } from '../../workflow/board/card';
-import { type CriterionProof, isJudgedOnWorkingFiles } from '../../workflow/proof/criteria-proof';
-import { describeProof, staleFiles } from '../../workflow/proof/wording';
 import { lens, type OpenTicket } from '../editor/documents';
-import type { Errand } from '../moves/activity';
+import type { BusyTicket } from '../moves/busy-tickets';
 import { inert, shorten } from '../ui/text';
 
 export const PROOF_LOOKS: Record<ProofState, { icon: string; color?: string; meaning: string }> = {
@@ -25,7 +25,7 @@ export function criterionLenses(
   open: OpenTicket,
   uri: vscode.Uri,
   proof: CriterionProof,
-  errand?: Errand,
+  busyTicket?: BusyTicket,
 ): vscode.CodeLens[] {
   const { project, ticket } = open;
   const { number, line, state, commands, checked, run } = proof;
@@ -38,7 +38,7 @@ export function criterionLenses(
       ...(writable ? [action('Bind a command', 'ct2.bindCommand', 'Without one, it rests on the reviews')] : []),
     ];
   }
-  const checking = errand?.checking;
+  const checking = busyTicket?.checking;
   if (isBound && checking && (checking.length === 0 || checking.includes(number)))
     return [action(`$(loading~spin) AC${number} running…`)];
 

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { ProofState } from '../../workflow/board/card';
-import { proofOf } from '../../workflow/proof/criteria-proof';
+import { proofOf } from '../../core/verify/criteria-proof';
+import type { ProofState } from '../../ledger/model/vocabulary';
 import { startOfLine, ticketIn } from '../editor/documents';
 import type { Projects } from '../projects/projects';
 import { Owner } from '../ui/disposables';

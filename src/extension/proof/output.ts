@@ -1,8 +1,8 @@
 import { readRegression } from '../../ledger/records/regression';
 import { parseObject } from '../../ledger/text/json';
 import { plainText } from '../../system/terminal-text';
-import { formatDuration } from '../../workflow/time';
-import { VirtualFiles } from '../ui/virtual-files';
+import { formatDuration } from '../../system/time';
+import { VirtualFiles } from '../projects/virtual-files';
 
 const MAX_RECORD_BYTES = 4 * 1024 * 1024;
 

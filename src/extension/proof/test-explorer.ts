@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Activity } from '../moves/activity';
+import type { BusyTickets } from '../moves/busy-tickets';
 import type { Projects } from '../projects/projects';
 import { Owner } from '../ui/disposables';
 import { showFailure } from '../ui/failures';
@@ -13,7 +13,7 @@ export class TestExplorer extends Owner {
 
   constructor(
     private readonly projects: Projects,
-    private readonly activity: Activity,
+    private readonly busy: BusyTickets,
   ) {
     super();
     this.tree = this.own(new TestTree(this.controller, projects));
@@ -46,7 +46,7 @@ export class TestExplorer extends Owner {
 
   private run(request: vscode.TestRunRequest, token: vscode.CancellationToken): Promise<void> {
     const selections = this.select(request);
-    return new CriteriaRun(this.controller.createTestRun(request), this.activity, token)
+    return new CriteriaRun(this.controller.createTestRun(request), this.busy, token)
       .play(selections)
       .catch(showFailure);
   }

@@ -1,15 +1,15 @@
 import * as vscode from 'vscode';
-import { Refusal } from '../../ledger/problem';
+import { recheck } from '../../core/landing/recheck';
+import { isJudgedOnWorkingFiles } from '../../core/verify/criteria-proof';
+import { type CheckResult, runChecks } from '../../core/verify/run-checks';
+import { passedCriteria, setTicks } from '../../core/verify/tick';
+import { Refusal } from '../../ledger/model/problem';
 import { listSome } from '../../ledger/text/lines';
 import { describeError } from '../../system/errors';
 import { KEPT_OUTPUT_BYTES } from '../../system/shell';
+import { describeOutcome } from '../../system/shell-outcome';
 import { plainText } from '../../system/terminal-text';
-import { isJudgedOnWorkingFiles } from '../../workflow/proof/criteria-proof';
-import { recheck } from '../../workflow/proof/recheck';
-import { type CheckResult, runChecks } from '../../workflow/proof/run-checks';
-import { passedCriteria, setTicks } from '../../workflow/proof/tick';
-import { describeOutcome } from '../../workflow/proof/wording';
-import type { Activity } from '../moves/activity';
+import type { BusyTickets } from '../moves/busy-tickets';
 import type { Project } from '../projects/project';
 import { savedTicket, type Target } from '../projects/target';
 
@@ -27,7 +27,7 @@ export class CriteriaRun {
 
   constructor(
     private readonly run: vscode.TestRun,
-    private readonly activity: Activity,
+    private readonly busy: BusyTickets,
     ...tokens: vscode.CancellationToken[]
   ) {
     for (const token of [run.token, ...tokens]) token.onCancellationRequested(() => this.controller.abort());
@@ -62,9 +62,9 @@ export class CriteriaRun {
   }
 
   private async check({ target, items }: Selection): Promise<void> {
-    if (this.activity.on(target))
+    if (this.busy.on(target))
       throw new Refusal('busy', `CT2 is still busy with ${target.file.id}. Run it again in a moment.`);
-    await this.activity.run({ target, checking: [...items.keys()] }, async () => {
+    await this.busy.run({ target, checking: [...items.keys()] }, async () => {
       const ledger = target.project.writable();
       const ticket = await savedTicket(target);
       await target.project.saveCode();
@@ -79,7 +79,7 @@ export class CriteriaRun {
         onResult: (result) => this.write(`${describeOutcome(result)}\n`, current),
         onWarning: (message) => this.write(`${message}\n`),
       });
-      this.settle(items, results);
+      this.reportResults(items, results);
       if (ticket.state === 'in-progress') await setTicks(ledger, ticket.name, passedCriteria(results), true);
     });
   }
@@ -91,12 +91,12 @@ export class CriteriaRun {
       signal: this.controller.signal,
       onCommand: (command) => this.begin(command),
       onOutput: (chunk) => this.stream(chunk),
-      onTicket: ({ id, results }) => this.settle(byId.get(id)!, results),
+      onTicket: ({ id, results }) => this.reportResults(byId.get(id)!, results),
     });
     for (const { id, reason } of skipped) this.write(`${id} was passed over. ${reason}\n`);
   }
 
-  private settle(items: Selection['items'], results: CheckResult[]): void {
+  private reportResults(items: Selection['items'], results: CheckResult[]): void {
     for (const [ac, item] of items) {
       const own = results.filter((result) => result.ac === ac);
       if (own.length === 0) continue;

@@ -1,9 +1,8 @@
 import * as vscode from 'vscode';
-import { ticketFileAt } from '../../ledger/live/ledger-index';
-import { readTicket } from '../../ledger/tickets/ticket';
-import type { State } from '../../ledger/vocabulary';
-import type { Card } from '../../workflow/board/card';
-import { proofOf } from '../../workflow/proof/criteria-proof';
+import { proofOf } from '../../core/verify/criteria-proof';
+import type { Card } from '../../features/board/card';
+import type { State } from '../../ledger/model/vocabulary';
+import { readTicket, ticketFileAt } from '../../ledger/tickets/ticket';
 import { startOfLine } from '../editor/documents';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';

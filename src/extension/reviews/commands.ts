@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
-import { paths } from '../../ledger/paths';
+import { startDraft, withGrade } from '../../core/reviews/draft';
+import { MOVES } from '../../core/tickets/move-table';
+import { paths } from '../../ledger/model/paths';
+import { SIDES, type Verdict } from '../../ledger/model/vocabulary';
 import { readSidecars } from '../../ledger/records/sidecar';
 import { removeFile } from '../../ledger/store/disk';
-import { SIDES, type Verdict } from '../../ledger/vocabulary';
-import { MOVES } from '../../workflow/moves/table';
-import { startDraft, withGrade } from '../../workflow/reviews/draft';
-import type { Activity } from '../moves/activity';
+import type { BusyTickets } from '../moves/busy-tickets';
 import type { Projects } from '../projects/projects';
 import { savedTicket, type Target, ticketCommand } from '../projects/target';
 import { command, confirm, showFailure } from '../ui/failures';
@@ -20,7 +20,7 @@ type ReviewArgument = vscode.Uri | { uri?: vscode.Uri; ac?: number } | undefined
 
 export function reviewCommands(
   projects: Projects,
-  activity: Activity,
+  busy: BusyTickets,
   desk: ReviewDesk,
   memory: vscode.Memento,
 ): vscode.Disposable[] {
@@ -37,16 +37,16 @@ export function reviewCommands(
         showFailure(error, review.project.view);
       }
     });
-  const busy = (target: Target, work: () => Promise<unknown>) =>
-    activity.run({ target, doing: MOVES.review.label }, work);
-  const settle = (target: Target) =>
-    busy(target, async () => reconcile(target.project, await savedTicket(target), memory));
+  const whileBusy = (target: Target, work: () => Promise<unknown>) =>
+    busy.run({ target, doing: MOVES.review.label }, work);
+  const reconcileTicket = (target: Target) =>
+    whileBusy(target, async () => reconcile(target.project, await savedTicket(target), memory));
 
   async function open(target: Target): Promise<void> {
     const { project } = target;
     const ledger = project.writable();
     const ticket = await savedTicket(target);
-    if (readSidecars(ledger, ticket.id, ticket.round).length === SIDES.length) return settle(target);
+    if (readSidecars(ledger, ticket.id, ticket.round).length === SIDES.length) return reconcileTicket(target);
     const side = await chooseSide(project, ticket);
     if (!side) return;
     await startDraft(ledger, ticket, side);
@@ -64,7 +64,7 @@ export function reviewCommands(
   }
 
   const finish = (verdict: Verdict) => (review: Review) =>
-    busy({ project: review.project, file: review.ticket }, async () => {
+    whileBusy({ project: review.project, file: review.ticket }, async () => {
       if (!(await publish(review, verdict))) return;
       await close(review);
       await reconcile(review.project, review.ticket, memory);
@@ -81,7 +81,7 @@ export function reviewCommands(
 
   return [
     ticketCommand(projects, 'ct2.review', ['in-review'], open),
-    ticketCommand(projects, 'ct2.reconcile', ['in-review'], settle),
+    ticketCommand(projects, 'ct2.reconcile', ['in-review'], reconcileTicket),
     ticketCommand(projects, 'ct2.showSubmitted', ['in-review', 'rejected', 'escalated', 'done'], async (target) =>
       desk.showDiff(target.project, await savedTicket(target)),
     ),

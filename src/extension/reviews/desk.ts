@@ -1,13 +1,13 @@
 import * as vscode from 'vscode';
+import { type Change, submittedChange } from '../../core/reviews/change';
 import { readSubmission } from '../../ledger/records/submission';
 import { readTicket, type Ticket } from '../../ledger/tickets/ticket';
-import { type Change, submittedChange } from '../../workflow/reviews/change';
-import { log } from '../log';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
 import { openMultiDiff } from '../proof/code-diff';
 import { Owner } from '../ui/disposables';
 import { isSameFile } from '../ui/files';
+import { log } from '../ui/log';
 import { inert } from '../ui/text';
 import { type Review, unfinishedReviews } from './review';
 

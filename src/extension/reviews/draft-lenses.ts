@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { paths } from '../../ledger/paths';
+import { paths } from '../../ledger/model/paths';
 import { REVIEW_SECTIONS, Sidecar } from '../../ledger/records/sidecar';
 import { lens } from '../editor/documents';
 import type { Projects } from '../projects/projects';

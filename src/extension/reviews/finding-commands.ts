@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import { Refusal } from '../../ledger/problem';
+import { withFinding, withFindingReplaced } from '../../core/reviews/draft';
+import { Refusal } from '../../ledger/model/problem';
 import { type Finding, SEVERITIES, type Severity, type WrittenFinding } from '../../ledger/records/sidecar';
-import { withFinding, withFindingReplaced } from '../../workflow/reviews/draft';
 import type { Projects } from '../projects/projects';
 import { command } from '../ui/failures';
 import type { ReviewDesk } from './desk';

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
-import { baseName, folderOf, paths } from '../../ledger/paths';
-import { Refusal } from '../../ledger/problem';
+import { readDraft, saveDraft } from '../../core/reviews/draft';
+import { baseName, folderOf, paths } from '../../ledger/model/paths';
+import { Refusal } from '../../ledger/model/problem';
+import { type Side, SIDES } from '../../ledger/model/vocabulary';
 import { parseSidecarName, type Sidecar } from '../../ledger/records/sidecar';
 import { readTicket, type Ticket } from '../../ledger/tickets/ticket';
-import { type Side, SIDES } from '../../ledger/vocabulary';
-import { readDraft, saveDraft } from '../../workflow/reviews/draft';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
 import { isSameFile, saveDocuments, uriOf } from '../ui/files';

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
-import { baseName, paths } from '../../ledger/paths';
+import { startPlan } from '../../core/reviews/plan';
+import { type Blocker, blockersOfLastRound, reopenBlocker, resolveBlocker } from '../../core/reviews/rework';
+import { baseName, paths } from '../../ledger/model/paths';
 import type { Ticket } from '../../ledger/tickets/ticket';
-import { type Blocker, blockersOfLastRound, reopenBlocker, resolveBlocker } from '../../workflow/reviews/rework';
-import { startPlan } from '../../workflow/tickets/plan';
 import { startOfLine } from '../editor/documents';
-import type { FindingSource } from '../lessons';
+import type { FindingSource } from '../moves/lessons';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
 import { workingFile } from '../proof/code-diff';

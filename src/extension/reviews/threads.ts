@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
+import type { Change } from '../../core/reviews/change';
+import { readDraft } from '../../core/reviews/draft';
+import { blockersOfLastRound } from '../../core/reviews/rework';
+import { visibleSidecars } from '../../core/reviews/visibility';
 import { readSidecars, type Sidecar, type WrittenFinding } from '../../ledger/records/sidecar';
 import type { Ticket } from '../../ledger/tickets/ticket';
-import type { Change } from '../../workflow/reviews/change';
-import { readDraft } from '../../workflow/reviews/draft';
-import { blockersOfLastRound } from '../../workflow/reviews/rework';
-import { visibleSidecars } from '../../workflow/reviews/visibility';
 import { startOfLine } from '../editor/documents';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';

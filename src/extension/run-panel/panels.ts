@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
+import { describeUsage } from '../../features/insights/cost';
+import { outcomeOf, usagesOf } from '../../flows/supervisor/handoff';
+import { listRuns, RunLog } from '../../flows/supervisor/log';
+import { runViewOf } from '../../flows/supervisor/view';
 import { isLive, listActivities } from '../../ledger/records/activity';
 import { Catalog } from '../../ledger/tickets/catalog';
-import { outcomeOf, usagesOf } from '../../supervisor/auto/handoff';
-import { listRuns, RunLog } from '../../supervisor/auto/log';
-import { viewOf } from '../../supervisor/auto/view';
-import { describeUsage } from '../../workflow/cost';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
 import { runTask } from '../tasks/run';
@@ -12,16 +12,16 @@ import { Debounced } from '../ui/debounced';
 import { Owner } from '../ui/disposables';
 import { confirm, showFailure } from '../ui/failures';
 import { openFile } from '../ui/files';
-import { ProjectPanels } from '../ui/project-panels';
+import { ProjectPanels } from '../webviews/project-panels';
 import { FromRunPanel, type ShownRun, type ToRunPanel } from './protocol';
 
-const SETTLE_MS = 100;
+const DEBOUNCE_MS = 100;
 const NEWS = /^\.ct2\/(runs|runtime\/agents)\//;
 
 /** A project's newest run, live. It reads only the events that are new. */
 class RunPanel extends Owner {
   private log: RunLog | undefined;
-  private readonly redraw = this.own(new Debounced(SETTLE_MS, () => this.post()));
+  private readonly redraw = this.own(new Debounced(DEBOUNCE_MS, () => this.post()));
 
   constructor(
     private readonly panel: vscode.WebviewPanel,
@@ -49,9 +49,9 @@ class RunPanel extends Owner {
     const [id] = listRuns(ledger);
     if (id !== this.log?.id) this.log = id === undefined ? undefined : new RunLog(ledger, id);
     const { log } = this;
-    log?.catchUp();
+    log?.readNewEvents();
     if (!log?.run?.profile) return undefined;
-    const [view, usages] = [viewOf(log), usagesOf(log)];
+    const [view, usages] = [runViewOf(log), usagesOf(log)];
     const doing = listActivities(ledger)
       .filter(isLive)
       .map(({ role, step }) => `${role}: ${step}`);

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type { RunView } from '../../supervisor/auto/view';
+import type { RunView } from '../../flows/supervisor/view';
 
 export interface ShownRun extends RunView {
   outcome: string;

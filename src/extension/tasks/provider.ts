@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { gatesOf } from '../../workflow/repository-gates';
+import { gatesOf } from '../../core/verify/repository-gates';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
 import { createTask, type Ct2TaskDefinition, TASK_TYPE } from './task';

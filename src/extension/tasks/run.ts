@@ -2,10 +2,10 @@ import fs from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { type Problem, Refusal, type RefusalCode } from '../../ledger/problem';
+import { type Problem, Refusal, type RefusalCode } from '../../ledger/model/problem';
 import { parseObject } from '../../ledger/text/json';
-import { log } from '../log';
 import type { Project } from '../projects/project';
+import { log } from '../ui/log';
 import { inert } from '../ui/text';
 import { createTask, TASK_TYPE } from './task';
 

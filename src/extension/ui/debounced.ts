@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-import { log } from '../log';
+import { log } from './log';
 
 /** Runs a job once requests have paused, never twice at a time. A request during a run earns one more. */
 export class Debounced implements vscode.Disposable {

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
-import type { Ledger } from '../../ledger/ledger';
-import { baseName } from '../../ledger/paths';
-import { type Problem, Refusal, withoutRepeats } from '../../ledger/problem';
+import { baseName } from '../../ledger/model/paths';
+import { type Problem, Refusal, withoutRepeats } from '../../ledger/model/problem';
+import type { Ledger } from '../../ledger/reader/ledger';
 import { describeError } from '../../system/errors';
-import { log } from '../log';
 import { openFile } from './files';
+import { log } from './log';
 import { inert } from './text';
 
 export async function pickProblem(ledger: Ledger, title: string, problems: Problem[]): Promise<void> {

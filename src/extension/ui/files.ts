@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { Ledger } from '../../ledger/ledger';
-import { Refusal } from '../../ledger/problem';
+import { Refusal } from '../../ledger/model/problem';
+import type { Ledger } from '../../ledger/reader/ledger';
 import { wayInside } from '../../system/files';
 
 export const uriOf = (ledger: Ledger, path: string): vscode.Uri => vscode.Uri.file(ledger.absolute(path));

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { Refusal } from '../../ledger/problem';
+import { Refusal } from '../../ledger/model/problem';
 import { command } from './failures';
 import { inert } from './text';
 

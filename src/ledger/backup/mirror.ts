@@ -7,15 +7,15 @@ import nodePath from 'node:path';
 import fs from 'node:fs';
 import { describeError, isMissing } from '../../system/errors';
 import { haveSameBytes, linkOrCopy, lstatOf, rename } from '../../system/files';
-import type { Ledger } from '../ledger';
-import { baseName, LEDGER, paths } from '../paths';
-import { CLOCK_SLACK_MS, LARGE_FOLDER } from '../store/cache';
+import { baseName, LEDGER, paths } from '../model/paths';
+import { STATES } from '../model/vocabulary';
+import { type Backup, backupRootOf, filesIn, isBackedUp, isRecord, ownBackup } from '../reader/backup-place';
+import { CLOCK_SLACK_MS, LARGE_FOLDER } from '../reader/cache';
+import type { Ledger } from '../reader/ledger';
 import { createFile } from '../store/disk';
 import { takeWrites, type Writes } from '../store/writes';
 import { parseObject } from '../text/json';
 import { compactTimestamp, generatedId, randomHex } from '../text/stamps';
-import { STATES } from '../vocabulary';
-import { type Backup, backupRootOf, filesIn, isBackedUp, isRecord, ownBackup } from './place';
 
 interface MirrorState {
   /** By folder: its time, how many entries it had, and which folder it was, when the backup last matched it. */

@@ -1,15 +1,15 @@
 /** Records that vanished from the ledger without CT2 removing them. They wait in the backup to be restored or forgotten. */
 import nodePath from 'node:path';
 import { lstatOf, remove } from '../../system/files';
-import type { Ledger } from '../ledger';
-import { ticketFileAt } from '../live/ledger-index';
-import { baseName, folderOf, paths } from '../paths';
-import { Refusal } from '../problem';
-import { assertWritable } from '../protocol';
+import { baseName, folderOf, paths } from '../model/paths';
+import { Refusal } from '../model/problem';
+import { STATES } from '../model/vocabulary';
+import { ownBackup } from '../reader/backup-place';
+import type { Ledger } from '../reader/ledger';
+import { assertWritable } from '../reader/protocol';
 import { listSome } from '../text/lines';
-import { STATES } from '../vocabulary';
+import { ticketFileAt } from '../tickets/ticket';
 import { backUpNow, readMirrorState } from './mirror';
-import { ownBackup } from './place';
 
 /** Tells whether a path is that of a ticket which the ledger has in another folder. */
 export function movedTicketTest(ledger: Ledger): (path: string) => boolean {

@@ -1,17 +1,17 @@
 import fs from 'node:fs';
 import nodePath from 'node:path';
 import { linkOrCopy, rename } from '../../system/files';
-import { Ledger } from '../ledger';
-import { ticketFileAt } from '../live/ledger-index';
-import { LEDGER, paths } from '../paths';
-import { Refusal } from '../problem';
+import { LEDGER, paths } from '../model/paths';
+import { Refusal } from '../model/problem';
+import { STATES } from '../model/vocabulary';
+import { type Backup, backupsOf, filesIn, ledgerIdOf, ownBackup, projectsWithBackups } from '../reader/backup-place';
+import { Ledger } from '../reader/ledger';
 import { createFolders } from '../setup/layout';
 import { stagingPath, writablePath } from '../store/disk';
 import { Catalog } from '../tickets/catalog';
-import { STATES } from '../vocabulary';
+import { ticketFileAt } from '../tickets/ticket';
 import { backUpNow } from './mirror';
 import { chooseFiles, movedTicketTest } from './missing';
-import { type Backup, backupsOf, filesIn, ledgerIdOf, ownBackup, projectsWithBackups } from './place';
 
 export interface Restored {
   from: string;

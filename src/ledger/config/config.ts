@@ -1,6 +1,6 @@
 import { isMap, isScalar, isSeq, LineCounter, type Node, parseDocument, visit } from 'yaml';
-import { paths } from '../paths';
-import type { Problem } from '../problem';
+import { paths } from '../model/paths';
+import type { Problem } from '../model/problem';
 import { isDeeperThan, MAX_YAML_BYTES, PLAIN_YAML } from '../text/yaml-limits';
 import { type AgentEntry, readAgentEntry } from './agent-settings';
 import { type Block, type Blocks, readBlock } from './auto-settings';

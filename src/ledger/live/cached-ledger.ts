@@ -1,7 +1,7 @@
-import { Ledger } from '../ledger';
-import { Listing } from '../listing';
-import { baseName, folderOf, paths } from '../paths';
-import { type State, STATES } from '../vocabulary';
+import { Listing } from '../model/listing';
+import { baseName, folderOf, paths } from '../model/paths';
+import { type State, STATES } from '../model/vocabulary';
+import { Ledger } from '../reader/ledger';
 
 const STATE_FOLDERS = new Set(STATES.map(paths.state));
 

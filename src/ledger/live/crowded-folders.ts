@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isMissing } from '../../system/errors';
-import { baseName, folderOf, LEDGER, paths } from '../paths';
+import { baseName, folderOf, LEDGER, paths } from '../model/paths';
+import { MAILBOXES } from '../model/vocabulary';
 import { messageFolder } from '../records/message';
-import { MAILBOXES } from '../vocabulary';
 
 /** The folders that gain files with every ticket, and those inside them. */
 const CROWDED = new Set([

@@ -1,11 +1,10 @@
-import { Ledger } from '../ledger';
-import { isTicketName } from '../listing';
-import { baseName, folderOf, idOf, paths } from '../paths';
-import { scanClaims } from '../records/claims';
-import { type LogMark, markLog } from '../records/log-mark';
+import { baseName, idOf, paths } from '../model/paths';
+import { STATES } from '../model/vocabulary';
+import { scanClaims } from '../reader/claims';
+import { Ledger } from '../reader/ledger';
+import { type LogMark, markLog } from '../reader/log-mark';
 import { Catalog } from '../tickets/catalog';
-import { ticketFile, type TicketFile } from '../tickets/ticket';
-import { STATES } from '../vocabulary';
+import { ticketFile, type TicketFile, ticketFileAt } from '../tickets/ticket';
 import { CachedLedger } from './cached-ledger';
 
 /** What a batch of file changes means for tickets. */
@@ -18,11 +17,6 @@ export interface Impact {
   ids: Set<string>;
   /** A setting changed, which may bear on any ticket. */
   everything: boolean;
-}
-
-export function ticketFileAt(path: string): TicketFile | undefined {
-  const state = STATES.find((each) => paths.state(each) === folderOf(path));
-  return state && isTicketName(baseName(path)) ? ticketFile(state, baseName(path)) : undefined;
 }
 
 /** A ledger held in memory, and kept true by being told which paths changed. */

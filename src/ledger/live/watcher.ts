@@ -2,8 +2,8 @@ import { type FSWatcher, watch } from 'chokidar';
 import path from 'node:path';
 import { errnoOf } from '../../system/errors';
 import { wayFrom } from '../../system/files';
-import { LEDGER } from '../paths';
-import { CLOCK_SLACK_MS } from '../store/cache';
+import { LEDGER } from '../model/paths';
+import { CLOCK_SLACK_MS } from '../reader/cache';
 import { CrowdedFolders } from './crowded-folders';
 
 export interface LedgerEvents {

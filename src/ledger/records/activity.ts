@@ -2,8 +2,8 @@
 import * as z from 'zod/mini';
 import { isSameFolder } from '../../system/files';
 import { isSameProcess } from '../../system/processes';
-import type { Ledger } from '../ledger';
-import { paths } from '../paths';
+import { paths } from '../model/paths';
+import type { Ledger } from '../reader/ledger';
 import { type ShapeOf, shapeReader } from '../text/shape';
 
 /** The start time tells it from a later process with the same id. */
@@ -27,21 +27,21 @@ const parseActivity = shapeReader(() =>
     transcript: z.optional(z.string()),
   }),
 );
-export type Activity = ShapeOf<typeof parseActivity>;
+export type AgentActivity = ShapeOf<typeof parseActivity>;
 
-export const activityPath = ({ role, ticket }: Pick<Activity, 'role' | 'ticket'>): string =>
+export const activityPath = ({ role, ticket }: Pick<AgentActivity, 'role' | 'ticket'>): string =>
   `${paths.activities}/${ticket ? `${ticket}-` : ''}${role}.json`;
 
-export const isLive = ({ supervisor }: Activity): boolean => isSameProcess(supervisor);
+export const isLive = ({ supervisor }: AgentActivity): boolean => isSameProcess(supervisor);
 
 /** A project that was copied during a run has the original's records, and those processes are not its own to stop. */
-function ownedBy(ledger: Ledger, activity: Activity): Activity {
+function ownedBy(ledger: Ledger, activity: AgentActivity): AgentActivity {
   const isOwn = !activity.project || isSameFolder(activity.project, ledger.project);
   return isOwn ? activity : { ...activity, supervisor: { pid: 0 }, agent: undefined, command: undefined };
 }
 
 /** Those whose supervisor has been killed are among them. */
-export const listActivities = (ledger: Ledger, ticket?: string): Activity[] =>
+export const listActivities = (ledger: Ledger, ticket?: string): AgentActivity[] =>
   (ledger.exists(paths.activities) ? ledger.list(paths.activities) : [])
     .filter((name) => ticket === undefined || name.startsWith(`${ticket}-`))
     .sort()

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import type { Ledger } from '../ledger';
-import { stamp } from './whereabouts';
+import type { Ledger } from '../reader/ledger';
+import { stamp } from './checkout-records';
 
 const checksSchema = () => z.record(z.string(), z.enum(['passed', 'failed', 'skipped', 'pending']));
 export type Checks = z.infer<ReturnType<typeof checksSchema>>;

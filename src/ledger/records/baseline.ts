@@ -1,7 +1,7 @@
 /** The sealed baseline. Its hashes must equal the reference's, so sections are found here exactly as it finds them. */
-import type { Ledger } from '../ledger';
-import { paths } from '../paths';
-import { Refusal } from '../problem';
+import { paths } from '../model/paths';
+import { Refusal } from '../model/problem';
+import type { Ledger } from '../reader/ledger';
 import { Body } from '../text/body';
 import { Frontmatter } from '../text/frontmatter';
 import { renderDocument } from '../text/frontmatter-edit';

@@ -1,11 +1,11 @@
 /** A canvas is a decision record and a page. No one reads a page's text: its name and place are its state. */
 import * as z from 'zod/mini';
-import type { Ledger } from '../ledger';
-import { paths } from '../paths';
+import { paths } from '../model/paths';
+import type { Ledger } from '../reader/ledger';
 import type { Effect } from '../store/journal';
 import { formatJson } from '../text/json';
-import { type Decision, isPlainName, listDecisions } from './decision';
 import { type ShapeOf, shapeReader } from '../text/shape';
+import { type Decision, isPlainName, listDecisions } from './decision';
 
 export type CanvasStage = 'open' | 'answered' | 'sealed' | 'expired';
 
@@ -85,12 +85,12 @@ const parseOutcome = shapeReader(() =>
     settled: z.record(z.string(), z.object({ note: z.optional(z.string()) })),
   }),
 );
-export type Outcome = ShapeOf<typeof parseOutcome>;
+export type CanvasOutcome = ShapeOf<typeof parseOutcome>;
 
-export const readOutcome = (ledger: Ledger, { id }: Decision): Outcome =>
+export const readOutcome = (ledger: Ledger, { id }: Decision): CanvasOutcome =>
   parseOutcome(ledger.readIfAble(paths.canvasOutcome(id))) ?? { drafts: [], settled: {} };
 
-export const outcomeEffect = ({ id }: Decision, outcome: Outcome): Effect => ({
+export const outcomeEffect = ({ id }: Decision, outcome: CanvasOutcome): Effect => ({
   do: 'write',
   path: paths.canvasOutcome(id),
   text: formatJson(outcome),

@@ -1,5 +1,5 @@
-import type { Ledger } from '../ledger';
-import { paths } from '../paths';
+import { paths } from '../model/paths';
+import type { Ledger } from '../reader/ledger';
 import type { Effect } from '../store/journal';
 import { parseTimestamp, timestamp } from '../text/stamps';
 

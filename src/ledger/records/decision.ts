@@ -1,6 +1,6 @@
-import type { Ledger } from '../ledger';
-import { paths } from '../paths';
-import { Refusal } from '../problem';
+import { paths } from '../model/paths';
+import { Refusal } from '../model/problem';
+import type { Ledger } from '../reader/ledger';
 import type { Effect } from '../store/journal';
 import { formatJson, parseObject } from '../text/json';
 import { generatedId, timestamp } from '../text/stamps';

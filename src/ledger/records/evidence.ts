@@ -1,11 +1,11 @@
-import type { Ledger } from '../ledger';
-import { idOf, paths } from '../paths';
-import { assertWritable } from '../protocol';
+import { idOf, paths } from '../model/paths';
+import type { Claim } from '../reader/claims';
+import type { Ledger } from '../reader/ledger';
+import { assertWritable } from '../reader/protocol';
 import { appendLine, replaceFile } from '../store/disk';
 import { formatJson, formatJsonLine, parseObject } from '../text/json';
 import { generatedId, timestamp } from '../text/stamps';
 import { readBaseline } from './baseline';
-import type { Claim } from './claims';
 
 export const EVIDENCE_KINDS = {
   command: { prefix: 'cmd', folder: 'commands', verifier: 'command' },

@@ -1,14 +1,14 @@
 import { oneLine } from '../../system/terminal-text';
-import type { Ledger } from '../ledger';
-import { paths } from '../paths';
-import { Refusal } from '../problem';
+import { paths } from '../model/paths';
+import { Refusal } from '../model/problem';
+import { compareText } from '../model/vocabulary';
+import type { Ledger } from '../reader/ledger';
 import { Body, rawText } from '../text/body';
 import { Frontmatter } from '../text/frontmatter';
 import { renderDocument } from '../text/frontmatter-edit';
 import { splitLines } from '../text/lines';
 import { writeScalar } from '../text/scalar';
 import { compactTimestamp, randomHex, timestamp } from '../text/stamps';
-import { compareText } from '../vocabulary';
 
 export const MESSAGE_TYPES = [
   'info',

@@ -1,5 +1,5 @@
-import { type Ledger, MAX_LOG_BYTES } from '../ledger';
-import { paths } from '../paths';
+import { paths } from '../model/paths';
+import { type Ledger, MAX_LOG_BYTES } from '../reader/ledger';
 
 const LINE = /^\[(\S+)\] (\S+) ticket=(\S+) (?:from=|-> )(\S+)/;
 

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import type { Ledger } from '../ledger';
-import { paths } from '../paths';
+import { paths } from '../model/paths';
+import type { Ledger } from '../reader/ledger';
 import { removeFile, replaceFile } from '../store/disk';
 import { formatJson } from '../text/json';
 import { type ShapeOf, shapeReader } from '../text/shape';

@@ -1,13 +1,13 @@
-import type { Ledger } from '../ledger';
-import { paths } from '../paths';
-import { inFile, type Problem, Refusal } from '../problem';
+import { paths } from '../model/paths';
+import { inFile, type Problem, Refusal } from '../model/problem';
+import { isOneOf, type Side, SIDES, type Verdict, VERDICTS } from '../model/vocabulary';
+import type { Ledger } from '../reader/ledger';
 import { Body, type BodyLine, fromProse, type Section } from '../text/body';
 import { Frontmatter } from '../text/frontmatter';
 import { splitLines } from '../text/lines';
 import { ParsedOnce } from '../text/parsed-once';
 import { readScalar } from '../text/scalar';
 import type { Ticket } from '../tickets/ticket';
-import { isOneOf, type Side, SIDES, type Verdict, VERDICTS } from '../vocabulary';
 
 export const REVIEW_SECTIONS = {
   summary: 'Summary',

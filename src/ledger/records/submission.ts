@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import type { Ledger } from '../ledger';
-import { paths } from '../paths';
+import { paths } from '../model/paths';
+import type { Ledger } from '../reader/ledger';
 import { type ShapeOf, shapeReader } from '../text/shape';
 
 const HASH = /^[0-9a-f]{40,64}$/;

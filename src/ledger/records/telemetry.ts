@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import { type Ledger, MAX_LOG_BYTES } from '../ledger';
-import { paths } from '../paths';
+import { paths } from '../model/paths';
+import { type Ledger, MAX_LOG_BYTES } from '../reader/ledger';
 import { appendLine, replaceFile } from '../store/disk';
 import { formatJson, formatJsonLine, parseObject } from '../text/json';
 import { compactTimestamp, generatedId, timestamp } from '../text/stamps';

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import type { GitStrategy } from '../config/settings';
-import type { Ledger } from '../ledger';
-import { LEDGER, paths } from '../paths';
+import { LEDGER, paths } from '../model/paths';
+import { MAILBOXES, type Side, STATES } from '../model/vocabulary';
+import type { Ledger } from '../reader/ledger';
 import { reviewerOf } from '../records/sidecar';
 import { createFile, writablePath } from '../store/disk';
 import { formatJson } from '../text/json';
-import { MAILBOXES, type Side, STATES } from '../vocabulary';
 import harness from './templates/harness.yaml';
 import lens from './templates/lens.md';
 import reconciler from './templates/reconciler.md';

@@ -3,11 +3,11 @@ import fs from 'node:fs';
 import nodePath from 'node:path';
 import { errnoOf, isMissing } from '../../system/errors';
 import { remove, rename, wayInside } from '../../system/files';
-import { removeInBackup, renameInBackup, reviveLog } from '../backup/follow';
-import type { Ledger } from '../ledger';
-import { LEDGER, paths } from '../paths';
-import { Refusal } from '../problem';
+import { LEDGER, paths } from '../model/paths';
+import { Refusal } from '../model/problem';
+import type { Ledger } from '../reader/ledger';
 import { randomHex } from '../text/stamps';
+import { removeInBackup, renameInBackup, reviveLog } from './follow-backup';
 import { noteRemoval, noteWrite } from './writes';
 
 type Content = string | Buffer;

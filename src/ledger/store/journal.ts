@@ -1,12 +1,12 @@
 /** Changes of several files that happen whole or not at all. The next holder of the ledger lock finishes one that was cut short. */
 import * as z from 'zod/mini';
-import type { Ledger } from '../ledger';
-import { paths } from '../paths';
+import { paths } from '../model/paths';
+import { STATES } from '../model/vocabulary';
+import type { Ledger } from '../reader/ledger';
 import { formatJson } from '../text/json';
 import { type ShapeOf, shapeReader } from '../text/shape';
 import { sha256 } from '../text/stamps';
 import { assertWhole, readTicket, ticketFile } from '../tickets/ticket';
-import { STATES } from '../vocabulary';
 import {
   appendLine,
   assertFree,
@@ -74,7 +74,7 @@ export function assertPossible(ledger: Ledger, effect: Effect): void {
 
 export function beginJournal(ledger: Ledger, journal: Journal): void {
   // A caller may have gone on after a change that failed under this same lock.
-  finishInterrupted(ledger);
+  recoverJournal(ledger);
   replaceFile(ledger, paths.journal, formatJson(journal));
 }
 
@@ -91,7 +91,7 @@ function isCommitted(ledger: Ledger, { move }: Journal): boolean {
   return !move || (ticket?.front.text('status') === move.to && sha256(ticket.text) !== move.before);
 }
 
-export function finishInterrupted(ledger: Ledger): void {
+export function recoverJournal(ledger: Ledger): void {
   if (!ledger.exists(paths.journal)) return;
   const journal = parseJournal(ledger.read(paths.journal, MAX_JOURNAL_BYTES));
   if (journal && isCommitted(ledger, journal)) completeJournal(ledger, journal, { again: true });

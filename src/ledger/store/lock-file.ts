@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { isMissing } from '../../system/errors';
 import { remove, rename } from '../../system/files';
 import { isRunning } from '../../system/processes';
-import type { Ledger } from '../ledger';
+import type { Ledger } from '../reader/ledger';
 import { randomHex, timestamp } from '../text/stamps';
 import { linkExclusively, withStaged, writablePath } from './disk';
 

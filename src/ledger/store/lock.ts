@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isRunning } from '../../system/processes';
-import type { Ledger } from '../ledger';
-import { paths } from '../paths';
-import { Refusal } from '../problem';
-import { assertWritable } from '../protocol';
+import { paths } from '../model/paths';
+import { Refusal } from '../model/problem';
+import type { Ledger } from '../reader/ledger';
+import { assertWritable } from '../reader/protocol';
 import { removeFile, stagedBy, undiscarded } from './disk';
+import { recoverJournal } from './journal';
 import { type HeldLock, holderOf, tryLock } from './lock-file';
-import { finishInterrupted } from './journal';
 
 const LEDGER_LOCK = paths.lock('lifecycle');
 /** How long one holder may keep us waiting. A queue that moves is waited out. */
@@ -59,7 +59,7 @@ export async function withLedgerLock<T>(ledger: Ledger, change: () => T, { anyPr
     // A process can die with a file staged and no lock taken.
     if (lock.tookOver) sweep(ledger);
     else clearStaging(ledger);
-    finishInterrupted(ledger);
+    recoverJournal(ledger);
     return change();
   } finally {
     lock.release();

@@ -8,15 +8,15 @@
  * stopped after it. The ticket is whole and in one folder throughout, and recovery never rewrites it.
  */
 import { describeError } from '../../system/errors';
-import type { Ledger } from '../ledger';
-import { paths } from '../paths';
-import { Refusal } from '../problem';
+import { paths } from '../model/paths';
+import { Refusal } from '../model/problem';
+import type { State } from '../model/vocabulary';
+import type { Ledger } from '../reader/ledger';
 import { type FieldMap, setFields } from '../text/frontmatter-edit';
 import { sha256, timestamp } from '../text/stamps';
 import { type Ticket, ticketFile, type TicketFile } from '../tickets/ticket';
-import type { State } from '../vocabulary';
 import { assertFree, replaceFile } from './disk';
-import { assertPossible, beginJournal, completeJournal, type Effect, finishInterrupted, type Journal } from './journal';
+import { assertPossible, beginJournal, completeJournal, type Effect, type Journal, recoverJournal } from './journal';
 import { type HeldLock, tryLock } from './lock-file';
 
 export interface MoveRequest {
@@ -73,7 +73,7 @@ export function moveTicket(ledger: Ledger, ticket: Ticket, request: MoveRequest)
       completeJournal(ledger, journal);
     } catch (error) {
       if (error instanceof Refusal) {
-        finishInterrupted(ledger);
+        recoverJournal(ledger);
         throw error;
       }
       const next = 'Nothing is lost: the next ct2 command that changes a ticket will finish or undo the move.';

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
-import { isRecord, isRestorable } from '../backup/place';
-import type { Ledger } from '../ledger';
-import { folderOf, paths } from '../paths';
-import { STATES } from '../vocabulary';
+import { folderOf, paths } from '../model/paths';
+import { STATES } from '../model/vocabulary';
+import { isRecord, isRestorable } from '../reader/backup-place';
+import type { Ledger } from '../reader/ledger';
 
 /** What this process has written in a ledger since its backup was last brought up to date. */
 export interface Writes {
@@ -27,19 +27,19 @@ export const GUARDED_FOLDERS = [
 ];
 
 /** While an agent is at work, its supervisor has to be able to tell our writes from the agent's. */
-function bearWitness(ledger: Ledger, path: string): void {
+function logWrite(ledger: Ledger, path: string): void {
   if (
     !GUARDED_FOLDERS.includes(folderOf(path)) ||
     !ledger.exists(paths.activities) ||
     ledger.list(paths.activities).length === 0
   )
     return;
-  fs.mkdirSync(ledger.absolute(folderOf(paths.witness)), { recursive: true });
-  fs.appendFileSync(ledger.absolute(paths.witness), `${path}\n`);
+  fs.mkdirSync(ledger.absolute(folderOf(paths.writeLog)), { recursive: true });
+  fs.appendFileSync(ledger.absolute(paths.writeLog), `${path}\n`);
 }
 
 export function noteWrite(ledger: Ledger, path: string): void {
-  bearWitness(ledger, path);
+  logWrite(ledger, path);
   if (folderOf(path) === paths.staging) return;
   const writes = byProject.get(ledger.project) ?? none();
   byProject.set(ledger.project, writes);

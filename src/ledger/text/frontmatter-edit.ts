@@ -1,4 +1,4 @@
-import { type LineEdit, Refusal } from '../problem';
+import { type LineEdit, Refusal } from '../model/problem';
 import { type Field, Frontmatter } from './frontmatter';
 import { applyEdits, splitLines } from './lines';
 import { readScalar, writeScalar } from './scalar';

@@ -1,6 +1,6 @@
 import matter from 'gray-matter';
 import { parseDocument } from 'yaml';
-import type { Problem } from '../problem';
+import type { Problem } from '../model/problem';
 import { isNull, readScalar } from './scalar';
 import { KEY, limitBrokenBy, PLAIN_YAML } from './yaml-limits';
 

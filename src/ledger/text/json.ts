@@ -1,4 +1,4 @@
-import { compareText } from '../vocabulary';
+import { compareText } from '../model/vocabulary';
 
 /** JSON as the protocol writes it: keys sorted, and ASCII only, since the reference splits lines at U+2028 too. */
 

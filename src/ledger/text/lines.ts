@@ -1,4 +1,4 @@
-import { type LineEdit, Refusal } from '../problem';
+import { type LineEdit, Refusal } from '../model/problem';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 

@@ -1,4 +1,4 @@
-import { Refusal } from '../problem';
+import { Refusal } from '../model/problem';
 
 const MAX_BYTES = 1024 * 1024;
 const AROUND = 40;

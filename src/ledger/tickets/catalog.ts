@@ -1,9 +1,9 @@
-import type { Ledger } from '../ledger';
-import type { Listing } from '../listing';
-import { baseName } from '../paths';
-import { Refusal } from '../problem';
-import { findDropped } from '../records/dropped';
-import { compareText, type State, STATES } from '../vocabulary';
+import type { Listing } from '../model/listing';
+import { baseName } from '../model/paths';
+import { Refusal } from '../model/problem';
+import { compareText, type State, STATES } from '../model/vocabulary';
+import type { Ledger } from '../reader/ledger';
+import { findDropped } from './dropped';
 import { assertWhole, readTicket, type Ticket, ticketFile, type TicketFile } from './ticket';
 
 const MOST_SEARCHES = 200;

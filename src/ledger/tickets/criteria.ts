@@ -1,4 +1,4 @@
-import type { LineEdit } from '../problem';
+import type { LineEdit } from '../model/problem';
 import type { BodyLine, Section } from '../text/body';
 
 /** A checkbox in Acceptance Criteria. This is the one definition that every gate, card and lens uses. */

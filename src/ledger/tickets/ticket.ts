@@ -1,11 +1,12 @@
-import type { Ledger } from '../ledger';
-import { idOf, paths } from '../paths';
-import { inFile, type Problem, Refusal } from '../problem';
+import { isTicketName } from '../model/listing';
+import { baseName, folderOf, idOf, paths } from '../model/paths';
+import { inFile, type Problem, Refusal } from '../model/problem';
+import { isOneOf, PRIORITIES, type Priority, type State, STATES } from '../model/vocabulary';
+import type { Ledger } from '../reader/ledger';
 import { Body } from '../text/body';
 import { Frontmatter, type Item } from '../text/frontmatter';
 import { splitLines } from '../text/lines';
 import { isNull } from '../text/scalar';
-import { isOneOf, PRIORITIES, type Priority, type State } from '../vocabulary';
 import { type Binding, type Criterion, readBindings, readCriteria, type StrayBox } from './criteria';
 
 /** What a ticket's place and name say, with nothing read. */
@@ -153,4 +154,9 @@ export function readTicket(ledger: Ledger, file: TicketFile): Ticket | undefined
 export function assertWhole(ticket: Ticket): Ticket {
   if (!ticket.fault) return ticket;
   throw new Refusal('unreadable', `${ticket.name} cannot be read as a ticket.`, inFile(ticket.path, [ticket.fault]));
+}
+
+export function ticketFileAt(path: string): TicketFile | undefined {
+  const state = STATES.find((each) => paths.state(each) === folderOf(path));
+  return state && isTicketName(baseName(path)) ? ticketFile(state, baseName(path)) : undefined;
 }

@@ -1,16 +1,16 @@
 import * as z from 'zod/mini';
-import { paths } from '../../ledger/paths';
-import { Refusal } from '../../ledger/problem';
+import { writePlan } from '../../agents/interactive/authoring';
+import { startTicket } from '../../app/start-ticket';
+import { workdirOf } from '../../core/git/files/workdir';
+import { submit as submitTicket } from '../../core/lifecycle/submit';
+import { renderDigest } from '../../core/reviews/lessons';
+import { runChecks } from '../../core/verify/run-checks';
+import { passedCriteria, setTicks, tickCriteria } from '../../core/verify/tick';
+import { paths } from '../../ledger/model/paths';
+import { Refusal } from '../../ledger/model/problem';
 import { Catalog, openTicket } from '../../ledger/tickets/catalog';
-import { workdirOf } from '../../workflow/checkout/workdir';
-import { renderDigest } from '../../workflow/lessons';
-import { submit as submitTicket } from '../../workflow/moves/submit';
-import { takeUp } from '../../workflow/moves/take-up';
-import { runChecks } from '../../workflow/proof/run-checks';
-import { passedCriteria, setTicks, tickCriteria } from '../../workflow/proof/tick';
-import { writePlan } from '../../workflow/self-driven/authoring';
-import { checkJson, placeOf, problemLines, reworkOf } from '../results';
-import { defineTool, ticket } from '../tool';
+import { checkJson, placeOf, problemLines, reworkOf } from './results';
+import { defineTool, ticket } from './tool';
 
 const BUILDERS = ['forge', 'assistant'] as const;
 
@@ -22,7 +22,7 @@ export const pickup = defineTool({
   input: { ticket: z.optional(ticket) },
   async run({ ticket: query }, { ledger, warn }) {
     if (query !== undefined) new Catalog(ledger).find(query, ['backlog', 'rejected']);
-    const { picked, passedOver, branch, notes, warnings } = await takeUp(ledger, { query, start: true });
+    const { picked, passedOver, branch, notes, warnings } = await startTicket(ledger, { query, start: true });
     warnings.forEach(warn);
     if (!picked && query !== undefined) throw new Refusal('gate', `${query} cannot be picked up yet.`, passedOver);
     if (!picked) return { id: null, note: 'No ticket is ready.', passed_over: problemLines(passedOver) };

@@ -1,13 +1,13 @@
 import * as z from 'zod/mini';
-import { errorsIn, inFile } from '../../ledger/problem';
+import { amendDraft } from '../../agents/interactive/authoring';
+import { revise as reviseTicket } from '../../app/revise';
+import { seal as sealTicket, sealAdvice, sealProblems } from '../../core/lifecycle/seal';
+import { createTicket } from '../../core/tickets/create';
+import { errorsIn, inFile } from '../../ledger/model/problem';
+import { PRIORITIES } from '../../ledger/model/vocabulary';
 import { Catalog, openTicket } from '../../ledger/tickets/catalog';
-import { PRIORITIES } from '../../ledger/vocabulary';
-import { revise as reviseTicket } from '../../workflow/moves/revise';
-import { sealAdvice, sealProblems, seal as sealTicket } from '../../workflow/moves/seal';
-import { amendDraft } from '../../workflow/self-driven/authoring';
-import { createTicket } from '../../workflow/tickets/create';
-import { placeOf, problemLines } from '../results';
-import { defineTool, ticket } from '../tool';
+import { placeOf, problemLines } from './results';
+import { defineTool, ticket } from './tool';
 
 const texts = z.optional(z.array(z.string()));
 

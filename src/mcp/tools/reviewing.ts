@@ -1,11 +1,11 @@
 import * as z from 'zod/mini';
-import { Refusal } from '../../ledger/problem';
+import { reconcile } from '../../core/lifecycle/reconcile';
+import { Refusal } from '../../ledger/model/problem';
+import { VERDICTS } from '../../ledger/model/vocabulary';
 import { reviewerOf } from '../../ledger/records/sidecar';
 import { openTicket } from '../../ledger/tickets/catalog';
-import { VERDICTS } from '../../ledger/vocabulary';
-import { reconcile } from '../../workflow/moves/reconcile';
-import { problemLines } from '../results';
-import { defineTool, ticket } from '../tool';
+import { problemLines } from './results';
+import { defineTool, ticket } from './tool';
 
 const Finding = z.strictObject({
   severity: z.enum(['BLOCKING', 'WARNING']),

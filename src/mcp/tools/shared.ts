@@ -1,16 +1,16 @@
 /** The tools that every role has. */
 import * as z from 'zod/mini';
-import { Refusal } from '../../ledger/problem';
+import { awaitsLens, lensView } from '../../agents/interactive/lens-view';
+import { acknowledgeMail, mailFor, sendMail } from '../../agents/interactive/mail';
+import { planPath } from '../../core/reviews/plan';
+import { visibleSidecars } from '../../core/reviews/visibility';
+import { detailsOf } from '../../features/board/details';
+import { firstTickets } from '../../features/board/first-tickets';
+import { Refusal } from '../../ledger/model/problem';
+import { STATES } from '../../ledger/model/vocabulary';
 import { Catalog } from '../../ledger/tickets/catalog';
-import { STATES } from '../../ledger/vocabulary';
-import { firstTickets } from '../../workflow/board/first-tickets';
-import { visibleSidecars } from '../../workflow/reviews/visibility';
-import { awaitsLens, lensView } from '../../workflow/self-driven/lens-view';
-import { mailFor, sendMail, settleMail } from '../../workflow/self-driven/mail';
-import { detailsOf } from '../../workflow/tickets/details';
-import { planPath } from '../../workflow/tickets/plan';
-import { reworkOf } from '../results';
-import { defineTool, EVERYONE, ticket } from '../tool';
+import { reworkOf } from './results';
+import { defineTool, EVERYONE, ticket } from './tool';
 
 const SHOWN = { tickets: 25, done: 5, messages: 10, events: 15, body: 2000 };
 
@@ -93,7 +93,7 @@ export const message = defineTool({
         sent: sendMail(ledger, role, { subject, body: body ?? '', ticket, type: blocked ? 'blocked' : 'info' }),
       };
     if (subject) throw new Refusal('usage', 'Send a message or settle one, each in a call of its own.');
-    await settleMail(ledger, role, settle, body);
+    await acknowledgeMail(ledger, role, settle, body);
     return { settled: settle };
   },
 });

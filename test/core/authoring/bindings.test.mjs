@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
+import { editToBind, projectCommands } from '../../../src/core/verify/bind';
+import { BindingTracker } from '../../../src/features/authoring/binding-tracker';
+import { findingsFor } from '../../../src/features/authoring/findings';
 import { applyEdits } from '../../../src/ledger/text/lines';
 import { Catalog } from '../../../src/ledger/tickets/catalog';
 import { Ticket, ticketFile } from '../../../src/ledger/tickets/ticket';
-import { editToBind, projectCommands } from '../../../src/workflow/authoring/bind';
-import { BindingTracker } from '../../../src/workflow/authoring/binding-tracker';
-import { findingsFor } from '../../../src/workflow/authoring/findings';
 import { project } from '../../support/scratch-project.mjs';
 import { CRITERIA, draftText, lineOf, swap } from '../../support/ticket-text.mjs';
 

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
+import { findingsFor } from '../../../src/features/authoring/findings';
 import { parseConfig } from '../../../src/ledger/config/config';
 import { configSchema } from '../../../src/ledger/config/schema';
 import { applyEdits } from '../../../src/ledger/text/lines';
 import { Catalog } from '../../../src/ledger/tickets/catalog';
 import { Ticket, ticketFile } from '../../../src/ledger/tickets/ticket';
-import { findingsFor } from '../../../src/workflow/authoring/findings';
 import { project, projectAt } from '../../support/scratch-project.mjs';
 import { draftText, lineOf, swap } from '../../support/ticket-text.mjs';
 

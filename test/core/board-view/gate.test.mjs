@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { whyNoMove } from '../../../src/workflow/moves/table';
+import { whyNoMove } from '../../../src/core/tickets/move-table';
 import { columnAhead, columnBehind, gateFor } from '../../../webview/board/model/gate';
 import { card, problem } from './support.mjs';
 

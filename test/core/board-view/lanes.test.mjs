@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { PRIORITIES, STATES } from '../../../src/ledger/vocabulary';
-import { compareCards } from '../../../src/workflow/board/card';
+import { compareCards } from '../../../src/features/board/card';
+import { PRIORITIES, STATES } from '../../../src/ledger/model/vocabulary';
 import { laneOf, mapLanes, NO_CARDS, patchLanes } from '../../../webview/board/model/lanes';
 import { card, idsByLane } from './support.mjs';
 

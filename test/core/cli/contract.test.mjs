@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
-import { COMMANDS } from '../../../src/cli/commands';
+import { COMMANDS } from '../../../src/cli/commands/index';
 import { proposal, scriptAgents, writes } from '../../support/agent-script.mjs';
 import { CT2, Project, project, projectAt } from '../../support/scratch-project.mjs';
 import { reviewText } from '../../support/ticket-text.mjs';

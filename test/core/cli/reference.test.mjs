@@ -4,7 +4,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import manifest from '../../../package.json';
 import { ROOT } from '../../../scripts/support/paths.mjs';
-import { COMMANDS } from '../../../src/cli/commands';
+import { COMMANDS } from '../../../src/cli/commands/index';
 import { SETTINGS } from '../../../src/ledger/config/settings';
 import { project } from '../../support/scratch-project.mjs';
 

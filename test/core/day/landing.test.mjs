@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { pushBranch } from '../../../src/workflow/delivery/push';
-import { submittedChange } from '../../../src/workflow/reviews/change';
+import { pushBranch } from '../../../src/core/git/branches/push';
+import { submittedChange } from '../../../src/core/reviews/change';
 import { openTicket } from '../../../src/ledger/tickets/catalog';
 import { branchOf, dependsOn, landingOf, lines, moveMain, ok, refused, repository } from '../../support/day.mjs';
 

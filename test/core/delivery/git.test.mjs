@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { pushBranch } from '../../../src/workflow/delivery/push';
-import { startBranch } from '../../../src/workflow/delivery/start';
-import { pickup } from '../../../src/workflow/moves/pickup';
-import { sendBack } from '../../../src/workflow/moves/step-back';
-import { submit } from '../../../src/workflow/moves/submit';
+import { sendBack } from '../../../src/app/send-back';
+import { pushBranch } from '../../../src/core/git/branches/push';
+import { startBranch } from '../../../src/core/git/checkouts/start-branch';
+import { pickup } from '../../../src/core/lifecycle/pickup';
+import { submit } from '../../../src/core/lifecycle/submit';
 import { Project, projectAt } from '../../support/scratch-project.mjs';
 import { draftText, swap } from '../../support/ticket-text.mjs';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { submit } from '../../../src/core/lifecycle/submit';
 import { hashesOf } from '../../../src/ledger/records/baseline';
 import { splitLines } from '../../../src/ledger/text/lines';
-import { submit } from '../../../src/workflow/moves/submit';
 import { projectAt } from '../../support/scratch-project.mjs';
 
 // The reference's own results.

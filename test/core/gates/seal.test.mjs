@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
+import { seal, sealProblems } from '../../../src/core/lifecycle/seal';
 import { applyEdits } from '../../../src/ledger/text/lines';
 import { Catalog } from '../../../src/ledger/tickets/catalog';
 import { Ticket, ticketFile } from '../../../src/ledger/tickets/ticket';
-import { seal, sealProblems } from '../../../src/workflow/moves/seal';
 import { project, projectAt } from '../../support/scratch-project.mjs';
 import { draftText, lineOf, swap } from '../../support/ticket-text.mjs';
 

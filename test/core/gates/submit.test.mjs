@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { pickup } from '../../../src/workflow/moves/pickup';
-import { reconcile } from '../../../src/workflow/moves/reconcile';
-import { submit } from '../../../src/workflow/moves/submit';
+import { pickup } from '../../../src/core/lifecycle/pickup';
+import { reconcile } from '../../../src/core/lifecycle/reconcile';
+import { submit } from '../../../src/core/lifecycle/submit';
 import { projectAt } from '../../support/scratch-project.mjs';
 import { draftText } from '../../support/ticket-text.mjs';
 

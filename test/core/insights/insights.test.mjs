@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { chartsOf, sharesOf } from '../../../src/workflow/insights/charts';
-import { insightsOf } from '../../../src/workflow/insights/insights';
-import { percentile } from '../../../src/workflow/insights/statistics';
+import { chartsOf, sharesOf } from '../../../src/features/insights/charts';
+import { insightsOf } from '../../../src/features/insights/insights';
+import { percentile } from '../../../src/features/insights/statistics';
 import { ok } from '../../support/day.mjs';
 import { CONFIG, project } from '../../support/scratch-project.mjs';
 import { reviewText } from '../../support/ticket-text.mjs';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import picomatch from 'picomatch';
 import { expect, test } from 'vitest';
+import { fixedPartOf, touchedBy } from '../../../src/core/tickets/touched-files';
 import { flatGlob, pathGlob } from '../../../src/ledger/text/glob';
-import { fixedPartOf, touchedBy } from '../../../src/workflow/tickets/touched-files';
 
 test.each([
   ['src\\db\\', 'src/db/pool.ts', true],

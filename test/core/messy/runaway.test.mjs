@@ -1,13 +1,13 @@
 /** Inputs within the limits on which a careless parser takes minutes or years. The time limit only ends such a hang. */
 import vm from 'node:vm';
 import { expect, test } from 'vitest';
+import { sealAdvice, sealProblems } from '../../../src/core/lifecycle/seal';
+import { touchedBy } from '../../../src/core/tickets/touched-files';
+import { parseSpec } from '../../../src/features/canvas/lifecycle';
 import { Sidecar } from '../../../src/ledger/records/sidecar';
 import { flatGlob } from '../../../src/ledger/text/glob';
 import { Catalog } from '../../../src/ledger/tickets/catalog';
 import { Ticket, ticketFile } from '../../../src/ledger/tickets/ticket';
-import { parseSpec } from '../../../src/workflow/canvas/lifecycle';
-import { sealAdvice, sealProblems } from '../../../src/workflow/moves/seal';
-import { touchedBy } from '../../../src/workflow/tickets/touched-files';
 import { project } from '../../support/scratch-project.mjs';
 import { draftText, reviewText } from '../../support/ticket-text.mjs';
 

@@ -1,10 +1,10 @@
 /** Files as Windows saves them and as people type them: the result of the clean file, or a message with the cause. */
 import { describe, expect, test } from 'vitest';
+import { parseSpec } from '../../../src/features/canvas/lifecycle';
+import { placeholdersIn } from '../../../src/flows/supervisor/placeholders';
 import { parseConfig } from '../../../src/ledger/config/config';
 import { Sidecar } from '../../../src/ledger/records/sidecar';
 import { Ticket, ticketFile } from '../../../src/ledger/tickets/ticket';
-import { placeholdersIn } from '../../../src/supervisor/auto/placeholders';
-import { parseSpec } from '../../../src/workflow/canvas/lifecycle';
 import { canvasSpec } from '../../support/canvas-spec.mjs';
 import { project } from '../../support/scratch-project.mjs';
 import { draftText, lineOf, reviewText, swap } from '../../support/ticket-text.mjs';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { saveDraft, startDraft, withVerdict } from '../../../src/core/reviews/draft';
+import { publishReview } from '../../../src/core/reviews/publish';
 import { openTicket } from '../../../src/ledger/tickets/catalog';
-import { saveDraft, startDraft, withVerdict } from '../../../src/workflow/reviews/draft';
-import { publishReview } from '../../../src/workflow/reviews/publish';
 import { projectAt } from '../../support/scratch-project.mjs';
 import { reviewText, swap } from '../../support/ticket-text.mjs';
 

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test, vi } from 'vitest';
-import { pickup } from '../../../src/workflow/moves/pickup';
+import { pickup } from '../../../src/core/lifecycle/pickup';
 import { projectAt } from '../../support/scratch-project.mjs';
 import { draftText } from '../../support/ticket-text.mjs';
 

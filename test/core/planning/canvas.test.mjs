@@ -1,11 +1,11 @@
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { previewGates } from '../../../src/features/canvas/drafts';
+import { planFromAnswer, planOf } from '../../../src/features/canvas/plan';
+import { tokenOf } from '../../../src/features/canvas/token';
+import { proposalOf } from '../../../src/features/canvas/view';
 import { openDecision } from '../../../src/ledger/records/decision';
 import { Catalog } from '../../../src/ledger/tickets/catalog';
-import { previewGates } from '../../../src/workflow/canvas/drafts';
-import { planFromAnswer, planOf } from '../../../src/workflow/canvas/plan';
-import { tokenOf } from '../../../src/workflow/canvas/token';
-import { proposalOf } from '../../../src/workflow/canvas/view';
 import { canvasSpec } from '../../support/canvas-spec.mjs';
 import { LONG_AGO, project, projectAt } from '../../support/scratch-project.mjs';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { needsYou } from '../../../src/features/attention/needs-you';
 import { Catalog } from '../../../src/ledger/tickets/catalog';
-import { needsYou } from '../../../src/workflow/attention/needs-you';
 import { LONG_AGO, project, projectAt } from '../../support/scratch-project.mjs';
 
 const needsOf = (scratch, now) =>

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { answerOf, planFromAnswer, planOf } from '../../../src/workflow/canvas/plan';
-import { openItemsOf, overridesOf, tokenOf } from '../../../src/workflow/canvas/token';
+import { answerOf, planFromAnswer, planOf } from '../../../src/features/canvas/plan';
+import { openItemsOf, overridesOf, tokenOf } from '../../../src/features/canvas/token';
 import { layOut } from '../../../webview/ui/graph-layout';
 import { canvasSpec } from '../../support/canvas-spec.mjs';
 

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { submit } from '../../../src/workflow/moves/submit';
+import { submit } from '../../../src/core/lifecycle/submit';
 import { projectAt } from '../../support/scratch-project.mjs';
 
 const PATIENTLY = { timeout: 20_000 };

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { submit } from '../../../src/workflow/moves/submit';
+import { submit } from '../../../src/core/lifecycle/submit';
 import { CONFIG, project, projectAt } from '../../support/scratch-project.mjs';
 
 const checks = [[1, 'test ! -e ../broken']];

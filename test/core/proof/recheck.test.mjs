@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { submit } from '../../../src/workflow/moves/submit';
-import { reconcile } from '../../../src/workflow/moves/reconcile';
+import { reconcile } from '../../../src/core/lifecycle/reconcile';
+import { submit } from '../../../src/core/lifecycle/submit';
 import { project, projectAt } from '../../support/scratch-project.mjs';
 
 const COUNTED = 'echo ran >> ../runs; grep -q one src/app.js';

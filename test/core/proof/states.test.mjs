@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
+import { proofOf } from '../../../src/core/verify/criteria-proof';
+import { runChecks } from '../../../src/core/verify/run-checks';
+import { setTicks } from '../../../src/core/verify/tick';
+import { inspectWork } from '../../../src/core/verify/work';
 import { openTicket } from '../../../src/ledger/tickets/catalog';
-import { proofOf } from '../../../src/workflow/proof/criteria-proof';
-import { runChecks } from '../../../src/workflow/proof/run-checks';
-import { setTicks } from '../../../src/workflow/proof/tick';
-import { inspectWork } from '../../../src/workflow/proof/work';
 import { projectAt } from '../../support/scratch-project.mjs';
 
 /** Passes until the test puts a file beside the project, so its result can change while the code does not. */

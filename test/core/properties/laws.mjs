@@ -1,7 +1,8 @@
 /** What must hold of the parsers and the edits for any text at all. Each law throws if it is broken, so a fuzzer can call it too. */
 import assert from 'node:assert/strict';
+import { parseSpec } from '../../../src/features/canvas/lifecycle';
 import { parseConfig } from '../../../src/ledger/config/config';
-import { Refusal } from '../../../src/ledger/problem';
+import { Refusal } from '../../../src/ledger/model/problem';
 import { Baseline, hashesOf, renderBaseline } from '../../../src/ledger/records/baseline';
 import { Sidecar } from '../../../src/ledger/records/sidecar';
 import { asProse, Body } from '../../../src/ledger/text/body';
@@ -12,7 +13,6 @@ import { quoteScalar, readScalar, writeScalar } from '../../../src/ledger/text/s
 import { editToTick } from '../../../src/ledger/tickets/criteria';
 import { Ticket, ticketFile } from '../../../src/ledger/tickets/ticket';
 import { oneLine } from '../../../src/system/terminal-text';
-import { parseSpec } from '../../../src/workflow/canvas/lifecycle';
 
 const ticketOf = (text) => new Ticket(ticketFile('backlog', '001-a.md'), text);
 const fieldsBesides = ({ front }, key) =>

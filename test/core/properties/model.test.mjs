@@ -1,9 +1,9 @@
 /** Random sequences of commands, played on a real ledger and on a model of the protocol that shares no code with it. */
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { verify } from '../../../src/workflow/health/verify';
-import { initLedger } from '../../../src/workflow/setup/init';
-import { DROPPED_DEPENDENCY } from '../../../src/workflow/tickets/dependencies';
+import { DROPPED_DEPENDENCY } from '../../../src/core/tickets/dependencies';
+import { verify } from '../../../src/features/health/verify';
+import { initLedger } from '../../../src/features/setup/init';
 import { cliWorker } from '../../support/cli-workers.mjs';
 import { cases, tally, TIMEOUT_MS } from '../../support/effort.mjs';
 import { project } from '../../support/scratch-project.mjs';

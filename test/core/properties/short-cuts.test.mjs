@@ -6,7 +6,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { parseConfig } from '../../../src/ledger/config/config';
 import { plainEntries } from '../../../src/ledger/config/plain-entries';
-import { Ledger } from '../../../src/ledger/ledger';
+import { Ledger } from '../../../src/ledger/reader/ledger';
 import harness from '../../../src/ledger/setup/templates/harness.yaml';
 import { sha256 } from '../../../src/ledger/text/stamps';
 import { looseHeadOf } from '../../../src/system/git-folder';

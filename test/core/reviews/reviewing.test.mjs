@@ -1,9 +1,8 @@
 import { expect, test } from 'vitest';
-import { openTicket } from '../../../src/ledger/tickets/catalog';
-import { pickup } from '../../../src/workflow/moves/pickup';
-import { reconcile } from '../../../src/workflow/moves/reconcile';
-import { submit } from '../../../src/workflow/moves/submit';
-import { submittedChange } from '../../../src/workflow/reviews/change';
+import { pickup } from '../../../src/core/lifecycle/pickup';
+import { reconcile } from '../../../src/core/lifecycle/reconcile';
+import { submit } from '../../../src/core/lifecycle/submit';
+import { submittedChange } from '../../../src/core/reviews/change';
 import {
   saveDraft,
   startDraft,
@@ -11,10 +10,11 @@ import {
   withFindingReplaced,
   withGrade,
   withVerdict,
-} from '../../../src/workflow/reviews/draft';
-import { publishReview } from '../../../src/workflow/reviews/publish';
-import { blockersOfLastRound, reopenBlocker, resolveBlocker } from '../../../src/workflow/reviews/rework';
-import { startPlan } from '../../../src/workflow/tickets/plan';
+} from '../../../src/core/reviews/draft';
+import { startPlan } from '../../../src/core/reviews/plan';
+import { publishReview } from '../../../src/core/reviews/publish';
+import { blockersOfLastRound, reopenBlocker, resolveBlocker } from '../../../src/core/reviews/rework';
+import { openTicket } from '../../../src/ledger/tickets/catalog';
 import { project, projectAt } from '../../support/scratch-project.mjs';
 
 const FINDING = { severity: 'BLOCKING', title: 'The timer leaks', detail: 'Clear it.', file: 'src/app.js', line: 1 };

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { isSameProcess, identify } from '../../../src/system/processes';
-import { addLesson } from '../../../src/workflow/lessons';
+import { addLesson } from '../../../src/core/reviews/lessons';
+import { identify, isSameProcess } from '../../../src/system/processes';
 import { builds, plans } from '../../support/agent-script.mjs';
 import { branchOf, ok } from '../../support/day.mjs';
 import { CONFIG, CT2, LONG_AGO } from '../../support/scratch-project.mjs';

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { makeDemo } from '../../../scripts/demo.mjs';
-import { addLesson } from '../../../src/workflow/lessons';
+import { addLesson } from '../../../src/core/reviews/lessons';
 import { approves, builds, plans, rejects, scriptAgents } from '../../support/agent-script.mjs';
 import { dependsOn, ok } from '../../support/day.mjs';
 import { Project } from '../../support/scratch-project.mjs';

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { CLOCK_SLACK_MS } from '../../../src/ledger/store/cache';
+import { CLOCK_SLACK_MS } from '../../../src/ledger/reader/cache';
 import { builds } from '../../support/agent-script.mjs';
 import { ok, repository } from '../../support/day.mjs';
 import { draftText } from '../../support/ticket-text.mjs';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findLedger } from '../../../src/ledger/locate';
+import { findLedger } from '../../../src/ledger/reader/locate';
 import { Project, project, projectAt } from '../../support/scratch-project.mjs';
 
 const found = (p) => findLedger(p.dir, { upward: true })?.project;

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, expect, test } from 'vitest';
-import { ClaimLog } from '../../../src/ledger/records/claim-log';
+import { ClaimLog } from '../../../src/ledger/reader/claim-log';
 import { ok } from '../../support/day.mjs';
 import { projectAt } from '../../support/scratch-project.mjs';
 import { draftText } from '../../support/ticket-text.mjs';

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { expect, test, vi } from 'vitest';
+import { seal } from '../../../src/core/lifecycle/seal';
 import { settle } from '../../../src/ledger/store/lock';
 import { tryLock } from '../../../src/ledger/store/lock-file';
-import { seal } from '../../../src/workflow/moves/seal';
 import { deadPid, LONG_AGO, project, projectAt } from '../../support/scratch-project.mjs';
 
 const LOCK = '.ct2/.meta/lifecycle.lock';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { ask } from '../../../src/workflow/decisions/questions';
-import { verify } from '../../../src/workflow/health/verify';
-import { initLedger } from '../../../src/workflow/setup/init';
+import { ask } from '../../../src/features/decisions/questions';
+import { verify } from '../../../src/features/health/verify';
+import { initLedger } from '../../../src/features/setup/init';
 import { racers } from '../../support/cli-workers.mjs';
 import { ROUNDS, tally, TIMEOUT_MS } from '../../support/effort.mjs';
 import { deadPid, project, projectAt } from '../../support/scratch-project.mjs';

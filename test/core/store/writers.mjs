@@ -1,8 +1,8 @@
 /** Every command that writes the ledger, with a project in which it has something to write. */
+import { planOf } from '../../../src/features/canvas/plan';
+import { tokenOf } from '../../../src/features/canvas/token';
+import { proposalOf } from '../../../src/features/canvas/view';
 import { openDecision } from '../../../src/ledger/records/decision';
-import { planOf } from '../../../src/workflow/canvas/plan';
-import { tokenOf } from '../../../src/workflow/canvas/token';
-import { proposalOf } from '../../../src/workflow/canvas/view';
 import { canvasSpec } from '../../support/canvas-spec.mjs';
 import { CONFIG, deadPid, LONG_AGO } from '../../support/scratch-project.mjs';
 import { reviewText } from '../../support/ticket-text.mjs';

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { seal } from '../../../src/core/lifecycle/seal';
 import { setFields } from '../../../src/ledger/text/frontmatter-edit';
 import { applyEdits } from '../../../src/ledger/text/lines';
 import { editToTick } from '../../../src/ledger/tickets/criteria';
 import { Ticket, ticketFile } from '../../../src/ledger/tickets/ticket';
-import { seal } from '../../../src/workflow/moves/seal';
 import { projectAt } from '../../support/scratch-project.mjs';
 import { draftText, swap } from '../../support/ticket-text.mjs';
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { planImport } from '../../../src/features/import/import';
 import { openTicket } from '../../../src/ledger/tickets/catalog';
-import { planImport } from '../../../src/workflow/import/import';
 import { ok } from '../../support/day.mjs';
 import { project } from '../../support/scratch-project.mjs';
 

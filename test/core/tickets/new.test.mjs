@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { startBranch } from '../../../src/core/git/checkouts/start-branch';
+import { pickup } from '../../../src/core/lifecycle/pickup';
+import { seal } from '../../../src/core/lifecycle/seal';
+import { createTicket, renderDraft, slugOf } from '../../../src/core/tickets/create';
 import { Ticket, ticketFile } from '../../../src/ledger/tickets/ticket';
-import { startBranch } from '../../../src/workflow/delivery/start';
-import { pickup } from '../../../src/workflow/moves/pickup';
-import { seal } from '../../../src/workflow/moves/seal';
-import { createTicket, renderDraft, slugOf } from '../../../src/workflow/tickets/create';
 import { project, projectAt } from '../../support/scratch-project.mjs';
 import { draftText, swap } from '../../support/ticket-text.mjs';
 

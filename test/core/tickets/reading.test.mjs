@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
+import { seal } from '../../../src/core/lifecycle/seal';
+import { summarise } from '../../../src/core/tickets/summary';
 import { Catalog } from '../../../src/ledger/tickets/catalog';
 import { Ticket, ticketFile } from '../../../src/ledger/tickets/ticket';
-import { seal } from '../../../src/workflow/moves/seal';
-import { summarise } from '../../../src/workflow/tickets/summary';
 import { projectAt } from '../../support/scratch-project.mjs';
 import { draftText, swap } from '../../support/ticket-text.mjs';
 

@@ -4,7 +4,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
 import { assertIsolated } from '../../../scripts/programs/agents.mjs';
-import { paths } from '../../../src/ledger/paths';
+import { paths } from '../../../src/ledger/model/paths';
 import { startModelServer } from './model-server.mjs';
 import { strictFaults } from './strict-schema.mjs';
 

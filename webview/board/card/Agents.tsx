@@ -1,5 +1,5 @@
-import type { AgentAtWork } from '../../../src/workflow/board/card';
-import { formatMinutes, minutesSince } from '../../../src/workflow/time';
+import type { AgentAtWork } from '../../../src/features/board/card';
+import { formatMinutes, minutesSince } from '../../../src/system/time';
 import { useNow } from '../../ui/useNow';
 import { Fact } from './Fact';
 

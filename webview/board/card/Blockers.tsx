@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import type { Card } from '../../../src/workflow/board/card';
+import type { Card } from '../../../src/features/board/card';
 import { Icon } from '../../ui/Icon';
 import { formatCount } from '../model/wording';
 import { ProblemList } from '../problems/ProblemList';

@@ -1,8 +1,8 @@
-import { type Card, OFFERS } from '../../../src/workflow/board/card';
-import { MOVES, nextMove } from '../../../src/workflow/moves/table';
-import { openContextMenu } from '../../ui/contextMenu';
+import { MOVES, nextMove } from '../../../src/core/tickets/move-table';
+import { type Card, OFFERS } from '../../../src/features/board/card';
 import { IconButton } from '../../ui/IconButton';
-import { moveAhead, takeOffer } from '../actions';
+import { openContextMenu } from '../../ui/contextMenu';
+import { moveAhead, takeOffer } from '../store/actions';
 import './CardActions.css';
 
 interface Props {

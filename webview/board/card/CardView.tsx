@@ -1,19 +1,19 @@
 import { draggable } from '@atlaskit/pragmatic-drag-and-drop/adapter/element-adapter';
 import { memo, type MouseEvent, useEffect, useEffectEvent, useId, useRef } from 'react';
-import type { CardContext } from '../../../src/extension/board/protocol';
-import { type Card, offersOf } from '../../../src/workflow/board/card';
-import { openCard, select, startDrag } from '../actions';
+import type { CardContext } from '../../../src/extension/projects/card-context';
+import { type Card, offersOf } from '../../../src/features/board/card';
 import { isReadOnly, moveUnderWay } from '../model/state';
 import { describeCard } from '../model/wording';
-import { useBoard } from '../store';
+import { openCard, select, startDrag } from '../store/actions';
+import { useBoard } from '../store/store';
 import { Agents } from './Agents';
 import { Blockers } from './Blockers';
 import { CardActions } from './CardActions';
 import './CardView.css';
 import { Headline } from './Headline';
-import { onCardKeyDown, onCardKeyUp } from './keys';
 import { Proof } from './Proof';
 import { Standing } from './Standing';
+import { onCardKeyDown, onCardKeyUp } from './keys';
 
 interface Props {
   card: Card;

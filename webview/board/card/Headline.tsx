@@ -1,5 +1,5 @@
-import type { Priority } from '../../../src/ledger/vocabulary';
-import type { Card } from '../../../src/workflow/board/card';
+import type { Card } from '../../../src/features/board/card';
+import type { Priority } from '../../../src/ledger/model/vocabulary';
 import type { Tone } from '../../ui/Icon';
 import { capitalize } from '../model/wording';
 import { Fact } from './Fact';

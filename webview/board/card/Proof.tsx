@@ -1,5 +1,5 @@
 import { Fragment } from 'react';
-import type { ProofState } from '../../../src/workflow/board/card';
+import type { ProofState } from '../../../src/ledger/model/vocabulary';
 import { tallyProof } from '../model/wording';
 import './Proof.css';
 

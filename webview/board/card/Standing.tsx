@@ -1,11 +1,11 @@
-import { SIDES } from '../../../src/ledger/vocabulary';
-import { type Card, type Clock, type LensStatus, type Mark, OFFERS, offersOf } from '../../../src/workflow/board/card';
+import { type Card, type Clock, type Mark, OFFERS, offersOf } from '../../../src/features/board/card';
+import { type LensStatus, SIDES } from '../../../src/ledger/model/vocabulary';
 import type { Tone } from '../../ui/Icon';
 import { useNow } from '../../ui/useNow';
-import { takeOffer } from '../actions';
 import { isReadOnly } from '../model/state';
 import { describeClock } from '../model/wording';
-import { useBoard } from '../store';
+import { takeOffer } from '../store/actions';
+import { useBoard } from '../store/store';
 import { Fact } from './Fact';
 
 const LENS_LOOKS: Record<LensStatus, { icon: string; tone?: Tone; word: string; detail: string }> = {

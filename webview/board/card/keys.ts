@@ -1,11 +1,11 @@
 import type { KeyboardEvent } from 'react';
-import type { Card } from '../../../src/workflow/board/card';
+import type { Card } from '../../../src/features/board/card';
 import { openContextMenu } from '../../ui/contextMenu';
 import { consume, keyName } from '../../ui/keys';
-import { focusCard, moveAhead, moveBack, openCard } from '../actions';
-import { currentLayout } from '../layout';
+import { currentLayout } from '../model/layout';
 import { cardAfterKey, reachable } from '../model/navigation';
-import { board } from '../store';
+import { focusCard, moveAhead, moveBack, openCard } from '../store/actions';
+import { board } from '../store/store';
 
 function actionFor(key: string, event: KeyboardEvent, card: Card): (() => void) | undefined {
   switch (key) {

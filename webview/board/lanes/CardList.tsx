@@ -1,11 +1,11 @@
 import { defaultRangeExtractor, type Range, useVirtualizer } from '@tanstack/react-virtual';
 import { useCallback, useLayoutEffect, useMemo, useRef, useState } from 'react';
-import { endSpotlight } from '../actions';
+import { endSpotlight } from '../store/actions';
 import { CardView } from '../card/CardView';
-import { useLayout } from '../layout';
+import { useLayout } from '../model/layout';
 import { type Lane, laneOf } from '../model/lanes';
 import { STATE_NAMES } from '../model/wording';
-import { useBoard } from '../store';
+import { useBoard } from '../store/store';
 import './CardList.css';
 import { useDeepen } from './useDeepen';
 

@@ -1,9 +1,9 @@
 import { Icon } from '../../ui/Icon';
-import type { Gate } from '../model/gate';
+import type { DropGate } from '../model/gate';
 import './GateOverlay.css';
 
 /** Lies over a column during a drag. It takes no room, so nothing shifts under the pointer. */
-export function GateOverlay({ gate, hovered }: { gate: Gate; hovered: boolean }) {
+export function GateOverlay({ gate, hovered }: { gate: DropGate; hovered: boolean }) {
   return (
     <div className="gate" data-hovered={hovered || undefined}>
       <p className="gate-verdict">

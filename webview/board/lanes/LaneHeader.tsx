@@ -1,10 +1,10 @@
 import { Icon } from '../../ui/Icon';
-import { setPreferences } from '../actions';
+import { setPreferences } from '../store/actions';
 import type { Lane } from '../model/lanes';
 import { toggled } from '../model/preferences';
 import { narrows } from '../model/query';
 import { formatCount, STATE_NAMES } from '../model/wording';
-import { board, useBoard } from '../store';
+import { board, useBoard } from '../store/store';
 import './LaneHeader.css';
 
 interface Props {

@@ -1,8 +1,8 @@
 import { useRef } from 'react';
-import { useLayout } from '../layout';
+import { useLayout } from '../model/layout';
 import type { Lane } from '../model/lanes';
 import { STATE_NAMES } from '../model/wording';
-import { useBoard } from '../store';
+import { useBoard } from '../store/store';
 import { CardList } from './CardList';
 import { GateOverlay } from './GateOverlay';
 import { LaneHeader } from './LaneHeader';

@@ -1,8 +1,8 @@
 import { monitorForElements } from '@atlaskit/pragmatic-drag-and-drop/adapter/element-adapter';
 import { useEffect } from 'react';
-import { endDrag } from '../actions';
+import { endDrag } from '../store/actions';
 import { LANES } from '../model/lanes';
-import { useBoard } from '../store';
+import { useBoard } from '../store/store';
 import './Lanes.css';
 import { LaneSection } from './LaneSection';
 

@@ -1,9 +1,9 @@
-import { slotTaken } from '../../../src/workflow/board/card';
+import { slotTaken } from '../../../src/core/tickets/pickup-order';
 import { Icon } from '../../ui/Icon';
-import { openCard } from '../actions';
 import type { Lane } from '../model/lanes';
 import { slotHolder } from '../model/state';
-import { useBoard } from '../store';
+import { openCard } from '../store/actions';
+import { useBoard } from '../store/store';
 
 const WHAT_NEXT: Record<Lane, string> = {
   escalated: 'Nothing needs a decision.',

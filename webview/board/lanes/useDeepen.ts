@@ -1,6 +1,6 @@
 import { useEffect } from 'react';
-import type { Card } from '../../../src/workflow/board/card';
-import { send } from '../store';
+import type { Card } from '../../../src/features/board/card';
+import { send } from '../store/store';
 
 /** Long enough that cards flying past in a scroll are never read. */
 const SETTLE_MILLISECONDS = 80;

@@ -1,16 +1,16 @@
 import { dropTargetForElements } from '@atlaskit/pragmatic-drag-and-drop/adapter/element-adapter';
 import { type RefObject, useEffect, useState } from 'react';
-import { moveCard } from '../actions';
-import { type Gate, gateFor } from '../model/gate';
+import { moveCard } from '../store/actions';
+import { type DropGate, gateFor } from '../model/gate';
 import { type Lane, laneOf } from '../model/lanes';
 import { slotHolder } from '../model/state';
-import { board, useBoard } from '../store';
+import { board, useBoard } from '../store/store';
 
 interface DropTarget {
   /** Absent when nothing is being dragged. */
   accepts?: 'yes' | 'no';
   /** Absent also on the card's own lane, where letting go just calls the drag off. */
-  gate?: Gate;
+  gate?: DropGate;
   hovered: boolean;
 }
 

@@ -1,19 +1,20 @@
-import { blockersFor, type Card } from '../../../src/workflow/board/card';
 import {
   type Column,
-  COLUMNS,
   columnOf,
+  COLUMNS,
   MOVES,
   movesFrom,
   moveTo,
   nextMove,
   whyNoMove,
-} from '../../../src/workflow/moves/table';
+} from '../../../src/core/tickets/move-table';
+import { blockersFor, type Card } from '../../../src/features/board/card';
 
 /** What a column would say to a card. It is a preview: the host judges the move itself. */
-export type Gate = { accepts: true; move: string } | { accepts: false; move?: string; reason: string; more: number };
+export type DropGate =
+  { accepts: true; move: string } | { accepts: false; move?: string; reason: string; more: number };
 
-export function gateFor(card: Card, column: Column, slotHolder: Card | undefined): Gate {
+export function gateFor(card: Card, column: Column, slotHolder: Card | undefined): DropGate {
   const move = moveTo(card.state, column);
   if (!move) return { accepts: false, reason: whyNoMove(card.state, column), more: 0 };
   const { label } = MOVES[move];

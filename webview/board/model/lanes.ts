@@ -1,5 +1,5 @@
-import { type Card, compareCards } from '../../../src/workflow/board/card';
-import { COLUMNS, columnOf } from '../../../src/workflow/moves/table';
+import { columnOf, COLUMNS } from '../../../src/core/tickets/move-table';
+import { type Card, compareCards } from '../../../src/features/board/card';
 
 /** A lane is a column, or the strip of escalated tickets above them. */
 export const LANES = ['escalated', ...COLUMNS] as const;

@@ -1,5 +1,5 @@
-import type { Card } from '../../../src/workflow/board/card';
-import { COLUMNS } from '../../../src/workflow/moves/table';
+import { COLUMNS } from '../../../src/core/tickets/move-table';
+import type { Card } from '../../../src/features/board/card';
 import { type Lane, laneOf, LANES, type Lanes, mapLanes, placeOf } from './lanes';
 import type { BoardState } from './state';
 

@@ -1,4 +1,4 @@
-import { isOneOf, PRIORITIES } from '../../../src/ledger/vocabulary';
+import { isOneOf, PRIORITIES } from '../../../src/ledger/model/vocabulary';
 import { type Lane, LANES } from './lanes';
 import { CONDITION_NAMES, type Query } from './query';
 

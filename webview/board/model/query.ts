@@ -1,6 +1,6 @@
-import type { Priority } from '../../../src/ledger/vocabulary';
-import type { Card } from '../../../src/workflow/board/card';
-import { nextMove } from '../../../src/workflow/moves/table';
+import { nextMove } from '../../../src/core/tickets/move-table';
+import type { Card } from '../../../src/features/board/card';
+import type { Priority } from '../../../src/ledger/model/vocabulary';
 
 interface ConditionRule {
   label: string;

@@ -1,5 +1,5 @@
 import type { BoardHeader, ToBoard } from '../../../src/extension/board/protocol';
-import type { Card } from '../../../src/workflow/board/card';
+import type { Card } from '../../../src/features/board/card';
 import { findCard, NO_CARDS, patchLanes } from './lanes';
 import { nearestTo } from './navigation';
 import { EVERYTHING } from './query';

@@ -1,6 +1,6 @@
 import type { BoardHeader } from '../../../src/extension/board/protocol';
-import type { Problem } from '../../../src/ledger/problem';
-import type { Card } from '../../../src/workflow/board/card';
+import type { Card } from '../../../src/features/board/card';
+import type { Problem } from '../../../src/ledger/model/problem';
 import { laneOf, type Lanes, mapLanes, NO_CARDS } from './lanes';
 import type { Preferences } from './preferences';
 import { filterCards, type Query } from './query';

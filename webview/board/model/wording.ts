@@ -1,6 +1,6 @@
-import type { State } from '../../../src/ledger/vocabulary';
-import { type Card, type Clock, type Mark, type ProofState, NEAR_LIMIT } from '../../../src/workflow/board/card';
-import { formatMinutes, minutesSince } from '../../../src/workflow/time';
+import { type Card, type Clock, type Mark, NEAR_LIMIT } from '../../../src/features/board/card';
+import type { ProofState, State } from '../../../src/ledger/model/vocabulary';
+import { formatMinutes, minutesSince } from '../../../src/system/time';
 
 export const STATE_NAMES: Record<State, string> = {
   draft: 'Draft',

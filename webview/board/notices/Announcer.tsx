@@ -1,4 +1,4 @@
-import { useBoard } from '../store';
+import { useBoard } from '../store/store';
 
 /** Tells screen readers of moves. A refusal speaks for itself, as an alert. */
 export function Announcer() {

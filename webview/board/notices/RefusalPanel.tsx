@@ -1,9 +1,9 @@
 import { Icon } from '../../ui/Icon';
 import { IconButton } from '../../ui/IconButton';
 import { consume, keyName } from '../../ui/keys';
-import { dismissRefusal, focusCards } from '../actions';
+import { dismissRefusal, focusCards } from '../store/actions';
 import { ProblemList } from '../problems/ProblemList';
-import { useBoard } from '../store';
+import { useBoard } from '../store/store';
 import './RefusalPanel.css';
 
 function close() {

@@ -1,6 +1,6 @@
 import { Button } from '../../ui/Button';
 import { isReadOnly } from '../model/state';
-import { send, useBoard } from '../store';
+import { send, useBoard } from '../store/store';
 import './Welcome.css';
 
 export function Welcome() {

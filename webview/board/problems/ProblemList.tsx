@@ -1,6 +1,6 @@
-import type { Problem } from '../../../src/ledger/problem';
-import { openFile } from '../actions';
+import type { Problem } from '../../../src/ledger/model/problem';
 import { formatCount } from '../model/wording';
+import { openFile } from '../store/actions';
 import './ProblemList.css';
 
 /** A file can be wrong on every line. The Problems view has room for the rest. */

@@ -1,10 +1,10 @@
-import { PRIORITIES } from '../../../src/ledger/vocabulary';
+import { PRIORITIES } from '../../../src/ledger/model/vocabulary';
 import { Toggle } from '../../ui/Toggle';
-import { setQuery } from '../actions';
 import { toggled } from '../model/preferences';
 import { CONDITION_NAMES, CONDITIONS } from '../model/query';
 import { capitalize } from '../model/wording';
-import { useBoard } from '../store';
+import { setQuery } from '../store/actions';
+import { useBoard } from '../store/store';
 
 export function Filters() {
   const { priorities, conditions } = useBoard((state) => state.preferences.query);

@@ -1,8 +1,8 @@
-import { setQuery } from '../actions';
+import { setQuery } from '../store/actions';
 import { countCards } from '../model/lanes';
 import { EVERYTHING, narrows } from '../model/query';
 import { formatCount } from '../model/wording';
-import { useBoard } from '../store';
+import { useBoard } from '../store/store';
 import { SEARCH_ID } from './Search';
 
 function clear() {

@@ -1,7 +1,7 @@
 import { TextField } from '../../ui/TextField';
-import { createTicket, focusCards, typeTitle } from '../actions';
+import { createTicket, focusCards, typeTitle } from '../store/actions';
 import { isReadOnly } from '../model/state';
-import { useBoard } from '../store';
+import { useBoard } from '../store/store';
 
 export const QUICK_ADD_ID = 'quick-add';
 

@@ -1,8 +1,8 @@
 import { IconButton } from '../../ui/IconButton';
 import { TextField } from '../../ui/TextField';
-import { focusCards, setPreferences, setQuery } from '../actions';
+import { focusCards, setPreferences, setQuery } from '../store/actions';
 import { hasFilters } from '../model/query';
-import { useBoard } from '../store';
+import { useBoard } from '../store/store';
 
 export const SEARCH_ID = 'search';
 

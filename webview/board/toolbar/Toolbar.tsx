@@ -1,6 +1,6 @@
 import type { BoardHeader } from '../../../src/extension/board/protocol';
 import { Dropdown } from '../../ui/Dropdown';
-import { send, useBoard } from '../store';
+import { send, useBoard } from '../store/store';
 import { Filters } from './Filters';
 import { Matches } from './Matches';
 import { QuickAdd } from './QuickAdd';

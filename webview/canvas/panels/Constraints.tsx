@@ -1,7 +1,7 @@
 import { Cell } from '../../ui/Cell';
 import { IconButton } from '../../ui/IconButton';
-import { rowsOf } from '../rows';
-import { useCanvas } from '../store';
+import { rowsOf } from '../store/rows';
+import { useCanvas } from '../store/store';
 import { AddButton, Panel } from './Panel';
 
 const { change, remove, add } = rowsOf('constraints');

@@ -1,10 +1,10 @@
 import { memo } from 'react';
-import { ownerOf, type PlannedCriterion } from '../../../src/workflow/canvas/plan';
+import { ownerOf, type PlannedCriterion } from '../../../src/features/canvas/plan';
 import { Cell, SelectCell } from '../../ui/Cell';
 import { IconButton } from '../../ui/IconButton';
 import { Toggle } from '../../ui/Toggle';
-import { rowsOf } from '../rows';
-import { canvas, useCanvas } from '../store';
+import { rowsOf } from '../store/rows';
+import { canvas, useCanvas } from '../store/store';
 import { AddButton, Panel } from './Panel';
 
 const { change, remove, add } = rowsOf('criteria');

@@ -1,7 +1,7 @@
-import type { Plan } from '../../../src/workflow/canvas/plan';
+import type { Plan } from '../../../src/features/canvas/plan';
 import { TextCell } from '../../ui/Cell';
 import { Toggle } from '../../ui/Toggle';
-import { edit, useCanvas } from '../store';
+import { edit, useCanvas } from '../store/store';
 import { Panel } from './Panel';
 
 export function Interpretation() {

@@ -1,5 +1,5 @@
 import { TextCell } from '../../ui/Cell';
-import { edit, useCanvas } from '../store';
+import { edit, useCanvas } from '../store/store';
 import { Panel } from './Panel';
 
 export function Note() {

@@ -1,10 +1,10 @@
-import { PRIORITIES } from '../../../src/ledger/vocabulary';
-import { type PlannedTicket, waitsFor } from '../../../src/workflow/canvas/plan';
+import { type PlannedTicket, waitsFor } from '../../../src/features/canvas/plan';
+import { PRIORITIES } from '../../../src/ledger/model/vocabulary';
 import { Cell } from '../../ui/Cell';
 import { Graph } from '../../ui/Graph';
 import { Toggle } from '../../ui/Toggle';
-import { rowsOf } from '../rows';
-import { edit, useCanvas } from '../store';
+import { rowsOf } from '../store/rows';
+import { edit, useCanvas } from '../store/store';
 import { Panel } from './Panel';
 
 const { change } = rowsOf('tickets');

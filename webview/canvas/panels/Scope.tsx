@@ -1,8 +1,8 @@
 import { Cell } from '../../ui/Cell';
 import { Icon } from '../../ui/Icon';
 import { IconButton } from '../../ui/IconButton';
-import { rowsOf } from '../rows';
-import { useCanvas } from '../store';
+import { rowsOf } from '../store/rows';
+import { useCanvas } from '../store/store';
 import { AddButton, Panel } from './Panel';
 
 const STATES = {

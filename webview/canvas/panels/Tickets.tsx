@@ -1,10 +1,10 @@
 import { memo } from 'react';
-import { keptCriteria, ownerOf, type PlannedTicket } from '../../../src/workflow/canvas/plan';
+import { keptCriteria, ownerOf, type PlannedTicket } from '../../../src/features/canvas/plan';
 import { Cell } from '../../ui/Cell';
 import { Icon } from '../../ui/Icon';
 import { IconButton } from '../../ui/IconButton';
-import { rowsOf } from '../rows';
-import { edit, useCanvas } from '../store';
+import { rowsOf } from '../store/rows';
+import { edit, useCanvas } from '../store/store';
 import { AddButton, jumpTo, Panel } from './Panel';
 
 const { change, add } = rowsOf('tickets');
@@ -53,7 +53,7 @@ function TextList({ noun, ticket, items, onChange, ...cell }: ListProps) {
 
 const MOST_SHOWN = 6;
 
-function Gate({ ticketKey }: { ticketKey: string }) {
+function DropGate({ ticketKey }: { ticketKey: string }) {
   const faults = useCanvas(({ gates, view }) => (view?.stage === 'open' ? gates?.[ticketKey] : undefined));
   if (!faults) return null;
   return (
@@ -121,7 +121,7 @@ const Proposal = memo(function Proposal({ ticket, number }: { ticket: PlannedTic
         <Icon name="checklist" />
         {criteria} {criteria === 1 ? 'criterion' : 'criteria'}
       </button>
-      <Gate ticketKey={key} />
+      <DropGate ticketKey={key} />
     </li>
   );
 });

@@ -1,9 +1,9 @@
 import { useState } from 'react';
-import type { Plan } from '../../../src/workflow/canvas/plan';
-import { payloadOf, tokenOf } from '../../../src/workflow/canvas/token';
-import type { CanvasView } from '../../../src/workflow/canvas/view';
+import type { Plan } from '../../../src/features/canvas/plan';
+import { payloadOf, tokenOf } from '../../../src/features/canvas/token';
+import type { CanvasView } from '../../../src/features/canvas/view';
 import { Button } from '../../ui/Button';
-import { canvas, isPage, request, useCanvas } from '../store';
+import { canvas, isPage, request, useCanvas } from '../store/store';
 
 const indented = (view: CanvasView, plan: Plan): string => JSON.stringify(payloadOf(view, plan), null, 2);
 

@@ -1,18 +1,18 @@
 /** After the answer: its open items, its drafts, and the seal. */
-import type { CanvasView, DraftStatus } from '../../../src/workflow/canvas/view';
+import type { CanvasView, DraftStatus } from '../../../src/features/canvas/view';
 import { Button } from '../../ui/Button';
 import { Cell } from '../../ui/Cell';
 import { Icon } from '../../ui/Icon';
 import { keyName } from '../../ui/keys';
-import { openFile, request, useCanvas, useTyped } from '../store';
+import { openFile, request, useCanvas, useTyped } from '../store/store';
 
 const useLocked = () => useCanvas(({ busy, readOnly }) => busy || readOnly !== undefined);
 
-function Settle({ item, text }: { item: number; text: string }) {
+function ResolveItem({ item, text }: { item: number; text: string }) {
   const [typed, type] = useTyped();
   const note = typed[`item ${item}`] ?? '';
   const locked = useLocked();
-  const settle = () => request({ kind: 'settle', item, note });
+  const resolve = () => request({ kind: 'settle', item, note });
   return (
     <span className="row">
       <Cell
@@ -20,16 +20,16 @@ function Settle({ item, text }: { item: number; text: string }) {
         placeholder="How is it resolved?"
         value={note}
         onChange={(value) => type(`item ${item}`, value)}
-        onKeyDown={(event) => note.trim() && keyName(event.nativeEvent) === 'Enter' && settle()}
+        onKeyDown={(event) => note.trim() && keyName(event.nativeEvent) === 'Enter' && resolve()}
       />
-      <button className="link" disabled={locked} onClick={settle}>
+      <button className="link" disabled={locked} onClick={resolve}>
         {note.trim() ? 'Resolve' : 'Waive'}
       </button>
     </span>
   );
 }
 
-export function SettleItems({ view: { answer, stage } }: { view: CanvasView }) {
+export function ResolveItems({ view: { answer, stage } }: { view: CanvasView }) {
   return answer?.openItems.map(({ text, settled }, item) => (
     <li key={item} data-open-item={item + 1}>
       <Icon name={settled ? 'check' : 'question'} tone={settled ? 'good' : 'warning'} />
@@ -38,7 +38,7 @@ export function SettleItems({ view: { answer, stage } }: { view: CanvasView }) {
         {settled ? (
           <span className="hint">{settled.note ?? 'Waived'}</span>
         ) : (
-          stage === 'answered' && <Settle item={item} text={text} />
+          stage === 'answered' && <ResolveItem item={item} text={text} />
         )}
       </div>
     </li>

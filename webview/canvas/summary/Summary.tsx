@@ -1,12 +1,12 @@
 import { type ReactNode, useDeferredValue } from 'react';
-import { keptCriteria } from '../../../src/workflow/canvas/plan';
-import { openItemsOf, overridesOf } from '../../../src/workflow/canvas/token';
-import type { CanvasView } from '../../../src/workflow/canvas/view';
+import { keptCriteria } from '../../../src/features/canvas/plan';
+import { openItemsOf, overridesOf } from '../../../src/features/canvas/token';
+import type { CanvasView } from '../../../src/features/canvas/view';
 import { Icon } from '../../ui/Icon';
 import { jumpTo } from '../panels/Panel';
-import { useCanvas } from '../store';
+import { useCanvas } from '../store/store';
 import { Confirm } from './Confirm';
-import { Drafts, SettleItems } from './Outcome';
+import { Drafts, ResolveItems } from './Outcome';
 import './Summary.css';
 
 function Listing({ title, count, children }: { title: string; count: number; children: ReactNode }) {
@@ -45,7 +45,7 @@ export function Summary({ view }: { view: CanvasView }) {
       {stage === 'open' ? <Confirm view={view} plan={plan} /> : <Drafts view={view} />}
       <Listing title="Open items" count={answer?.openItems.length ?? open.length}>
         {answer ? (
-          <SettleItems view={view} />
+          <ResolveItems view={view} />
         ) : (
           open.map(({ text, panel }, index) => (
             <li key={index}>

@@ -1,0 +1,12 @@
+import fs from 'node:fs';
+import { formatJson } from '../../ledger/text/json';
+
+/** The editor shows a task's output in a terminal, where it cannot read it back, so it names a file for this. */
+export const editorReport: { warnings: string[]; error?: unknown; notes?: string[]; ticket?: string } = {
+  warnings: [],
+};
+
+export function leaveEditorReport(): void {
+  // The editor may have gone, and its folder with it.
+  if (process.env.CT2_REPORT_FILE) fs.writeFile(process.env.CT2_REPORT_FILE, formatJson(editorReport), () => undefined);
+}

@@ -1,0 +1,59 @@
+import type { CheckProgress, CheckResult } from '../../core/verify/run-checks';
+import { listSome } from '../../ledger/text/lines';
+import { describeOutcome } from '../../system/shell-outcome';
+import { oneLine } from '../../system/terminal-text';
+import { note, print, warn } from './output';
+import { startSpinner } from './terminal';
+
+const SHOWN_LINES = 30;
+const SHOWN_CHARACTERS = 4000;
+
+let controller: AbortController | undefined;
+
+/** A check runs in a process group of its own, so Ctrl+C reaches it only through us. */
+export function cancellation(): AbortSignal {
+  if (!controller)
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => controller?.abort());
+  return (controller ??= new AbortController()).signal;
+}
+
+export const endOfOutput = (output: string): string[] =>
+  output.trim() === ''
+    ? []
+    : output
+        .trimEnd()
+        .slice(-SHOWN_CHARACTERS)
+        .split('\n')
+        .slice(-SHOWN_LINES)
+        .map((line) => `    ${line}`);
+
+export const resultJson = ({ ac, command, exitCode, ok, stopped, changedFiles }: CheckResult) => ({
+  ac,
+  command,
+  ok,
+  exit_code: exitCode,
+  timed_out: stopped === 'timed-out',
+  changed_files: changedFiles,
+});
+
+/** Reports each check as it ends. Under `--json` that goes to stderr, which leaves stdout to the JSON. */
+export function checkProgress({ json }: { json?: boolean }): CheckProgress {
+  const say = json ? note : print;
+  return {
+    signal: cancellation(),
+    onNote: say,
+    onWarning: warn,
+    onStart: ({ ac, command }) => startSpinner(oneLine(`AC${ac} running: ${command}`)),
+    onWait: (what) => startSpinner(oneLine(what)),
+    onResult: (result: CheckResult) => {
+      say(
+        [
+          `AC${result.ac} ${describeOutcome(result)}: ${result.command}`,
+          ...(result.ok ? [] : endOfOutput(result.output)),
+        ].join('\n'),
+      );
+      if (result.changedFiles)
+        warn(`That run proves nothing, since these files changed during it: ${listSome(result.changedFiles)}.`);
+    },
+  };
+}

@@ -1,0 +1,62 @@
+import { InvalidArgumentError, Option } from '@commander-js/extra-typings';
+import type { Ledger } from '../../ledger/reader/ledger';
+import { assertWritable } from '../../ledger/reader/protocol';
+import type { Person } from '../../runtime/ask-person';
+import { RunContext, type RunContextOptions } from '../../runtime/run-context';
+import { plainText } from '../../system/terminal-text';
+import { print } from './output';
+import { checkProgress } from './progress';
+import { askLine, isInteractive } from './prompt';
+
+/** The exit code of a role that stopped short, with its reason on record. */
+export const STOPPED = 5;
+
+export function positive(text: string): number {
+  if (/^\d*\.?\d+$/.test(text) && Number(text) > 0) return Number(text);
+  throw new InvalidArgumentError('It must be a number above 0.');
+}
+
+export const minutesCap = () => new Option('--max-minutes <minutes>', 'stop after this long').argParser(positive);
+export const tokensCap = () => new Option('--max-tokens <tokens>', 'stop after this many tokens').argParser(positive);
+export const usdCap = () =>
+  new Option('--max-usd <dollars>', 'stop after this cost, where agents report it').argParser(positive);
+
+const MOST_EXPLORERS = 8;
+
+export const explorersOption = () =>
+  new Option('--explorers <count>', 'look for work with several read-only agents at once').argParser((text) => {
+    if (/^\d$/.test(text) && Number(text) >= 1 && Number(text) <= MOST_EXPLORERS) return Number(text);
+    throw new InvalidArgumentError(`It must be from 1 to ${MOST_EXPLORERS}.`);
+  });
+
+interface Flags {
+  json?: boolean;
+  goal?: string;
+  maxMinutes?: number;
+  maxTokens?: number;
+  maxUsd?: number;
+}
+
+export function runContextFor(ledger: Ledger, flags: Flags, more: RunContextOptions = {}): RunContext {
+  assertWritable(ledger);
+  const caps = { minutes: flags.maxMinutes, tokens: flags.maxTokens, usd: flags.maxUsd };
+  return new RunContext(ledger, { progress: checkProgress(flags), caps, goal: flags.goal, ...more });
+}
+
+async function promptFor(question: string, options: string[], signal: AbortSignal): Promise<string | undefined> {
+  print([question, ...options.map((option, at) => `  ${at + 1}  ${option}`)].join('\n'));
+  // After that, the question still waits in Needs You.
+  for (let tries = 0; tries < 5 && !signal.aborted; tries++) {
+    const typed = (
+      await askLine(plainText(options.length > 0 ? `Choose 1 to ${options.length}: ` : '> '), signal)
+    ).trim();
+    const choice = options.length > 0 ? (options[Number(typed) - 1] ?? options.find((each) => each === typed)) : typed;
+    if (choice) return choice;
+  }
+  if (!signal.aborted) print('Waiting for your answer in Needs You. Ctrl+C stops, and keeps the question.');
+  return undefined;
+}
+
+/** `--wait` leaves the questions to the panel. */
+export const personAt = (flags: { json?: boolean; wait?: boolean }): Person =>
+  flags.wait ? { wait: true } : { prompt: isInteractive(flags) ? promptFor : undefined };

@@ -1,0 +1,141 @@
+import type { Config } from '../../../ledger/config/config';
+import { paths } from '../../../ledger/model/paths';
+import type { Ledger } from '../../../ledger/reader/ledger';
+import { autoplanRecord } from '../../../ledger/records/autoplan';
+import { replaceFile } from '../../../ledger/store/disk';
+import { withLedgerLock } from '../../../ledger/store/lock';
+import { setFields } from '../../../ledger/text/frontmatter-edit';
+import { writeScalar } from '../../../ledger/text/scalar';
+import { openTicket } from '../../../ledger/tickets/catalog';
+import type { Ticket } from '../../../ledger/tickets/ticket';
+import type { Git } from '../../../system/git';
+import type { StepReport } from '../files/step-report';
+import { stackParentOf } from './stack';
+
+const USUAL_BASES = ['main', 'master', 'develop'];
+const TYPE_PREFIX = /^\s*(feat|fix|docs|test|refactor|perf|build|ci|chore)\s*:/i;
+const MAX_SLUG_LENGTH = 60;
+
+/** The commits of a ticket that was planned from an issue are never squashed. */
+export const mergeMethodOf = (ledger: Ledger, { id }: Named): Config['mergeMethod'] =>
+  autoplanRecord.read(ledger, id) ? 'merge' : ledger.config.mergeMethod;
+
+export const NOT_A_REPOSITORY = 'This is not a git repository, so there is nothing to do. Set git_strategy to none.';
+
+export const unusedStrategy = ({ gitStrategy }: Config): StepReport => ({
+  notes: [`git_strategy is ${gitStrategy}, so there is nothing to do.`],
+  warnings: [],
+});
+
+type Named = { id: string };
+
+/** The project's base, unless the ticket has one of its own. */
+export async function baseBranch(ledger: Ledger, git: Git, ticket?: Named): Promise<string> {
+  const { config } = ledger;
+  const own = ticket && autoplanRecord.read(ledger, ticket.id)?.base;
+  if (own) return own;
+  if (config.gitBase !== 'auto') return config.gitBase;
+  const originHead = await git.ask('symbolic-ref', '--quiet', 'refs/remotes/origin/HEAD');
+  if (originHead) return originHead.replace('refs/remotes/origin/', '');
+  for (const name of USUAL_BASES) if (await git.localBranch(name)) return name;
+  return 'main';
+}
+
+/** The base's tips, here and on origin. Either may be ahead. */
+export async function baseTips(ledger: Ledger, git: Git, ticket?: Named): Promise<string[]> {
+  const base = await baseBranch(ledger, git, ticket);
+  return (await Promise.all([git.localBranch(base), git.originBranch(base)])).filter((tip) => tip !== undefined);
+}
+
+/** The local base, unless origin's has all of it. */
+export async function newestBase(ledger: Ledger, git: Git, ticket?: Named): Promise<string | undefined> {
+  const [first, origin] = await baseTips(ledger, git, ticket);
+  return first && origin && (await git.isAncestor(first, origin)) ? origin : first;
+}
+
+/** Says so if the local base and origin's each have commits that the other lacks. */
+export async function divergence(ledger: Ledger, git: Git, ticket?: Named): Promise<string | undefined> {
+  const [local, origin] = await baseTips(ledger, git, ticket);
+  if (!local || !origin || (await git.isAncestor(local, origin)) || (await git.isAncestor(origin, local)))
+    return undefined;
+  const base = await baseBranch(ledger, git, ticket);
+  return `${base} and origin/${base} have diverged. Run "git pull --no-rebase" on ${base} to bring origin's commits in.`;
+}
+
+/** Where a commit of a ticket left the base, or the dependency that the ticket was built on. */
+export async function forkPoint(ledger: Ledger, git: Git, ticket: Ticket, commit: string): Promise<string | undefined> {
+  const tips = await baseTips(ledger, git, ticket);
+  const onBase = tips.length > 0 ? await git.ask('merge-base', commit, ...tips) : undefined;
+  const parent = stackParentOf(ledger, ticket.id);
+  const onParent = parent && (await git.ask('merge-base', commit, parent.commit, parent.start ?? parent.commit));
+  // Once the branch has taken in a newer base than its stack parent has, that is what it differs from.
+  return onParent && (!onBase || (await git.isAncestor(onBase, onParent))) ? onParent : onBase;
+}
+
+/** The last merge that `land` made here. Until origin has it, new branches start from the local base. */
+export const LAST_LANDING = 'refs/ct2/landed';
+
+/** Returns a warning if origin is there and cannot be reached. */
+export async function fetchOrigin(git: Git): Promise<string[]> {
+  const failed = (await git.hasOrigin()) && !(await git.succeeds('fetch', '--quiet', '--prune', 'origin'));
+  return failed ? ['origin could not be reached, so this goes by what was last fetched.'] : [];
+}
+
+export const deletedBranch = (branch: string, tip: string): string =>
+  `The branch ${branch} has been deleted. "git branch ${branch} ${tip.slice(0, 12)}" brings it back.`;
+
+export const legacyBranch = ({ stem }: Ticket): string => `feat/${stem}`;
+
+/** `fix: Lock out guessers` has the type `fix`, and a title with none is a `feat`. */
+export const typeAndSubjectOf = (title: string) => ({
+  type: TYPE_PREFIX.exec(title)?.[1]!.toLowerCase() ?? 'feat',
+  subject: title.replace(TYPE_PREFIX, '').trim(),
+});
+
+export function derivedBranch(config: Config, ticket: Ticket): string {
+  if (config.tracePreset === 'legacy-branded') return legacyBranch(ticket);
+  const { type, subject } = typeAndSubjectOf(ticket.title);
+  const slugOf = (text: string, others: RegExp) => text.toLowerCase().replace(others, '-').replace(/^-|-$/g, '');
+  const slug = slugOf(subject, /[^a-z0-9]+/g) || slugOf(ticket.stem.replace(/^\d+/, ''), /[^\p{L}\p{N}]+/gu);
+  const parts: Record<string, string> = {
+    type,
+    'title-slug': [...slug].slice(0, MAX_SLUG_LENGTH).join('').replace(/-$/, '') || 'work',
+    'ticket-id': ticket.id,
+    'ticket-stem': ticket.stem,
+  };
+  const pattern =
+    config.branchPattern || (config.branchNaming === 'ticket-id' ? '{type}/{ticket-stem}' : '{type}/{title-slug}');
+  const name = pattern.replace(/\{([\w-]+)\}/g, (whole, key: string) => parts[key] ?? whole);
+  return name.split('/').filter(Boolean).join('/');
+}
+
+/** Remembers whether the ticket made its branch or found it there, which decides if it may ever be deleted. */
+export function recordBranchOrigin(
+  ledger: Ledger,
+  ticket: Ticket,
+  branch: string,
+  origin: 'started' | 'adopted',
+): void {
+  const path = paths.stamp(ticket.id, 'branch');
+  if (origin === 'started' || ledger.readIfAble(path) !== `started ${branch}\n`)
+    replaceFile(ledger, path, `${origin} ${branch}\n`);
+}
+
+export async function isOwnBranch(ledger: Ledger, git: Git, ticket: Ticket, branch: string): Promise<boolean> {
+  if ([...USUAL_BASES, await baseBranch(ledger, git, ticket)].includes(branch) || !(await git.isBranchName(branch)))
+    return false;
+  const record = ledger.readIfAble(paths.stamp(ticket.id, 'branch'));
+  if (record !== undefined) return record === `started ${branch}\n`;
+  // Other tools keep no record, so the name has to show it.
+  const derived = derivedBranch(ledger.config, ticket);
+  return [derived, legacyBranch(ticket)].includes(branch) || branch.replace(/-\d+$/, '') === derived;
+}
+
+/** Rewrites that one line. `updated` is left alone, since the ticket did not move. */
+export function recordOnTicket(ledger: Ledger, { name }: Ticket, key: 'branch' | 'pr', value: string): Promise<void> {
+  return withLedgerLock(ledger, () => {
+    const { path, text } = openTicket(ledger, name);
+    const edited = setFields(text, { [key]: writeScalar(value) });
+    if (edited !== text) replaceFile(ledger, path, edited, text);
+  });
+}

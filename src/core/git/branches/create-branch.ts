@@ -1,0 +1,132 @@
+/** Sees that a ticket has its branch, and chooses where a new one starts. Nothing here checks it out. */
+import { paths } from '../../../ledger/model/paths';
+import { type Problem, Refusal } from '../../../ledger/model/problem';
+import type { Ledger } from '../../../ledger/reader/ledger';
+import { stackRecord, tipRecord } from '../../../ledger/records/checkout-records';
+import { readSubmission } from '../../../ledger/records/submission';
+import { Catalog } from '../../../ledger/tickets/catalog';
+import type { Ticket } from '../../../ledger/tickets/ticket';
+import type { Git } from '../../../system/git';
+import { userCommit } from '../../../system/trees';
+import {
+  baseBranch,
+  deletedBranch,
+  derivedBranch,
+  fetchOrigin,
+  LAST_LANDING,
+  newestBase,
+  recordBranchOrigin,
+  recordOnTicket,
+} from './branches';
+import { Landings } from './landings';
+import { doneDependencies, topsOf, waitForLandings } from './stack';
+
+/** Why the ticket's branch can be neither found nor made. */
+export async function branchProblem(ledger: Ledger, git: Git, ticket: Ticket): Promise<Problem | undefined> {
+  const { id, round, branch } = ticket;
+  const line = ticket.front.lineOf('branch');
+  const name = branch ?? derivedBranch(ledger.config, ticket);
+  if (!(await git.isBranchName(name)))
+    return { code: 'branch_name', line, message: `Git does not accept "${name}" as a branch. Set another in branch.` };
+
+  const submitted = readSubmission(ledger, id, round) ?? readSubmission(ledger, id, round - 1);
+  const tip = tipRecord.read(ledger, id)?.commit ?? (submitted?.branch && submitted.head);
+  if (!branch || !tip || (await git.localBranch(branch)) || (await git.originBranch(branch))) return undefined;
+  const message = `${deletedBranch(branch, tip)} To start afresh instead, set "branch: null" in the ticket.`;
+  return { code: 'branch_deleted', line, message };
+}
+
+export async function freeName(git: Git, wanted: string): Promise<string> {
+  for (let count = 1; ; count++) {
+    const name = count === 1 ? wanted : `${wanted}-${count}`;
+    if (!(await git.localBranch(name)) && !(await git.originBranch(name))) return name;
+  }
+}
+
+interface Start {
+  commit: string | undefined;
+  warnings: string[];
+}
+
+/** Origin's base, as a pull request will see it, unless only the local one has work that has landed. */
+async function startOnBase(
+  ledger: Ledger,
+  git: Git,
+  ticket: Ticket,
+  branch: string,
+  dependencies: Ticket[],
+): Promise<Start> {
+  const base = await baseBranch(ledger, git, ticket);
+  const [local, origin] = await Promise.all([git.localBranch(base), git.originBranch(base)]);
+  if (!local || !origin || (await git.isAncestor(local, origin))) {
+    const commit = origin ?? local;
+    return { commit, warnings: commit ? [] : [`There is no branch ${base}, so ${branch} starts from HEAD.`] };
+  }
+  const landings = new Landings(ledger, git);
+  const onOrigin = await Promise.all(dependencies.map((dependency) => landings.isIn(origin, dependency)));
+  const landedHere = (await git.isAncestor(LAST_LANDING, local)) && !(await git.isAncestor(LAST_LANDING, origin));
+  if (landedHere || onOrigin.includes(false)) return { commit: local, warnings: [] };
+  const warning = `${base} has commits that origin lacks, and ${branch} starts without them. "git merge ${base}" brings them in.`;
+  return { commit: origin, warnings: [warning] };
+}
+
+async function chooseStart(ledger: Ledger, git: Git, ticket: Ticket, branch: string): Promise<Start> {
+  const landings = new Landings(ledger, git);
+  const dependencies = doneDependencies(new Catalog(ledger), ticket);
+  const unlanded = await landings.unlanded(dependencies);
+  const [waiting] = waitForLandings(ledger, ticket, unlanded);
+  if (waiting) throw new Refusal('git', `${ticket.name} has no branch yet. ${waiting.message}`);
+  const [parent] = topsOf(ledger, unlanded);
+  const change = parent && (await landings.reviewedChange(parent));
+  if (!parent || !change) {
+    stackRecord.remove(ledger, ticket.id);
+    return startOnBase(ledger, git, ticket, branch, dependencies);
+  }
+  const { id, round } = parent;
+  stackRecord.write(ledger, ticket.id, { id, round, branch: change.branch, commit: change.commit });
+  const isBehind = async (each: Ticket) => !unlanded.includes(each) && !(await landings.isIn(change.commit, each));
+  const tip = (await Promise.all(dependencies.map(isBehind))).includes(true) && (await newestBase(ledger, git, ticket));
+  if (!tip) return { commit: change.commit, warnings: [] };
+
+  // Another dependency has landed since the stack parent was cut, so the branch needs the base as well.
+  const { tree, conflicts } = await landings.merge(git, tip, parent, change);
+  if (conflicts.length > 0)
+    throw new Refusal(
+      'git',
+      `${ticket.name} needs both ${id} and the base, and they conflict. Run "ct2 follow-up ${id}".`,
+    );
+  const commit = await userCommit(
+    git,
+    tree,
+    [change.commit, tip],
+    `Merge branch '${await baseBranch(ledger, git, ticket)}' into ${branch}`,
+  );
+  stackRecord.write(ledger, ticket.id, { id, round, branch: change.branch, commit: change.commit, start: commit });
+  return { commit, warnings: [] };
+}
+
+/** A new branch does not track the base, or a bare `git push` could aim at it. `from` overrides where it starts. */
+export async function ensureBranch(
+  ledger: Ledger,
+  git: Git,
+  ticket: Ticket,
+  from?: string,
+): Promise<{ branch: string; warnings: string[] }> {
+  const isHere =
+    ticket.branch && ((await git.localBranch(ticket.branch)) || (await git.currentBranch()) === ticket.branch);
+  const warnings = isHere || from ? [] : await fetchOrigin(git);
+  const branch = ticket.branch ?? (await freeName(git, derivedBranch(ledger.config, ticket)));
+  const isNew = !isHere && !(await git.originBranch(branch));
+  const start = !isNew || from ? { commit: from, warnings: [] } : await chooseStart(ledger, git, ticket, branch);
+  if (isNew && ticket.branch && ledger.exists(paths.stamp(ticket.id, 'branch')))
+    warnings.push(`${branch} has been deleted, so it starts afresh. "git reflog" lists any commits that it had.`);
+
+  recordBranchOrigin(ledger, ticket, branch, isNew ? 'started' : 'adopted');
+  // Recorded first, so that a second try after a failure takes the same name.
+  await recordOnTicket(ledger, ticket, 'branch', branch);
+  const commit = isNew ? (start.commit ?? (await git.resolve('HEAD'))) : undefined;
+  if (commit) await git.run('branch', '--no-track', branch, commit);
+  else if (isNew) await git.run('switch', '--quiet', '--create', branch);
+  else if (!isHere) await git.run('branch', '--track', branch, `origin/${branch}`);
+  return { branch, warnings: [...warnings, ...start.warnings] };
+}

@@ -1,0 +1,43 @@
+/** What follows a landing, whoever merged. */
+import { paths } from '../../../ledger/model/paths';
+import type { Ledger } from '../../../ledger/reader/ledger';
+import { landedRecord, stampedWith } from '../../../ledger/records/checkout-records';
+import { commitEffects } from '../../../ledger/store/journal';
+import { withLedgerLock } from '../../../ledger/store/lock';
+import { logged } from '../../../ledger/store/move';
+import { formatJson } from '../../../ledger/text/json';
+import { timestamp } from '../../../ledger/text/stamps';
+import { Catalog } from '../../../ledger/tickets/catalog';
+import { readTicket } from '../../../ledger/tickets/ticket';
+import { describeError } from '../../../system/errors';
+import { Git } from '../../../system/git';
+import { Landings } from '../branches/landings';
+import { addTo, skipped, type StepReport } from '../files/step-report';
+import { closeWorktree } from './worktree';
+
+/** `commit` is one of the base branch that holds the ticket. */
+export async function markLanded(ledger: Ledger, id: string, commit: string): Promise<StepReport> {
+  await withLedgerLock(ledger, () => {
+    if (landedRecord.read(ledger, id) && !ledger.exists(paths.stamp(id, 'unlanded'))) return;
+    commitEffects(ledger, [
+      { do: 'write', path: landedRecord.pathOf(id), text: formatJson({ commit, timestamp: timestamp() }) },
+      { do: 'remove', path: paths.stamp(id, 'unlanded') },
+      logged(`land ticket=${id} -> ${commit.slice(0, 12)}`),
+    ]);
+  });
+  return closeWorktree(ledger, { id }).catch((error) => skipped(describeError(error)));
+}
+
+/** Records the landings that happened without us. */
+export async function recordLandings(ledger: Ledger): Promise<StepReport> {
+  const recorded: StepReport = { notes: [], warnings: [] };
+  const catalog = new Catalog(ledger);
+  const landings = new Landings(ledger, new Git(ledger.project));
+  for (const id of stampedWith(ledger, 'unlanded')) {
+    const file = catalog.withId(id).find(({ state }) => state === 'done');
+    const ticket = file && readTicket(ledger, file);
+    const tip = ticket && (await landings.tipWith(ticket));
+    if (tip) addTo(recorded, await markLanded(ledger, id, tip));
+  }
+  return recorded;
+}

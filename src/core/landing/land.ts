@@ -1,0 +1,233 @@
+/** Merges a done ticket's reviewed commit. The merge is made and checked apart, and the base then moves to it in one step. */
+import { Refusal } from '../../ledger/model/problem';
+import type { Ledger } from '../../ledger/reader/ledger';
+import { autoplanRecord } from '../../ledger/records/autoplan';
+import { settle } from '../../ledger/store/lock';
+import { listSome } from '../../ledger/text/lines';
+import { Catalog, openTicket } from '../../ledger/tickets/catalog';
+import type { Ticket } from '../../ledger/tickets/ticket';
+import { describeError } from '../../system/errors';
+import { gh } from '../../system/gh';
+import { Git } from '../../system/git';
+import { userCommit } from '../../system/trees';
+import { advanceBranch, usableCheckoutOf } from '../git/branches/advance';
+import { baseBranch, divergence, fetchOrigin, LAST_LANDING, mergeMethodOf, newestBase } from '../git/branches/branches';
+import { withoutClosingKeywords } from '../git/branches/closing-keywords';
+import { Landings, type ReviewedChange } from '../git/branches/landings';
+import { pullRequestOf, pushCommit } from '../git/branches/push';
+import { stackBelow } from '../git/branches/stack';
+import { markLanded } from '../git/checkouts/after-landing';
+import { withScratchCheckout } from '../git/checkouts/scratch';
+import { openRepository } from '../git/files/fingerprint';
+import { assertGitState } from '../git/files/git-state';
+import { switchBranch } from '../git/files/guard';
+import { uncommittedFiles } from '../git/files/parking';
+import { addTo, type StepReport } from '../git/files/step-report';
+import { lostWorktree } from '../git/files/workdir';
+import { type CheckProgress, type CheckResult, runChecks, sealedBindings } from '../verify/run-checks';
+
+export interface LandOptions extends CheckProgress {
+  /** Merge here even though there is a pull request. */
+  local?: boolean;
+  /** Push the base after merging here. */
+  push?: boolean;
+  /** Land all that it is built on with it, in one step. */
+  withStack?: boolean;
+  /** One more check of a merged result that nobody has seen yet. It throws to stop the landing. */
+  checkAlso?: (workdir: string) => Promise<void>;
+}
+
+export interface Landed extends StepReport {
+  ticket: string;
+  /** False only while GitHub holds the pull request in a merge queue. */
+  landed: boolean;
+  via?: 'local' | 'pull-request';
+  commit?: string;
+}
+
+interface LandingJob {
+  ledger: Ledger;
+  git: Git;
+  ticket: Ticket;
+  change: ReviewedChange;
+  base: string;
+  /** The tip of the base that is merged into. */
+  onto: string;
+  result: Landed;
+}
+
+export const failedChecks = (results: CheckResult[]): string =>
+  listSome(results.filter(({ ok }) => !ok).map(({ ac, command }) => `AC${ac} (${command})`));
+
+/** The unlanded tickets under this one. They land first, unless this one exists to mend what keeps them from it. */
+async function carriedAlong({ ledger, git, ticket }: LandingJob, withStack = false): Promise<Ticket[]> {
+  const catalog = new Catalog(ledger);
+  const below = stackBelow(ledger, ticket.id).map((id) => catalog.open(id, ['done']));
+  const unlanded = await new Landings(ledger, git).unlanded(below);
+  const first = unlanded.at(-1);
+  if (!first || withStack || unlanded[0]!.id === ticket.front.text('mends')) return unlanded;
+  throw new Refusal(
+    'wrong-state',
+    `${ticket.id} is built on ${first.id}, which has not landed. Run "ct2 land ${first.id}" first.`,
+  );
+}
+
+async function mergeApart({ ledger, git, ticket, change, base, onto }: LandingJob): Promise<string> {
+  if (!autoplanRecord.read(ledger, ticket.id) && (await git.isAncestor(onto, change.commit))) return change.commit;
+  const { tree, conflicts } = await new Landings(ledger, git).merge(git, onto, ticket, change);
+  if (conflicts.length === 0)
+    return userCommit(
+      git,
+      tree,
+      [onto, change.commit],
+      `Merge branch '${change.branch}'\n\n${withoutClosingKeywords(ticket.title)}`,
+    );
+  const way = `"ct2 follow-up ${ticket.id}" drafts a ticket to resolve that.`;
+  throw new Refusal(
+    'diverged',
+    `${ticket.id} conflicts with ${base} in ${listSome(conflicts)}. Nothing was changed. ${way}`,
+  );
+}
+
+async function checkMerged(
+  { ledger, ticket, base, change }: LandingJob,
+  merged: string,
+  tickets: Ticket[],
+  progress: LandOptions,
+) {
+  const bound = tickets.filter((each) => sealedBindings(ledger, each).length > 0);
+  const checkAlso = merged === change.commit ? undefined : progress.checkAlso;
+  if (bound.length === 0 && !checkAlso) return;
+  await withScratchCheckout(ledger, merged, progress, async (workdir) => {
+    for (const each of bound) {
+      const failed = failedChecks(await runChecks(ledger, each, { ...progress, workdir, record: false }));
+      const way = `"ct2 follow-up ${ticket.id}" drafts a ticket to mend that.`;
+      if (failed)
+        throw new Refusal('diverged', `Merged with ${base}, ${each.id} fails ${failed}. Nothing was changed. ${way}`);
+    }
+    await checkAlso?.(workdir);
+  });
+}
+
+async function landHere({ git, base, result }: LandingJob, local: string | undefined, merged: string): Promise<void> {
+  result.warnings.push(...(await advanceBranch(git, base, local, merged)));
+  await git.run('update-ref', LAST_LANDING, merged);
+  Object.assign(result, { via: 'local', commit: merged });
+}
+
+async function landPullRequest(
+  { ledger, git, ticket, change, base, onto, result }: LandingJob,
+  pr: string,
+): Promise<void> {
+  const refuse = (why: string) =>
+    new Refusal('git', `${pr} was not merged: ${why}\n"ct2 land ${ticket.id} --local" merges it here instead.`);
+  await fetchOrigin(git);
+  if ((await git.originBranch(base)) !== onto)
+    throw new Refusal('conflict', `origin/${base} moved while the checks ran, so nothing was merged. Try again.`);
+  // A refresh leaves the pull request behind the reviewed commit.
+  const failure = (await git.originBranch(change.branch)) === change.commit ? undefined : await pushCommit(git, change);
+  if (failure) throw refuse(failure);
+
+  const steps = [
+    ...(stackBelow(ledger, ticket.id).length > 0 ? [['edit', pr, '--base', base]] : []),
+    ['merge', pr, `--${mergeMethodOf(ledger, ticket)}`, '--match-head-commit', change.commit],
+  ];
+  for (const step of steps) {
+    const { ok, failure } = await gh(ledger.project, 'pr', ...step);
+    if (!ok) throw refuse(failure);
+  }
+  result.warnings.push(...(await fetchOrigin(git)));
+  const [local, origin] = [await git.localBranch(base), await git.originBranch(base)];
+  const landed = origin !== undefined && origin !== onto && (await new Landings(ledger, git).isIn(origin, ticket));
+  Object.assign(result, { via: 'pull-request', pr, landed, commit: landed ? origin : undefined });
+  if (landed && mergeMethodOf(ledger, ticket) === 'merge') {
+    if (await git.isAncestor(change.commit, origin)) result.notes.push(`Its commits are on ${base}, each as it was.`);
+    else
+      result.warnings.push(
+        `Its change is on ${base}, but its commits are not: GitHub rewrote them. They are kept in ${change.commit.slice(0, 12)}.`,
+      );
+  }
+  if (landed && local && (await git.isAncestor(local, origin)))
+    result.warnings.push(...(await advanceBranch(git, base, local, origin).catch((error) => [describeError(error)])));
+}
+
+/** Whoever is still on the ticket's branch, with nothing uncommitted, goes on from the base. */
+async function leaveBranch({ git, change, base, result }: LandingJob): Promise<void> {
+  const isIdle = (await git.resolve('HEAD')) === change.commit && (await uncommittedFiles(git)).length === 0;
+  if (isIdle && (await git.currentBranch()) === change.branch)
+    result.warnings.push(...(await switchBranch(git, base).catch(() => [])));
+}
+
+async function baseToLandOn(
+  ledger: Ledger,
+  git: Git,
+  ticket: Ticket,
+  base: string,
+  pr: string | undefined,
+  push = false,
+) {
+  const [local, origin] = [await git.localBranch(base), await git.originBranch(base)];
+  const onto = pr ? origin : await newestBase(ledger, git, ticket);
+  if (!onto)
+    throw new Refusal('git', `There is no branch ${pr ? 'origin/' : ''}${base} to land on. Set git_default_base.`);
+  const diverged = push && (await divergence(ledger, git, ticket));
+  if (diverged) throw new Refusal('git', `A push would fail: ${diverged}`);
+  return { local, onto };
+}
+
+export async function land(ledger: Ledger, query: string, options: LandOptions = {}): Promise<Landed> {
+  await settle(ledger);
+  const ticket = openTicket(ledger, query, ['done']);
+  const result: Landed = { ticket: ticket.name, landed: true, notes: [], warnings: [] };
+  const here = await openRepository(ledger);
+  const change = await new Landings(ledger, here).reviewedChange(ticket);
+  if (!here || !change) return { ...result, notes: [`${ticket.id} has no branch, so there is nothing to merge.`] };
+  await assertGitState(here);
+
+  // The folder that asks may be the ticket's worktree, which is about to go.
+  const git = new Git(ledger.project);
+  const base = await baseBranch(ledger, git, ticket);
+  const pr = options.local || options.push ? undefined : pullRequestOf(ticket);
+  if ((pr || options.push) && !(await git.hasOrigin()))
+    throw new Refusal(
+      'git',
+      `The repository has no remote named origin. Add one, or run "ct2 land ${ticket.id} --local".`,
+    );
+  result.warnings.push(...(await fetchOrigin(git)));
+  const { local, onto } = await baseToLandOn(ledger, git, ticket, base, pr, options.push);
+  const job: LandingJob = { ledger, git, ticket, change, base, onto, result };
+
+  let carried: Ticket[] = [];
+  result.commit = await new Landings(ledger, git).tipWith(ticket);
+  if (result.commit) result.notes.push(`${ticket.id} has landed on ${base} already.`);
+  else {
+    carried = await carriedAlong(job, options.withStack);
+    const tip = await git.localBranch(change.branch);
+    if (!tip)
+      options.onWarning?.(`${change.branch} has been deleted. Its reviewed commit was kept, and that is what lands.`);
+    if (lostWorktree(ledger, ticket.id))
+      options.onWarning?.(`The worktree of ${ticket.id} has been removed. Landing does not need it.`);
+    if (!pr) await usableCheckoutOf(git, base);
+    const merged = await mergeApart(job);
+    await checkMerged(job, merged, [...carried, ticket], options);
+    await (pr ? landPullRequest(job, pr) : landHere(job, local, merged));
+    result.notes.push(
+      result.landed ? `${ticket.id} has landed on ${base}.` : `GitHub will merge ${pr} when its turn comes.`,
+    );
+    if (tip && tip !== change.commit)
+      result.warnings.push(`${change.branch} has moved since its review. Only the reviewed commit was merged.`);
+  }
+  if (!result.commit) return result;
+
+  await leaveBranch(job);
+  for (const { id } of [...carried, ticket]) addTo(result, await markLanded(ledger, id, result.commit));
+  const origin = await git.originBranch(base);
+  if (origin && (await git.isAncestor(result.commit, origin))) return result;
+  const failure = options.push ? await pushCommit(git, { branch: base, commit: result.commit }) : undefined;
+  const diverged = await divergence(ledger, git, ticket);
+  if (failure) result.warnings.push(`${base} was not pushed: ${failure}`);
+  else if (options.push) result.notes.push(`Pushed ${base}.`);
+  else if (diverged) result.warnings.push(diverged);
+  else if (origin) result.notes.push(`origin does not have it yet: "git push origin ${base}" sends it.`);
+  return result;
+}

@@ -1,0 +1,94 @@
+/** A quick fix was the user's uncommitted work before it was a ticket, and becomes that again when it is dropped. */
+import { LEDGER } from '../../ledger/model/paths';
+import { Refusal } from '../../ledger/model/problem';
+import type { Ledger } from '../../ledger/reader/ledger';
+import { LOOSE, parkedRecord, quickRecord, worktreeRecord } from '../../ledger/records/checkout-records';
+import { listSome } from '../../ledger/text/lines';
+import { Catalog } from '../../ledger/tickets/catalog';
+import type { Ticket } from '../../ledger/tickets/ticket';
+import { describeError } from '../../system/errors';
+import type { Git } from '../../system/git';
+import { mergeTrees, treeOf, treeWithout } from '../../system/trees';
+import { checkoutOf } from '../../system/worktrees';
+import { baseBranch, forkPoint } from '../git/branches/branches';
+import { changedFiles, openRepository } from '../git/files/fingerprint';
+import { assertGitState } from '../git/files/git-state';
+import { rewriteFiles } from '../git/files/guard';
+import { addParked, checkOutTree, stashCommit, withKeptTree } from '../git/files/parking';
+import { addTo, type StepReport } from '../git/files/step-report';
+import { unpark } from '../git/files/unparking';
+
+export const isQuickFix = (ledger: Ledger, { id, front }: Ticket): boolean =>
+  front.text('quick') === 'true' || quickRecord.read(ledger, id) !== undefined;
+
+const HANDED_BACK = 'Its changes are back in your folder, uncommitted.';
+
+/** Takes the index from one commit to another, with whatever is staged. No working file changes. */
+const moveIndex = (git: Git, from: string, to: string, ...flags: string[]): Promise<void> =>
+  git.runWhole('read-tree', '--no-recurse-submodules', '-m', '-i', ...flags, from, to);
+
+/** Where the fix was committed on the base branch. Only a commit that nobody else can have is undone. */
+async function uncommit(git: Git, commit: string | undefined): Promise<string[]> {
+  if (!commit) return [];
+  if ((await git.resolve('HEAD')) !== commit || (await git.run('branch', '--remotes', '--contains', commit)))
+    return [`Its commit stays, since it has been pushed or built on. "git revert ${commit.slice(0, 12)}" undoes it.`];
+  await moveIndex(git, commit, `${commit}^`);
+  await git.run('update-ref', '-m', 'ct2: hand back a quick fix', 'HEAD', `${commit}^`, commit);
+  return [HANDED_BACK];
+}
+
+/** Goes from the ticket's branch to `home`, and leaves all that the branch added in the working files. */
+function returnTo(repository: Git, home: string, fork: string): Promise<StepReport> {
+  return withKeptTree(repository, async (current, git) => {
+    const ref = `refs/heads/${home}`;
+    const [base, ours] = [await treeWithout(git, fork, LEDGER), await treeWithout(git, ref, LEDGER)];
+    const { tree, conflicts } = await mergeTrees(git, { base, ours, theirs: current });
+    if (conflicts.length > 0) throw new Refusal('diverged', `They conflict with ${home} in ${listSome(conflicts)}.`);
+    await moveIndex(repository, 'HEAD', ref, '--dry-run');
+    const warnings = await rewriteFiles(git, { from: current, to: tree }, () => checkOutTree(git, current, tree));
+    await moveIndex(repository, 'HEAD', ref);
+    await repository.run('symbolic-ref', '-m', 'ct2: hand back a quick fix', 'HEAD', ref);
+    return { notes: [`${HANDED_BACK} You are on ${home} again.`], warnings };
+  });
+}
+
+async function handBackBranch(ledger: Ledger, git: Git, ticket: Ticket, branch: string): Promise<StepReport> {
+  const tip = await git.localBranch(branch);
+  const fork = tip && (await forkPoint(ledger, git, ticket, tip));
+  if (!tip || !fork) return { notes: [], warnings: [] };
+  if ((await git.currentBranch()) === branch) {
+    for (const home of [quickRecord.read(ledger, ticket.id)?.branch, await baseBranch(ledger, git, ticket)])
+      if (home && (await git.localBranch(home)) && !(await checkoutOf(git, home))) return returnTo(git, home, fork);
+    return { notes: [`Its changes are still in your folder, committed on ${branch}.`], warnings: [] };
+  }
+  const files = await changedFiles(git, fork, tip);
+  const trees = { working: await treeWithout(git, tip, LEDGER), staged: await treeOf(git, fork) };
+  if (files.length > 0) addParked(ledger, LOOSE, { commits: [await stashCommit(git, LOOSE, fork, trees)], files });
+  return { notes: [], warnings: [] };
+}
+
+/** Call it once the ticket is dropped. While another ticket is being built in this folder, the changes wait as parked. */
+export async function handBack(ledger: Ledger, ticket: Ticket): Promise<StepReport> {
+  const delivery: StepReport = { notes: [], warnings: [] };
+  const git = await openRepository(ledger);
+  if (!git) return delivery;
+  const [earlier, own] = [parkedRecord.read(ledger, LOOSE), parkedRecord.read(ledger, ticket.id)];
+  try {
+    await assertGitState(git);
+    if (ledger.config.gitStrategy === 'branch-per-ticket' && ticket.branch)
+      addTo(delivery, await handBackBranch(ledger, git, ticket, ticket.branch));
+    else delivery.notes.push(...(await uncommit(git, quickRecord.read(ledger, ticket.id)?.commit)));
+    if (own) addParked(ledger, LOOSE, own);
+    if (own) parkedRecord.remove(ledger, ticket.id);
+    const isBusy = new Catalog(ledger).files(['in-progress']).some(({ id }) => !worktreeRecord.read(ledger, id));
+    if (!isBusy) addTo(delivery, await unpark(ledger, git, LOOSE, { except: earlier }));
+    else if (parkedRecord.read(ledger, LOOSE)?.commits.length !== earlier?.commits.length)
+      delivery.warnings.push(
+        `Another ticket is in progress here, so the changes of ${ticket.id} are parked. "ct2 unpark" restores them.`,
+      );
+  } catch (error) {
+    const where = ticket.branch ? ` They are safe on ${ticket.branch}.` : '';
+    delivery.warnings.push(`The changes of ${ticket.id} were not handed back. ${describeError(error)}${where}`);
+  }
+  return delivery;
+}

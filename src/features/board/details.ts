@@ -1,0 +1,50 @@
+import { readLandings } from '../../core/git/branches/landings';
+import { doneDependencies } from '../../core/git/branches/stack';
+import { summarise } from '../../core/tickets/summary';
+import { isJudgedOnWorkingFiles, proofOf } from '../../core/verify/criteria-proof';
+import { runsOf } from '../../core/verify/runs';
+import { staleFiles } from '../../core/verify/wording';
+import { inspectWork } from '../../core/verify/work';
+import { worktreeRecord } from '../../ledger/records/checkout-records';
+import type { Catalog } from '../../ledger/tickets/catalog';
+import type { Ticket } from '../../ledger/tickets/ticket';
+import { describeError } from '../../system/errors';
+import { describeCard } from './describe';
+import { historyOf } from './history';
+
+/** All that is known of one ticket, git's part included. `data` is how programs get it. */
+export async function detailsOf(catalog: Catalog, ticket: Ticket, onWarning: (message: string) => void) {
+  const { ledger } = catalog;
+  const needsWork =
+    ticket.state === 'in-progress' || (isJudgedOnWorkingFiles(ticket) && runsOf(ledger, ticket).length > 0);
+  const work = needsWork
+    ? await inspectWork(ledger, ticket).catch((error) => void onWarning(describeError(error)))
+    : undefined;
+  const landings = await readLandings(ledger, ticket.state === 'done' ? [ticket] : doneDependencies(catalog, ticket));
+  const card = describeCard(catalog, ticket, { work, landings });
+  const proof = proofOf(ledger, ticket, work?.fingerprint);
+  const history = historyOf(ledger, ticket);
+
+  const data = {
+    ...summarise(catalog, ticket),
+    round: card.round,
+    branch: card.branch,
+    worktree: worktreeRecord.read(ledger, ticket.id)?.workdir,
+    landing: card.landing,
+    lenses: card.lenses,
+    marks: card.marks,
+    history,
+    blockers: card.blockers,
+    proof: proof.map((each) => ({
+      ac: each.number,
+      text: each.label,
+      checked: each.checked,
+      state: each.state,
+      commands: each.commands,
+      evidence: each.run?.path,
+      changed_files: each.state === 'stale' ? staleFiles(each, work) : undefined,
+      passed_before_work: each.passedBeforeWork,
+    })),
+  };
+  return { work, card, proof, history, data };
+}

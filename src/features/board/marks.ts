@@ -1,0 +1,110 @@
+import { assuranceOf } from '../../core/lifecycle/assurance';
+import { awaitsConfirmation, isSelfReviewed } from '../../core/reviews/self-review';
+import { soleReviewer } from '../../core/reviews/visibility';
+import { matchesBaseline } from '../../core/tickets/sealing/drift';
+import { type CriterionProof, isProofRequired } from '../../core/verify/criteria-proof';
+import { idOf } from '../../ledger/model/paths';
+import { SIDES } from '../../ledger/model/vocabulary';
+import type { Ledger } from '../../ledger/reader/ledger';
+import { readBaseline } from '../../ledger/records/baseline';
+import { readMessages } from '../../ledger/records/message';
+import { readRegression, regressedCriteria } from '../../ledger/records/regression';
+import { readSidecars } from '../../ledger/records/sidecar';
+import { plural } from '../../ledger/text/lines';
+import type { Ticket } from '../../ledger/tickets/ticket';
+import type { Mark } from './card';
+
+function assuranceMark(ledger: Ledger, ticket: Ticket): Mark {
+  const { level, reasons } = assuranceOf(ledger, ticket);
+  switch (level) {
+    case 'proven':
+      return { tone: 'good', label: 'Proven', detail: 'Every bound check passed on the code that was reviewed.' };
+    case 'reviewed':
+      return {
+        tone: 'neutral',
+        label: 'Reviewed, not proven',
+        detail: 'No check is bound to it, so it rests on its two reviews.',
+      };
+    case 'unverified':
+      return { tone: 'warning', label: 'Unverified', detail: reasons.map(({ message }) => message).join('\n') };
+  }
+}
+
+function regressionMark(ledger: Ledger, ticket: Ticket): Mark[] {
+  const regression = readRegression(ledger, ticket.id);
+  if (!regression) return [];
+  const detail = regression.failures.map(({ ac, command }) => `AC${ac} failed a recheck: ${command}`).join('\n');
+  return [{ tone: 'error', label: `${regressedCriteria(regression)} regressed`, detail, offer: 'follow-up' }];
+}
+
+/** Why a ticket is in rework or escalated: its blockers or, where no reviews decided it, the message sent with the move. */
+function setbackMark(ledger: Ledger, { id, round, state }: Ticket): Mark[] {
+  const sidecars = readSidecars(ledger, id, round);
+  const blockers = sidecars.flatMap((sidecar) => sidecar.blockers.map(({ title }) => title));
+  if (sidecars.length === SIDES.length && blockers.length > 0) {
+    return [
+      {
+        tone: 'warning',
+        label: blockers.length === 1 ? blockers[0]! : plural(blockers.length, 'blocker'),
+        detail: blockers.join('\n'),
+      },
+    ];
+  }
+  const messages = readMessages(ledger, [state === 'escalated' ? 'ct2-helm' : 'ct2-forge'], ['unread', 'claimed']);
+  const notice = messages.findLast(
+    ({ ticket = '', type, from }) => idOf(ticket) === id && (type === 'escalation' || from === 'ct2-send-back'),
+  );
+  return notice ? [{ tone: 'warning', label: notice.subject, detail: notice.body }] : [];
+}
+
+/** The facts about a sealed ticket that a person should not have to open it to learn. */
+export function marksOf(ledger: Ledger, ticket: Ticket, proof: CriterionProof[]): Mark[] {
+  const { state, planExemption } = ticket;
+  const marks: Mark[] = state === 'done' ? [...regressionMark(ledger, ticket), assuranceMark(ledger, ticket)] : [];
+  const add = (tone: Mark['tone'], label: string, detail: string) => marks.push({ tone, label, detail });
+
+  if (state === 'rejected' || state === 'escalated') marks.push(...setbackMark(ledger, ticket));
+  if (state !== 'done' && state !== 'in-progress') {
+    const baseline = readBaseline(ledger, ticket.id);
+    const [drift] = matchesBaseline(ticket, baseline).problems;
+    if (drift) add('warning', baseline ? 'Changed since sealing' : 'No baseline', drift.message);
+  }
+  if ((state === 'in-progress' || state === 'in-review') && !isProofRequired(ledger, ticket)) {
+    add(
+      'neutral',
+      'Proof not required',
+      'A failing check only warns. Set "proof: required" in harness.yaml to make it block.',
+    );
+  }
+  if (awaitsConfirmation(ledger, ticket))
+    marks.push({
+      tone: 'neutral',
+      label: 'Quick fix',
+      detail: 'One confirmation writes both its reviews.',
+      offer: 'confirm',
+    });
+  else if (state === 'in-review' && planExemption) add('neutral', 'No plan', `Exempt from planning: ${planExemption}`);
+
+  const bounces = ticket.counter('duration-bounce-count');
+  if (bounces > 0 && state !== 'done') {
+    add(
+      'warning',
+      `Timed out ${bounces === 1 ? 'once' : plural(bounces, 'time')}`,
+      `It escalates at ${ledger.config.maxBounces} time-outs.`,
+    );
+  }
+  const early = proof.filter(({ passedBeforeWork }) => passedBeforeWork).map(({ number }) => `AC${number}`);
+  if (early.length > 0) {
+    add(
+      'warning',
+      `${early.join(', ')} passed before the work`,
+      'A check that already passed cannot show that the work was done.',
+    );
+  }
+  const reviewer = state === 'backlog' || state === 'in-progress' ? undefined : soleReviewer(ledger, ticket);
+  if (state === 'done' && isSelfReviewed(ledger, ticket))
+    add('neutral', 'Self-reviewed', 'Its author confirmed it as a quick fix.');
+  else if (reviewer)
+    add('neutral', 'One reviewer', `${reviewer} served both sides, so the reviews are not independent.`);
+  return marks;
+}

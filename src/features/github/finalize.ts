@@ -1,0 +1,67 @@
+import { legacyBranch, mergeMethodOf, NOT_A_REPOSITORY, unusedStrategy } from '../../core/git/branches/branches';
+import { pullRequestOf } from '../../core/git/branches/push';
+import { skipped, type StepReport } from '../../core/git/files/step-report';
+import type { Ledger } from '../../ledger/reader/ledger';
+import { readSubmission } from '../../ledger/records/submission';
+import type { Ticket } from '../../ledger/tickets/ticket';
+import { gh } from '../../system/gh';
+import { Git } from '../../system/git';
+import { needsConsent, publishesReviews } from './consent';
+import { notePosted, postKey, wasPosted } from './posted';
+
+export const REVIEW_OUTCOMES = ['approved', 'rejected', 'escalated'] as const;
+export type ReviewOutcome = (typeof REVIEW_OUTCOMES)[number];
+
+const ESCALATION_COMMENT = 'This change has used all its review rounds. A person should now revise it or close it.';
+
+async function merge(ledger: Ledger, ticket: Ticket, pullRequest: string): Promise<StepReport> {
+  if (ticket.state !== 'done')
+    return skipped(`${ticket.name} is in ${ticket.state}, and only a done ticket is merged.`);
+  const reviewed = readSubmission(ledger, ticket.id, ticket.round)?.head;
+  const pin = reviewed ? ['--match-head-commit', reviewed] : [];
+  const { ok, failure } = await gh(
+    ledger.workdir,
+    'pr',
+    'merge',
+    pullRequest,
+    `--${mergeMethodOf(ledger, ticket)}`,
+    '--delete-branch',
+    ...pin,
+  );
+  if (!ok) return skipped(`${pullRequest} was not merged: ${failure}`);
+  const warnings = reviewed ? [] : ['No reviewed commit is on record, so whatever the branch held was merged.'];
+  return { notes: [`Merged ${pullRequest}.`], warnings };
+}
+
+async function escalate(ledger: Ledger, ticket: Ticket, pullRequest: string): Promise<StepReport> {
+  const key = postKey(ticket, ticket.round, 'escalation');
+  if (wasPosted(ledger, ticket, key)) return { notes: [`${pullRequest} has the comment already.`], warnings: [] };
+  const { ok, failure } = await gh(ledger.workdir, 'pr', 'comment', pullRequest, '--body', ESCALATION_COMMENT);
+  if (!ok) return skipped(`No comment was posted: ${failure}`);
+  notePosted(ledger, ticket, key);
+  return { notes: [`Commented on ${pullRequest}.`], warnings: [] };
+}
+
+/** Carries a verdict to the pull request. It never edits or moves the ticket. */
+export async function finalize(ledger: Ledger, ticket: Ticket, outcome: ReviewOutcome): Promise<StepReport> {
+  if (ledger.config.gitStrategy !== 'branch-per-ticket') return unusedStrategy(ledger.config);
+  if (outcome === 'rejected' || (outcome === 'approved' && !ledger.config.autoMerge)) {
+    return { notes: ['The pull request is left as it is.'], warnings: [] };
+  }
+  const git = await Git.open(ledger.workdir);
+  if (!git) return skipped(NOT_A_REPOSITORY);
+  const branch = ticket.branch ?? legacyBranch(ticket);
+  const pullRequest = pullRequestOf(ticket) ?? ((await git.isBranchName(branch)) ? branch : undefined);
+  if (!pullRequest) return skipped(`${ticket.name} names no pull request and no valid branch.`);
+  return (outcome === 'approved' ? merge : escalate)(ledger, ticket, pullRequest);
+}
+
+/** Whether the configuration asks for this verdict to reach GitHub by itself. */
+export function isPublished(ledger: Ledger, ticket: Ticket, outcome: ReviewOutcome): boolean {
+  const { config } = ledger;
+  if (config.gitStrategy !== 'branch-per-ticket') return false;
+  if (outcome === 'approved') return config.autoMerge;
+  return (
+    outcome === 'escalated' && publishesReviews(config) && pullRequestOf(ticket) !== undefined && !needsConsent(ledger)
+  );
+}

@@ -1,0 +1,122 @@
+/** One issue, from its text to a pull request that both lenses approve. */
+import { submit } from '../../core/lifecycle/submit';
+import { configBlock } from '../../core/verify/repository-gates';
+import { describeChecks } from '../../features/board/github-marks';
+import { checksOf } from '../../features/github/checks';
+import { GitHub } from '../../features/github/client';
+import { type Issue, loadIssue } from '../../features/github/issues';
+import { pullRequestAddress } from '../../features/github/pull-request';
+import { amendAutoplan, autoplanRecord } from '../../ledger/records/autoplan';
+import { plural } from '../../ledger/text/lines';
+import { reviewByBoth } from '../backlog/drive';
+import { withdrawDecisions } from '../supervisor/decisions';
+import { ticketOf } from '../supervisor/packets';
+import { Stop, type SupervisedRun } from '../supervisor/run';
+import type { WorkPlan } from './building';
+import { reachConsensus } from './consensus';
+import { answerThreads, openThreads, postReviews } from './conversation';
+import { assertUntaken, baseFor } from './issue';
+import { publishPullRequest } from './pull-request';
+import { sizeOf } from './sizing';
+import { ensureTicket, PACKET, ticketOfRun } from './ticket';
+import { buildAndVet } from './vetting';
+
+async function planWork(run: SupervisedRun, github: GitHub, issue: Issue): Promise<WorkPlan> {
+  const { ledger, log } = run;
+  log.set('source', issue.url, { note: 'Active: read from GitHub.' });
+  const base = await run.log.once('base', () => baseFor(ledger, github, issue));
+  run.route('base', `Base ${base.name}`, base.reason);
+  const agreed = await run.log.once('agreed', () => reachConsensus(run, github, issue, base.commit));
+  run.receipt('source', { lane: 'source', ok: true, claim: `The critic approved the plan in round ${agreed.rounds}.` });
+  await ensureTicket(run, issue, agreed, base);
+
+  const { touchedFiles: files, criteria } = ticketOfRun(run);
+  const size = sizeOf(configBlock(ledger, 'autoplan'), { files, criteria: criteria.length, labels: issue.labels });
+  const pace = size.route !== 'workers' ? '' : log.run.inParallel ? ', in parallel' : ', one at a time';
+  run.route('size', `By ${size.route}${pace}`, size.signal);
+  const { length } = agreed.live;
+  const whyNot =
+    length > 0
+      ? `${plural(length, 'item')} cannot be settled by code.`
+      : !base.isDefault && 'GitHub closes an issue only by a merge into the default branch.';
+  if (!log.get('selection', 'keyword'))
+    run.route('keyword', `${whyNot ? 'Refs' : 'Closes'} #${issue.number}`, whyNot || 'CI alone can satisfy the issue.');
+  run.note({ remains: agreed.live.map((item) => `Needs live infrastructure: ${item}`) });
+  return { agreed, size, base: base.name };
+}
+
+/** What GitHub says now goes on the card, and into the report. */
+async function refreshPullRequestStatus(run: SupervisedRun, github: GitHub): Promise<void> {
+  const { ledger, log } = run;
+  const ticket = ticketOfRun(run);
+  const checks = await checksOf(github, pullRequestAddress(ticket)!, log.tip!);
+  amendAutoplan(ledger, ticket.id, { checks });
+  const { length } = await openThreads(run, github);
+  const remains = [
+    length > 0 && `${plural(length, 'thread')} open on the pull request.`,
+    Object.values(checks).some((result) => result !== 'passed') && `CI on GitHub: ${describeChecks(checks)}.`,
+    ticket.state === 'done' && `The merge: "ct2 land ${ticket.id}" makes a merge commit.`,
+  ];
+  run.note({ remains: [...log.run.remains!, ...remains.filter((line) => line !== false)] });
+}
+
+export async function runAutoplan(run: SupervisedRun): Promise<void> {
+  const { ledger, log, profile, context } = run;
+  const github = new GitHub(ledger.project);
+  const issue = await loadIssue(github, profile.issue!.number);
+  const packet = log.get('packet', PACKET);
+  const known = packet && ticketOf(run, packet);
+  if (!known || !pullRequestAddress(known)) await assertUntaken(github, issue, known?.branch);
+  const workPlan = await planWork(run, github, issue);
+
+  for (;;) {
+    const ticket = ticketOfRun(run);
+    const pr = pullRequestAddress(ticket);
+    if (pr) {
+      run.note({ delivered: `The pull request is ${pr.url}` });
+      run.receipt('delivery', { lane: 'delivery', claim: log.run.delivered!, ok: true });
+    }
+    if (!pr && ['in-review', 'done'].includes(ticket.state))
+      throw new Stop(
+        'authority',
+        `${ticket.id} was submitted by another hand, and has no pull request. "ct2 auto stop" ends this run.`,
+      );
+    if (ticket.state === 'in-review') {
+      run.checkpoint('the lenses', `two reviews of ${pr!.url}`);
+      await reviewByBoth(context, ticket);
+      continue;
+    }
+    if (['rejected', 'escalated', 'done'].includes(ticket.state)) {
+      if (pr) await postReviews(run, github);
+      const cycles = ticket.round + 1;
+      // Resuming is the user's word that it may go through as many cycles again.
+      const isSpent = cycles % profile.maxRounds === 0 && log.run.lastRound !== cycles;
+      if (ticket.state !== 'rejected' || isSpent) {
+        if (pr) await refreshPullRequestStatus(run, github);
+        if (ticket.state === 'done') break;
+        run.note({ lastRound: cycles });
+        throw new Stop(
+          'authority',
+          `After ${plural(cycles, 'cycle')} of review, ${ticket.id} is ${ticket.state}. It is yours to take over.`,
+        );
+      }
+    }
+    const vetted = await buildAndVet(run, workPlan);
+    await publishPullRequest(run, github, workPlan, vetted);
+    await withdrawDecisions(run);
+    await answerThreads(run, github, vetted.tip);
+    await submit(ledger, ticket.name, { ...context.progress, trustProof: true });
+  }
+  const { id } = ticketOfRun(run);
+  amendAutoplan(ledger, id, { held_for: undefined });
+  log.set('packet', PACKET, { state: 'done', order: 0 });
+  run.receipt(`packet:${PACKET}`, {
+    lane: 'behaviour',
+    ok: true,
+    claim: "Both lenses approve the pull request, and the ticket's checks pass.",
+  });
+  const failed = Object.entries(autoplanRecord.read(ledger, id)?.checks ?? {}).flatMap(([name, result]) =>
+    result === 'failed' ? name : [],
+  );
+  if (failed.length > 0) throw new Stop('authority', `Both lenses approve, but on GitHub ${failed.join(', ')} failed.`);
+}

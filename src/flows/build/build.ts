@@ -1,0 +1,124 @@
+/** Build, verify, and feed the failures back, until the work is proven and committed or the calls run out. */
+import * as z from 'zod/mini';
+import brief from '../../../spec/steps/build.md';
+import { commitMessageFor } from '../../core/git/branches/commit-message';
+import { commitAll } from '../../core/git/files/commit';
+import { gitStateError } from '../../core/git/files/git-state';
+import { checkDurations } from '../../core/lifecycle/breakers';
+import { addLesson, LESSON_CATEGORIES, ruleFault } from '../../core/reviews/lessons';
+import { addForgeNote } from '../../core/tickets/notes';
+import { sealedBindings } from '../../core/verify/run-checks';
+import { Refusal } from '../../ledger/model/problem';
+import { plural } from '../../ledger/text/lines';
+import type { Ticket } from '../../ledger/tickets/ticket';
+import type { AgentJob } from '../../runtime/agent-job';
+import { fingerprintCode } from '../../runtime/code-watch';
+import { Halt } from '../../runtime/halt';
+import { prompt, quoted, tailOf } from '../../runtime/prompt';
+import { Git } from '../../system/git';
+import { disown, editsOf, watchEdits } from './edits';
+import { type Built, noteProgress, progressOf } from './progress';
+import { testCommandOf, verifyWork } from './verify';
+
+const Build = z.object({
+  summary: z.string(),
+  met: z.array(z.int()),
+  notes: z.optional(z.string()),
+  not_mine: z.optional(z.array(z.string())),
+  lessons: z.optional(z.array(z.object({ category: z.enum(LESSON_CATEGORIES), rule: z.string() }))),
+});
+
+export interface BuildTask {
+  ticket: Ticket;
+  workdir: string;
+  briefing: string[];
+}
+
+async function obeyBreaker({ context }: AgentJob, { name }: Ticket): Promise<void> {
+  const { state = 'within-limit', elapsed_min } =
+    (await checkDurations(context.ledger)).results.find(({ ticket }) => ticket === name) ?? {};
+  if (state === 'backlog' || state === 'escalated')
+    throw new Halt(
+      'budget_limited',
+      `It was in progress for ${elapsed_min} min, so the breaker moved it to ${state}. Its work is kept.`,
+    );
+}
+
+async function build(
+  job: AgentJob,
+  { ticket, workdir, briefing }: BuildTask,
+  failures: string[],
+  earlier?: Built,
+): Promise<Built> {
+  const { ledger } = job.context;
+  const commands = [...sealedBindings(ledger, ticket).map(({ command }) => command), testCommandOf(job) ?? []].flat();
+  const { answer, fingerprint } = await watchEdits(ledger, ticket, workdir, () =>
+    job.ask({
+      name: 'build',
+      cwd: workdir,
+      prompt: prompt(
+        brief,
+        briefing,
+        quoted('What is still wrong with the work in this folder', failures.join('\n\n')),
+      ),
+      answer: Build,
+      mayBuildWith: [...new Set(commands)],
+    }),
+  );
+  if (answer.not_mine && workdir === ledger.workdir) disown(ledger, ticket, answer.not_mine);
+  if (answer.notes?.trim()) await addForgeNote(ledger, ticket.name, answer.notes);
+  for (const lesson of ticket.round > 0 ? (answer.lessons ?? []).slice(0, 3) : [])
+    if (!ruleFault(lesson.rule))
+      addLesson(ledger, { ...lesson, ticket: ticket.id, round: String(ticket.round), paths: ticket.touchedFiles });
+
+  const summary = [...new Set([earlier?.summary, answer.summary.trim()])].filter(Boolean).join('\n\n');
+  const built = { fingerprint, summary, met: answer.met };
+  noteProgress(ledger, ticket, { built });
+  return built;
+}
+
+/** Returns what a hook objected to. Where the checkout is the user's too, only forge's own changes are committed. */
+async function commit(
+  { context: { ledger } }: AgentJob,
+  { ticket, workdir }: BuildTask,
+  { summary }: Built,
+  isFix: boolean,
+): Promise<string[]> {
+  const { gitStrategy } = ledger.config;
+  const git = gitStrategy === 'none' ? undefined : await Git.open(workdir);
+  if (!git) return [];
+  const isAstray =
+    gitStrategy === 'branch-per-ticket' && ticket.branch && (await git.currentBranch()) !== ticket.branch;
+  const stateError =
+    (await gitStateError(git)) ??
+    (isAstray ? `${workdir} is no longer on ${ticket.branch}. Switch it back.` : undefined);
+  if (stateError)
+    throw new Halt('blocked_by_policy', stateError, { tell: `The work of ${ticket.id} cannot be committed` });
+  const only = gitStrategy === 'direct-to-main' ? (await editsOf(ledger, ticket, workdir)).own : undefined;
+  try {
+    await commitAll(git, commitMessageFor(ledger, ticket, summary, { isRework: isFix || ticket.round > 0 }), only);
+    return [];
+  } catch (error) {
+    if (error instanceof Refusal) return [tailOf(error.message)];
+    throw error;
+  }
+}
+
+export async function buildUntilProven(job: AgentJob, task: BuildTask, toFix: string[] = []): Promise<void> {
+  const { ledger } = job.context;
+  const { ticket, workdir } = task;
+  let built = toFix.length > 0 ? undefined : progressOf(ledger, ticket).built;
+  // After a kill, a build step that had finished is not paid for twice.
+  let isBuilt = built?.fingerprint === (await fingerprintCode(ledger, workdir)).fingerprint;
+  for (let failures = toFix; ; isBuilt = false) {
+    await obeyBreaker(job, ticket);
+    if (!isBuilt && !job.hasCallsLeft) {
+      const evidence = `After ${plural(job.calls, 'call')}, the most that max_calls allows, this is still wrong:\n\n${failures.join('\n\n')}`;
+      throw new Halt('budget_limited', evidence, { tell: `Forge could not finish ${ticket.id}` });
+    }
+    if (!isBuilt || !built) built = await build(job, task, failures, built);
+    failures = await verifyWork(job, ticket, { workdir, met: built.met });
+    if (failures.length === 0) failures = await commit(job, task, built, toFix.length > 0);
+    if (failures.length === 0) return;
+  }
+}

@@ -1,0 +1,95 @@
+import { openRepository } from '../../core/git/files/fingerprint';
+import { projectCommands } from '../../core/verify/bind';
+import { runChecks, runCommand, sealedBindings } from '../../core/verify/run-checks';
+import { passedCriteria, setTicks } from '../../core/verify/tick';
+import type { Ledger } from '../../ledger/reader/ledger';
+import { recordEvidence } from '../../ledger/records/evidence';
+import type { Ticket } from '../../ledger/tickets/ticket';
+import type { AgentJob } from '../../runtime/agent-job';
+import { fingerprintCode } from '../../runtime/code-watch';
+import { tailOf } from '../../runtime/prompt';
+import { describeOutcome } from '../../system/shell-outcome';
+import { editsOf } from './edits';
+
+export const testCommandOf = ({ context, assignment }: AgentJob): string | undefined =>
+  assignment.agent.settings.test_command ??
+  projectCommands(context.ledger).find(({ command }) => /\b(py)?test( \S+)?$/.test(command))?.command;
+
+/** A ticket with no bindings has at least the project's own tests on record. */
+async function runTests(job: AgentJob, ticket: Ticket, workdir: string): Promise<string[]> {
+  const {
+    context: { ledger },
+    progress,
+  } = job;
+  const command = testCommandOf(job);
+  if (!command) {
+    job.context.warn(`${ticket.id} has no bound check, and no test command was found. Set agents.forge.test_command.`);
+    return [];
+  }
+  const before = await fingerprintCode(ledger, workdir);
+  const result = await runCommand(ledger, command, { ...progress, workdir });
+  const isSteady = (await fingerprintCode(ledger, workdir)).fingerprint === before.fingerprint;
+  const { exitCode, output, durationMs } = result;
+  // Outside git, a ticket's own fingerprint covers fewer files than this one.
+  const inGit = (await openRepository({ workdir })) !== undefined;
+  const facts = { command, duration_ms: durationMs, fingerprint: isSteady && inGit ? before.fingerprint : undefined };
+  recordEvidence(ledger, {
+    kind: 'command',
+    ticket: ticket.id,
+    ok: exitCode === 0,
+    summary: `The project's tests, round ${ticket.round}`,
+    record: { ...facts, exit_code: exitCode, output },
+    claim: { ...facts, round: String(ticket.round) },
+  });
+  job.context.say(`Tests ${describeOutcome(result)}: ${command}`);
+  return exitCode === 0 ? [] : [`The project's tests ${describeOutcome(result)}: ${command}\n${tailOf(output)}`];
+}
+
+async function unexplained(ledger: Ledger, ticket: Ticket, workdir: string): Promise<string[]> {
+  const { strays } = await editsOf(ledger, ticket, workdir);
+  if (strays.length === 0) return [];
+  const shared = ' The user works here too: leave any that you did not change as it is, and list it in "not_mine".';
+  const ways = `Undo your own change to each, or give its path in "notes" with the reason.${workdir === ledger.workdir ? shared : ''}`;
+  return [`These files are outside touched-files: ${strays.join(', ')}. ${ways}`];
+}
+
+/** Sets every tick from evidence, or for an unbound criterion from `met`, and returns what is still wrong. */
+export async function verifyWork(
+  job: AgentJob,
+  ticket: Ticket,
+  work: { workdir: string; met: number[] },
+): Promise<string[]> {
+  const {
+    context: { ledger },
+    progress,
+  } = job;
+  job.doing('checks');
+  const bound = sealedBindings(ledger, ticket).map(({ ac }) => ac);
+  const results = await runChecks(ledger, ticket, progress);
+  const failures = results.flatMap((result) => {
+    const { ac, command, ok, output, changedFiles } = result;
+    if (!ok) return `The check of AC${ac} ${describeOutcome(result)}: ${command}\n${tailOf(output)}`;
+    return result.fingerprint
+      ? []
+      : `The check of AC${ac} proves nothing, since it changes ${changedFiles?.join(', ') ?? 'files'}. Have git ignore them.`;
+  });
+  if (bound.length === 0) failures.push(...(await runTests(job, ticket, work.workdir)));
+
+  const passed = passedCriteria(results);
+  const numbers = ticket.criteria.map(({ number }) => number);
+  const isMet = (ac: number) =>
+    bound.includes(ac) ? passed.includes(ac) : work.met.includes(ac) && (bound.length > 0 || failures.length === 0);
+  await setTicks(ledger, ticket.name, numbers.filter(isMet), true);
+  await setTicks(
+    ledger,
+    ticket.name,
+    numbers.filter((ac) => !isMet(ac)),
+    false,
+  );
+  const unmet = numbers.filter((ac) => !bound.includes(ac) && !work.met.includes(ac));
+  return [
+    ...failures,
+    ...unmet.map((ac) => `AC${ac} is not met yet. Meet it and list it in "met", or say that you are blocked.`),
+    ...(await unexplained(ledger, ticket, work.workdir)),
+  ];
+}

@@ -1,0 +1,139 @@
+import { type Agent, agentFor } from '../../agents/choose';
+import { conclude } from '../../app/conclude-review';
+import { withScratchCheckout } from '../../core/git/checkouts/scratch';
+import { submittedChange } from '../../core/reviews/change';
+import { blankReview } from '../../core/reviews/draft';
+import { publishJudgement } from '../../core/reviews/judgement';
+import { blocksOn, dismiss } from '../../core/tickets/blocked-messages';
+import { takeMessages } from '../../core/tickets/inbox';
+import { runChecks } from '../../core/verify/run-checks';
+import type { Vendor } from '../../ledger/config/agent-settings';
+import { idOf, paths } from '../../ledger/model/paths';
+import { Refusal } from '../../ledger/model/problem';
+import type { Side, Verdict } from '../../ledger/model/vocabulary';
+import type { Ledger } from '../../ledger/reader/ledger';
+import { readMessages } from '../../ledger/records/message';
+import { otherSide, reviewerOf } from '../../ledger/records/sidecar';
+import { Catalog } from '../../ledger/tickets/catalog';
+import type { Ticket } from '../../ledger/tickets/ticket';
+import { AgentJob } from '../../runtime/agent-job';
+import { TRESPASS } from '../../runtime/guard/undo';
+import { asHalt, Halt, reportHalt } from '../../runtime/halt';
+import { quoted } from '../../runtime/prompt';
+import type { RunContext } from '../../runtime/run-context';
+import { withWorkingCopy } from '../../runtime/working-copy';
+import { reviewPrompt } from './dossier';
+import { ReviewAnswer, reviewFaults, withFailedChecks } from './verdict';
+
+export interface Reviewed {
+  ticket: string;
+  side: Side;
+  /** Absent when it was stopped, and `blocked` then says why. */
+  verdict?: Verdict;
+  blocked?: string;
+  isGeneral?: boolean;
+  /** Where the ticket is now. */
+  state?: string;
+}
+
+/** A side that a person has begun to review is theirs. */
+export const lacksReview = (ledger: Ledger, { id, round, fault }: Ticket, side: Side): boolean =>
+  !fault && ![paths.sidecar, paths.reviewDraft].some((pathOf) => ledger.exists(pathOf(id, side, round)));
+
+export function lensAgent(context: RunContext, side: Side, use?: Vendor): Agent {
+  const agent = agentFor(context.ledger, `lens-${side}`, use);
+  try {
+    if (agentFor(context.ledger, `lens-${otherSide(side)}`).name === agent.name)
+      context.warn(`${agent.name} serves both lenses, so their reviews are not independent.`);
+  } catch (error) {
+    // The other side may well be a person's.
+    if (!(error instanceof Refusal)) throw error;
+  }
+  return agent;
+}
+
+async function judge(job: AgentJob, ticket: Ticket, side: Side): Promise<ReviewAnswer> {
+  const {
+    context: { ledger },
+    progress,
+  } = job;
+  const change = await submittedChange(ledger, ticket);
+  const mailbox = readMessages(ledger, [reviewerOf(side)], ['unread', 'claimed']);
+  const messages = await takeMessages(
+    ledger,
+    mailbox.filter((each) => !each.ticket || idOf(each.ticket) === ticket.id),
+  );
+  const fromPeople = messages
+    .filter(({ from }) => !from.includes('lens'))
+    .map(({ subject, body }) => `${subject}\n${body}`);
+  const inFolder = async (workdir: string) => {
+    job.doing('checks');
+    const checks = await runChecks(ledger, ticket, { ...progress, workdir, record: false });
+    const review = await job.ask({
+      name: 'review',
+      cwd: workdir,
+      prompt: [
+        await reviewPrompt(ledger, ticket, side, change, checks),
+        ...quoted('Messages to you', fromPeople.join('\n\n')),
+      ].join('\n\n'),
+      answer: ReviewAnswer,
+      faultsOf: (answer) => reviewFaults(ticket, answer, checks),
+    });
+    return withFailedChecks(review, checks);
+  };
+  job.doing('set-up');
+  const judged = change.range
+    ? withScratchCheckout(ledger, change.range.commit, progress, inFolder)
+    : withWorkingCopy(ledger, progress, inFolder);
+  return judged.catch((error: unknown) => {
+    // A checkout that cannot be set up says nothing about the work.
+    const isSetUp = error instanceof Refusal && error.code === 'set-up';
+    throw isSetUp
+      ? new Halt('blocked_by_policy', error.message, { tell: `${ticket.id} could not be set up for review` })
+      : error;
+  });
+}
+
+/** Reviews one ticket as one side, publishes that, and reconciles if the other side is in. */
+export async function reviewTicket(context: RunContext, ticket: Ticket, side: Side, agent: Agent): Promise<Reviewed> {
+  const { ledger } = context;
+  const role = `lens-${side}` as const;
+  const reviewed: Reviewed = { ticket: ticket.name, side };
+  try {
+    await AgentJob.work(context, { role, agent, ticket: ticket.id }, async (job) => {
+      context.assertMayGoOn();
+      // Started first, so that it names the code that is read.
+      const author = agent.vendor ? [agent.vendor, agent.settings.model].filter(Boolean).join(' ') : role;
+      const blank = blankReview(ledger, ticket, side, { author, vendor: agent.name });
+      const review = await judge(job, ticket, side);
+      await publishJudgement(ledger, ticket, blank, review);
+      reviewed.verdict = review.verdict;
+    });
+    for (const { name, subject } of blocksOn(ledger, ticket.id, role))
+      if (!subject.endsWith(TRESPASS)) await dismiss(ledger, name);
+    const { result, ...delivery } = await conclude(ledger, ticket.id, ticket.round, { actor: reviewerOf(side) });
+    context.relay({
+      ...delivery,
+      warnings: [
+        ...delivery.warnings,
+        ...(result.outcome === 'moved' ? result.warnings.map(({ message }) => message) : []),
+      ],
+    });
+  } catch (error) {
+    const halt = asHalt(error);
+    reportHalt(ledger, role, ticket.id, halt);
+    Object.assign(reviewed, { blocked: halt.message, isGeneral: halt.options.isGeneral });
+  }
+  await context.syncAndBackup();
+  return { ...reviewed, state: new Catalog(ledger).matching(ticket.name)[0]?.state };
+}
+
+export const describeReviewed = ({ ticket, side, verdict, blocked, state }: Reviewed): string =>
+  [
+    verdict
+      ? `lens-${side} ${verdict} ${ticket}${state ? `, which is in ${state}` : ''}.`
+      : `lens-${side} did not review ${ticket}.`,
+    blocked,
+  ]
+    .filter(Boolean)
+    .join(' ');

@@ -1,0 +1,104 @@
+/** A packet is a ticket. It is drafted when it is planned, and sealed when its turn comes. */
+import { seal } from '../../core/lifecycle/seal';
+import { filesChanged } from '../../core/reviews/change';
+import { sharedEntries } from '../../core/tickets/touched-files';
+import { readSubmission } from '../../ledger/records/submission';
+import { replaceFile } from '../../ledger/store/disk';
+import { withLedgerLock } from '../../ledger/store/lock';
+import { setFields } from '../../ledger/text/frontmatter-edit';
+import { Catalog } from '../../ledger/tickets/catalog';
+import type { Ticket } from '../../ledger/tickets/ticket';
+import { Git } from '../../system/git';
+import { writeDrafts } from '../plan/proposals';
+import type { RunLog } from './log';
+import type { SupervisedRun } from './run';
+import type { LogRow, Packet } from './tables';
+
+/** How each kind of work is gone about. Forge reads it in the ticket's context. */
+const WAYS: Record<Packet['kind'], string> = {
+  task: 'Make the smallest change that meets the criteria.',
+  bug: 'This is a bug. Reproduce it first, find its cause, mend that, and keep the reproduction as a test.',
+  tdd: 'Work test first: write a test that fails, make it pass, then tidy.',
+  cleanup: 'This is a cleanup. Behaviour stays as it is, and no test is weakened.',
+  removal: 'This is a removal. Take out every use, test and mention as well, and leave no shim.',
+  design: 'This shapes an interface. Settle how it is used, with its empty and error states, before how it works.',
+};
+
+type NewPacket = Pick<Packet, 'proposal' | 'kind' | 'mode' | 'joined' | 'isFix' | 'ticket'>;
+
+/** Packets that touch a file in common share a conflict group. Each criterion becomes a row of the proof matrix. */
+export function addPackets({ log }: SupervisedRun, packets: NewPacket[]): void {
+  for (const packet of packets.filter(({ proposal }) => !log.get('packet', proposal.key))) {
+    const { key, criteria, touched_files } = packet.proposal;
+    const earlier = log.all('packet');
+    const rival = earlier.find(({ proposal }) => sharedEntries(proposal.touched_files, touched_files).length > 0);
+    criteria.forEach(({ text, check }, at) => {
+      const command = check?.trim() || undefined;
+      log.set('scenario', `${key}/AC${at + 1}`, {
+        text,
+        packet: key,
+        harness: command ? 'its bound check' : 'two reviews',
+        command,
+        receipt: `packet:${key}`,
+      });
+    });
+    log.add('packet', key, {
+      ...packet,
+      state: 'waiting',
+      conflictGroup: rival?.conflictGroup ?? Math.max(0, ...earlier.map(({ conflictGroup = 0 }) => conflictGroup)) + 1,
+    });
+  }
+}
+
+export async function draftPackets({ log, ledger }: SupervisedRun): Promise<void> {
+  const idOf = (key: string) => log.get('packet', key)?.ticket?.replace(/-.*/, '') ?? key;
+  for (const { key, proposal, kind } of log.all('packet').filter(({ ticket }) => !ticket)) {
+    const routed = {
+      ...proposal,
+      context: `${proposal.context}\n\n${WAYS[kind]}`,
+      depends_on: proposal.depends_on?.map(idOf),
+    };
+    log.set('packet', key, { ticket: (await writeDrafts(ledger, log.id, [routed])).get(key)!.name });
+  }
+}
+
+/** Undefined if a person has dropped it. */
+export function ticketOf({ ledger }: SupervisedRun, { ticket = '' }: Packet): Ticket | undefined {
+  const catalog = new Catalog(ledger);
+  return catalog.matching(ticket).length > 0 ? catalog.open(ticket) : undefined;
+}
+
+/** It is made to depend on the last packet that was built, so that one branch ends up with the whole run. */
+export async function sealOnTop(run: SupervisedRun, packet: Packet): Promise<void> {
+  const { ledger, log } = run;
+  const below = log.donePackets.flatMap((each) => ticketOf(run, each) ?? []).at(-1);
+  await withLedgerLock(ledger, () => {
+    const { path, text, dependencies } = ticketOf(run, packet)!;
+    const ids = dependencies.map(({ value }) => value);
+    if (below && !ids.includes(below.id))
+      replaceFile(ledger, path, setFields(text, { 'depends-on': [...ids, below.id] }), text);
+  });
+  await seal(ledger, packet.ticket!);
+}
+
+export const leftOut = (log: RunLog): LogRow<'packet'>[] =>
+  log.all('packet').filter(({ state }) => state === 'left out');
+
+/** All that the packets have changed so far, relative to the project. */
+export async function changedByRun({ ledger, log }: SupervisedRun): Promise<string[]> {
+  const [base, tip] = [log.base, log.tip];
+  return base && tip
+    ? (await filesChanged(new Git(ledger.project), base, tip)).flatMap(({ from, path }) => (from ? [from, path] : path))
+    : [];
+}
+
+export async function markDone(
+  run: SupervisedRun,
+  { key }: LogRow<'packet'>,
+  { id, round }: Ticket,
+  ms: number,
+): Promise<void> {
+  const { commit, base } = readSubmission(run.ledger, id, round) ?? {};
+  run.log.set('packet', key, { state: 'done', note: undefined, order: run.log.donePackets.length, commit, base, ms });
+  run.note({ changedFiles: (await changedByRun(run)).slice(-20) });
+}

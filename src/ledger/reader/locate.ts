@@ -1,0 +1,54 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { ancestorsInRepository, gitPlaceOf } from '../../system/git-folder';
+import { LEDGER, paths } from '../model/paths';
+import { Refusal } from '../model/problem';
+import { STATES } from '../model/vocabulary';
+import { backupsOf } from './backup-place';
+import { Ledger } from './ledger';
+
+/** A bare `.ct2` is not enough: the reference installs itself in `~/.ct2`. Git drops empty folders, so any one will do. */
+export const hasLedger = (folder: string): boolean =>
+  [paths.protocolVersion, ...STATES.map(paths.state)].some((part) => fs.existsSync(path.join(folder, part)));
+
+/** The main worktree of a linked one. */
+function mainWorktreeOf(root: string): string | undefined {
+  const { gitFolder, commonFolder = '' } = gitPlaceOf(root) ?? {};
+  return gitFolder !== commonFolder && path.basename(commonFolder) === '.git' ? path.dirname(commonFolder) : undefined;
+}
+
+/** The ledger of a folder, or with `upward` of the nearest one above it, up to the git root. */
+export function findLedger(start: string, { upward }: { upward: boolean }, isProject = hasLedger): Ledger | undefined {
+  const ancestors = [...ancestorsInRepository(path.resolve(start))];
+  const candidates = upward ? ancestors : ancestors.slice(0, 1);
+  const own = candidates.find(isProject);
+  if (own) return new Ledger(own);
+
+  const root = ancestors.at(-1)!;
+  const main = mainWorktreeOf(root);
+  if (!main) return undefined;
+  const twinOf = (folder: string) => path.join(main, path.relative(root, folder));
+  const workdir = candidates.find((folder) => isProject(twinOf(folder)));
+  return workdir === undefined ? undefined : new Ledger(twinOf(workdir), workdir);
+}
+
+const hasBackup = (project: string): boolean => backupsOf({ project }).length > 0;
+export const hasOrHadLedger = (folder: string): boolean => hasLedger(folder) || hasBackup(folder);
+
+const findAround = (folder: string | undefined, isProject: (folder: string) => boolean) =>
+  findLedger(folder ?? process.cwd(), { upward: folder === undefined }, isProject);
+
+/** The ledger of the folder named, or the one that the current folder belongs to. */
+export function openLedger(folder?: string): Ledger {
+  const ledger = findAround(folder, hasLedger);
+  if (ledger) return ledger;
+  const where = folder === undefined ? `${process.cwd()} or above it` : path.resolve(folder);
+  const advice = findAround(folder, hasBackup)
+    ? 'The git folder holds a copy of it: "ct2 restore" brings it back.'
+    : `Run "ct2 init" in the project's folder.`;
+  throw new Refusal('no-ledger', `There is no ${LEDGER}/ ledger in ${where}. ${advice}`);
+}
+
+/** Like `openLedger`, for a ledger that may have been deleted. */
+export const projectToRestore = (folder?: string): Ledger =>
+  findAround(folder, hasOrHadLedger) ?? new Ledger(path.resolve(folder ?? '.'));

@@ -1,0 +1,266 @@
+/** One role's turn at one ticket: its claim on it, the calls that it makes, and what they cost. */
+import path from 'node:path';
+import type * as z from 'zod/mini';
+import { answerSchema, judgeAnswer } from '../agents/answer';
+import { callAgent, type Called } from '../agents/call';
+import { type Agent, VENDOR_ADVICE } from '../agents/choose';
+import { Transcript } from '../agents/transcript';
+import { hiddenFromLenses } from '../core/reviews/visibility';
+import type { CheckProgress } from '../core/verify/run-checks';
+import { describeUsage, usdOf } from '../features/insights/cost';
+import { backUpNow } from '../ledger/backup/mirror';
+import { restoreLedger } from '../ledger/backup/restore';
+import { LEDGER, paths } from '../ledger/model/paths';
+import { Refusal } from '../ledger/model/problem';
+import type { Role } from '../ledger/model/vocabulary';
+import { isRestorable, ownBackup } from '../ledger/reader/backup-place';
+import { activityPath, type AgentActivity, isLive, listActivities } from '../ledger/records/activity';
+import { takeSnapshot } from '../ledger/records/step-snapshot';
+import { recordCost, type Usage } from '../ledger/records/telemetry';
+import { removeFile, replaceFile } from '../ledger/store/disk';
+import { withLedgerLock } from '../ledger/store/lock';
+import { formatJson } from '../ledger/text/json';
+import { listSome } from '../ledger/text/lines';
+import { identify } from '../system/processes';
+import { formatDuration } from '../system/time';
+import { fingerprintCode } from './code-watch';
+import { checkStep, settingsHold, TRESPASS } from './guard/undo';
+import { Halt } from './halt';
+import { answerFormat } from './prompt';
+import { backOff, MOST_WAITS, waitWithClocksStopped } from './rate-limit';
+import type { RunContext } from './run-context';
+
+const DEFAULT_MINUTES = 30;
+
+export interface Step<Answer> {
+  name: string;
+  prompt: string;
+  answer: z.ZodMiniType<Answer>;
+  /** What is wrong with an answer of the right shape. */
+  faultsOf?: (answer: Answer) => string[];
+  cwd: string;
+  /** The commands that it may run. Without them, the step may change no file. */
+  mayBuildWith?: string[];
+  env?: NodeJS.ProcessEnv;
+}
+
+export interface Assignment {
+  role: Role;
+  agent: Agent;
+  ticket?: string;
+  maxCalls?: number;
+  /** Tells apart several of one role that work at once. */
+  seat?: number;
+}
+
+/** For shifts that run at once. If one fails, the others still get to clear up. */
+export async function allSettled<T>(jobs: Promise<T>[]): Promise<T[]> {
+  await Promise.allSettled(jobs);
+  return Promise.all(jobs);
+}
+
+export class AgentJob {
+  calls = 0;
+  private readonly usages: Usage[] = [];
+  private readonly activity: AgentActivity;
+
+  private constructor(
+    readonly context: RunContext,
+    readonly assignment: Assignment,
+  ) {
+    this.activity = {
+      role: [assignment.role, assignment.seat].filter(Boolean).join('-'),
+      ticket: assignment.ticket,
+      step: 'starting',
+      since: Date.now(),
+      supervisor: identify(process.pid),
+      project: context.ledger.project,
+    };
+  }
+
+  /** Refuses if another process has this role on this ticket. */
+  static async work<T>(context: RunContext, assignment: Assignment, use: (job: AgentJob) => Promise<T>): Promise<T> {
+    const job = new AgentJob(context, assignment);
+    await context.cleanUp();
+    await withLedgerLock(context.ledger, () => job.claim());
+    try {
+      return await use(job);
+    } finally {
+      removeFile(context.ledger, activityPath(job.activity));
+      if (!context.progress.signal?.aborted) await context.syncAndBackup();
+    }
+  }
+
+  private claim(): void {
+    const { ledger } = this.context;
+    const live = listActivities(ledger).filter(isLive);
+    const rival = live.find((each) => activityPath(each) === activityPath(this.activity));
+    if (rival)
+      throw new Refusal(
+        'busy',
+        `${rival.role} is at work on ${rival.ticket ?? 'a plan'} already, as process ${rival.supervisor.pid}. "ct2 stop" ends it.`,
+      );
+    if (listActivities(ledger).length === 0) removeFile(ledger, paths.writeLog);
+    replaceFile(ledger, paths.activeRole, `${this.assignment.role}\n`);
+    this.show({});
+  }
+
+  private show(change: Partial<AgentActivity>): void {
+    replaceFile(this.context.ledger, activityPath(this.activity), formatJson(Object.assign(this.activity, change)));
+  }
+
+  /** For its checks, so that one which outlives a kill can be ended. */
+  get progress(): CheckProgress {
+    return { ...this.context.progress, onProcess: (pid) => this.show({ command: identify(pid) }) };
+  }
+
+  /** Tells the card and the terminal. */
+  doing(step: string): void {
+    this.context.say(`${[this.assignment.ticket, this.assignment.role].filter(Boolean).join(' ')}: ${step}`);
+    this.show({ step });
+  }
+
+  get hasCallsLeft(): boolean {
+    return this.calls < (this.assignment.maxCalls ?? Infinity);
+  }
+
+  /** Returns a valid answer, after asking once more at most, or halts. */
+  async ask<Answer>(step: Step<Answer>): Promise<Answer> {
+    let prompt = `${step.prompt}\n\n${answerFormat(answerSchema(step.answer))}`;
+    for (let isLast = false; ; isLast = true) {
+      const judged = judgeAnswer((await this.callUntilAnswered(step, prompt)).answer, step.answer, step.faultsOf);
+      if ('answer' in judged) return judged.answer;
+      if ('blocked' in judged) throw new Halt('user_input_pending', judged.blocked, { tell: judged.blocked });
+      if (isLast || !this.hasCallsLeft)
+        throw this.halt('blocked_by_policy', `gave no valid answer to the ${step.name} step. ${judged.fault}`);
+      prompt += `\n\nYour last answer could not be used. ${judged.fault} Any edits that you made are still there. Answer again.`;
+    }
+  }
+
+  private halt(state: Halt['state'], what: string, isGeneral = false): Halt {
+    const { role, agent } = this.assignment;
+    return new Halt(
+      state,
+      `The agent of ${role} (${agent.name}) ${what} Its transcript is ${this.activity.transcript}`,
+      { isGeneral },
+    );
+  }
+
+  private async callUntilAnswered<Answer>(step: Step<Answer>, prompt: string): Promise<Called> {
+    const { context, assignment } = this;
+    for (let waits = 0; ; waits++) {
+      context.assertMayGoOn();
+      if (this.usdLeft <= 0)
+        throw new Halt(
+          'budget_limited',
+          `${assignment.role} has spent its max_usd of $${assignment.agent.settings.max_usd}.`,
+        );
+      this.doing(step.name);
+      const called = await this.guardedCall(step, prompt);
+      const { stopped, trouble } = called;
+      if (stopped) context.assertWithinCaps();
+      if (stopped === 'timed-out')
+        throw this.halt(
+          'budget_limited',
+          `gave no answer in ${this.minutes} min, and was stopped. timeout_min sets that limit.`,
+        );
+      if (stopped) throw this.halt('blocked_by_policy', 'flooded its output, and was stopped.');
+      if (!trouble) return called;
+      const signIn = assignment.agent.vendor
+        ? `Run "${VENDOR_ADVICE[assignment.agent.vendor].signIn}".`
+        : 'Sign it in.';
+      if (trouble.kind === 'signed-out')
+        throw this.halt('blocked_by_policy', `is signed out. ${signIn} ${trouble.detail}`, true);
+      if (trouble.kind !== 'rate-limited')
+        throw this.halt(
+          trouble.kind === 'failed' ? 'blocked_by_policy' : 'budget_limited',
+          `failed. ${trouble.detail}`,
+        );
+
+      const pause = trouble.retryAfterMs ?? backOff(waits);
+      if (!context.options.patient || waits >= MOST_WAITS || pause > context.millisecondsLeft)
+        throw this.halt('budget_limited', `is rate-limited. Try again later. ${trouble.detail}`, true);
+      this.calls--;
+      this.doing(`rate-limited, waiting ${formatDuration(pause)}`);
+      await waitWithClocksStopped(context.ledger, pause, context.progress.signal);
+    }
+  }
+
+  private get minutes(): number {
+    return this.assignment.agent.settings.timeout_min ?? DEFAULT_MINUTES;
+  }
+
+  private get usdLeft(): number {
+    return Math.min(this.context.usdLeft, (this.assignment.agent.settings.max_usd ?? Infinity) - usdOf(this.usages));
+  }
+
+  /** However the call ends, what it changed is compared with what the role may write. */
+  private async guardedCall<Answer>(step: Step<Answer>, prompt: string): Promise<Called> {
+    const { ledger } = this.context;
+    const { role } = this.assignment;
+    const code = step.mayBuildWith ? undefined : await fingerprintCode(ledger, step.cwd);
+    const snapshot = await withLedgerLock(ledger, () => takeSnapshot(ledger, this.activity));
+    backUpNow(ledger).forEach((warning) => this.context.warn(warning));
+    const [outcome] = await Promise.allSettled([this.call(step, prompt)]);
+    if (isRestorable(ledger, paths.protocolVersion)) {
+      restoreLedger(ledger, { from: ownBackup(ledger)?.id });
+      this.context.warn(
+        `${LEDGER}/ was deleted during the ${step.name} step of ${role}, and has been restored from its backup.`,
+      );
+    }
+
+    const trespass = await withLedgerLock(ledger, () => checkStep(ledger, this.activity, snapshot), {
+      anyProtocol: true,
+    });
+    if (trespass) throw new Halt('blocked_by_policy', trespass, { isGeneral: settingsHold(ledger) !== undefined });
+    if (outcome.status === 'rejected') throw outcome.reason;
+    const { changed = [] } = code ? await fingerprintCode(ledger, step.cwd, code.fingerprint) : {};
+    if (changed.length === 0) return outcome.value;
+    const evidence = `The ${step.name} step of ${role} failed: it may only read, and ${listSome(changed)} changed.`;
+    throw new Halt('blocked_by_policy', `${evidence} Its transcript is ${this.activity.transcript}`, {
+      tell: `${role} ${TRESPASS}`,
+    });
+  }
+
+  private async call<Answer>({ name, cwd, mayBuildWith, answer, env }: Step<Answer>, prompt: string): Promise<Called> {
+    const { context, usdLeft } = this;
+    const { ledger } = context;
+    const { role, ticket, agent } = this.assignment;
+    const transcript = new Transcript(ledger, [ticket, this.activity.role, name].filter(Boolean).join('-'));
+    const started = Date.now();
+    let called: Called | undefined;
+    this.calls++;
+    context.progress.onWait?.(`${role}: ${name}`);
+    try {
+      return (called = await callAgent(agent, {
+        prompt,
+        cwd,
+        transcript,
+        schema: answerSchema(answer),
+        writes: mayBuildWith !== undefined,
+        commands: mayBuildWith ?? [],
+        hidden: role.startsWith('lens-') ? hiddenFromLenses(ledger) : undefined,
+        maxUsd: Number.isFinite(usdLeft) ? usdLeft : undefined,
+        timeoutMs: Math.min(this.minutes * 60_000, context.millisecondsLeft + 1),
+        signal: context.progress.signal,
+        env: { CT2_ROLE: role, CT2_STEP: name, CT2_TICKET: ticket ?? '', CT2_PROJECT: ledger.project, ...env },
+        onStart: (pid) => this.show({ agent: identify(pid), transcript: transcript.path }),
+      }));
+    } finally {
+      transcript.close();
+      const { usage = {}, exitCode = 130 } = called ?? {};
+      for (const usages of [this.usages, context.usages]) usages.push(usage);
+      const facts = {
+        role: `ct2-${role}`,
+        ticket,
+        goal: context.options.goal,
+        step: name,
+        command: path.basename(agent.argv[0]),
+      };
+      recordCost(ledger, { ...usage, ...facts, exit_code: exitCode, duration_ms: Date.now() - started }, started);
+      this.show({ agent: undefined, cost: describeUsage(this.usages) });
+      if (called && usage.usd === undefined && Number.isFinite(usdLeft))
+        context.warn(`${agent.name} reports no cost, so a cap in dollars cannot hold it. Cap its time or tokens.`);
+    }
+  }
+}

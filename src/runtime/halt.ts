@@ -1,0 +1,37 @@
+import { raiseBlock } from '../core/tickets/blocked-messages';
+import { type Problem, Refusal } from '../ledger/model/problem';
+import type { Ledger } from '../ledger/reader/ledger';
+
+/** Where a role stops, in the protocol's words. */
+export type WaitState = 'review_pending' | 'user_input_pending' | 'budget_limited' | 'blocked_by_policy';
+
+export interface HaltOptions {
+  /** It would stop any other ticket too. */
+  isGeneral?: boolean;
+  /** The subject of the blocked message that a person should get about it. */
+  tell?: string;
+  problems?: Problem[];
+}
+
+/** A role cannot go on. The message is the evidence. */
+export class Halt extends Refusal {
+  constructor(
+    readonly state: Exclude<WaitState, 'review_pending'>,
+    message: string,
+    readonly options: HaltOptions = {},
+  ) {
+    super('agent', message, options.problems);
+  }
+}
+
+/** Any other refusal is a rule or a tool in the way. Whatever is no refusal, such as a cancel, is thrown on. */
+export function asHalt(error: unknown): Halt {
+  if (error instanceof Halt) return error;
+  if (!(error instanceof Refusal)) throw error;
+  const message = [error.message, ...error.problems.map((problem) => problem.message)].join(' ');
+  return new Halt('blocked_by_policy', message, { isGeneral: error.code === 'agent' });
+}
+
+/** Puts a halt in Needs You, if it asks for that. Returns the message's name. */
+export const reportHalt = (ledger: Ledger, role: string, ticket: string | undefined, { options, message }: Halt) =>
+  options.tell && raiseBlock(ledger, { role, ticket, subject: options.tell, body: message });

@@ -1,0 +1,42 @@
+import fs from 'node:fs/promises';
+import os from 'node:os';
+import path from 'node:path';
+import { withScratchCheckout } from '../core/git/checkouts/scratch';
+import { openRepository } from '../core/git/files/fingerprint';
+import type { CheckProgress } from '../core/verify/run-checks';
+import { LEDGER } from '../ledger/model/paths';
+import type { Ledger } from '../ledger/reader/ledger';
+import { privateCommit } from '../system/trees';
+import { fingerprintCode } from './code-watch';
+
+/** What is installed is linked, since it is large and no part of the code. */
+async function copyFolder(from: string, to: string): Promise<void> {
+  const installed: string[] = [];
+  const filter = (file: string) => {
+    const isInstalled = ['node_modules', '.venv'].includes(path.basename(file));
+    if (isInstalled) installed.push(path.relative(from, file));
+    return !isInstalled && path.basename(file) !== LEDGER;
+  };
+  await fs.cp(from, to, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true, filter });
+  for (const folder of installed) await fs.symlink(path.join(from, folder), path.join(to, folder), 'junction');
+}
+
+/** Lends a copy of the working files, so that the user and other roles can go on changing them. */
+export async function withWorkingCopy<T>(
+  ledger: Ledger,
+  progress: CheckProgress & { setUp?: false },
+  use: (workdir: string) => Promise<T>,
+): Promise<T> {
+  const git = await openRepository(ledger);
+  if (git) {
+    const { fingerprint } = await fingerprintCode(ledger, ledger.workdir);
+    return withScratchCheckout(ledger, await privateCommit(git, fingerprint, [], 'The working files'), progress, use);
+  }
+  const copy = await fs.realpath(await fs.mkdtemp(path.join(os.tmpdir(), 'ct2-copy-')));
+  try {
+    await copyFolder(ledger.workdir, copy);
+    return await use(copy);
+  } finally {
+    await fs.rm(copy, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
