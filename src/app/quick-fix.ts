@@ -6,7 +6,7 @@ import { commitAll } from '../core/git/files/commit';
 import { openRepository } from '../core/git/files/fingerprint';
 import { assertGitState } from '../core/git/files/git-state';
 import { ownerOfChanges } from '../core/git/files/owner';
-import { park } from '../core/git/files/parking';
+import { captureWork, park } from '../core/git/files/parking';
 import { skipped, type StepReport } from '../core/git/files/step-report';
 import { unpark } from '../core/git/files/unparking';
 import { pickup } from '../core/lifecycle/pickup';
@@ -115,10 +115,7 @@ async function checkFirst(
     const result = { ...outcome, ac: 1, command, ok: outcome.exitCode === 0, fingerprint: diff.fingerprint };
     progress.onResult?.(result);
     if (!result.ok)
-      throw new Refusal(
-        'unproven',
-        `The check fails: ${command}. No ticket was made, and your changes are as they were.`,
-      );
+      throw new Refusal('unproven', `The check fails: ${command}. No ticket was made, and nothing was committed.`);
     results.push(result);
   }
   const { fingerprint } = await currentDiff(ledger);
@@ -188,7 +185,7 @@ export const cancelQuick = (ledger: Ledger, name: string): Promise<StepReport> =
 async function makeQuickFix(ledger: Ledger, fix: QuickFix, diff: Diff, progress: CheckProgress): Promise<Ticket> {
   const from = await startingCommit(ledger, diff.git);
   const results = await checkFirst(ledger, fix.checks, diff, progress);
-  const home = formatJson({ branch: await diff.git.currentBranch() });
+  const home = formatJson({ branch: await diff.git.currentBranch(), work: await captureWork(diff.git, 'quick') });
   const { name, front } = await createTicket(ledger, draftOf(fix, diff.files), ({ id }) => [
     { do: 'write', path: quickRecord.pathOf(id), text: home },
   ]);

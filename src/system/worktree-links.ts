@@ -51,3 +51,12 @@ export function releaseForeignWorktrees(project: string): void {
   for (const { record, root } of registered(project))
     if (linkOf(project, root) === 'foreign') fs.rmSync(record, { recursive: true });
 }
+
+/** Whether this is a linked worktree whose repository has moved, or a copy of one that its repository has elsewhere. */
+export function isStrayWorktree(root: string): boolean {
+  const { gitFolder } = gitPlaceOf(root) ?? {};
+  if (!gitFolder || path.basename(path.dirname(gitFolder)) !== 'worktrees') return false;
+  if (!fs.existsSync(path.join(gitFolder, 'gitdir'))) return !fs.existsSync(gitFolder);
+  const known = path.dirname(linkTarget(gitFolder, 'gitdir'));
+  return fs.existsSync(known) && !isSameFolder(known, root);
+}

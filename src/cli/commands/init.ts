@@ -41,7 +41,7 @@ export const init: CommandSpec = {
         const { outcome, created, strategy, inRepository } = result;
         if (backupToRestore(ledgerIn(folder)) && outcome === 'created')
           warn(
-            'The git folder holds a copy of an earlier ledger. "ct2 restore" brings it back, until you add a ticket.',
+            'The git folder holds a backup of an earlier ledger. "ct2 restore" brings it back, until you add a ticket.',
           );
         if (!inRepository)
           warn('This is not a git repository, so tickets get no branches, and proof covers their touched-files only.');

@@ -40,7 +40,7 @@ async function confirmOrCancel(ledger: Ledger, ticket: Ticket): Promise<boolean>
 /** Untracked files are often notes or secrets, so a person is asked about them. */
 async function askForFiles(ledger: Ledger): Promise<string[] | undefined> {
   const { files, untracked } = await currentDiff(ledger);
-  if (untracked.length === 0) return undefined;
+  if (untracked.length === 0 || files.length === 1) return undefined;
   print(['These files are new to git:', ...untracked.map((file, at) => `  ${at + 1}  ${oneLine(file)}`)].join('\n'));
   for (;;) {
     const answer = (await askLine('Which belong to the fix? Type "all", their numbers, or Enter for none: ')).trim();
@@ -90,7 +90,9 @@ export const quick: CommandSpec = {
         );
         const files =
           named ?? (isPerson && words.length > 0 && checks.length > 0 ? await askForFiles(ledger) : undefined);
-        const fix = fromFile ? fixIn(ledger, fromFile) : { title: words.join(' '), checks, files };
+        const fix = fromFile
+          ? { ...fixIn(ledger, fromFile), ...(files && { files }) }
+          : { title: words.join(' '), checks, files };
         const ticket = await makeQuickFix(ledger, fix, checkProgress(options));
         if (!isPerson || (await confirmOrCancel(ledger, ticket))) return reportOutcome(options, ledger, ticket);
         const { notes, warnings } = await cancelQuick(ledger, ticket.name);

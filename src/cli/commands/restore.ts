@@ -12,7 +12,7 @@ export const restore: CommandSpec = {
   define: (command) =>
     command
       .argument(...PROJECT_DIR)
-      .option('--from <copy>', 'the copy of an earlier ledger')
+      .option('--from <backup>', 'the backup of an earlier ledger')
       .option('--only <file>', "a deleted ticket's id, or a path in .ct2/; repeatable", collect)
       .addOption(new Option('--forget', 'drop the deleted files from the backup, for good').conflicts('from'))
       .action((folder, options) => {
@@ -25,8 +25,10 @@ export const restore: CommandSpec = {
         const { files, tickets, others } = restored;
         const line = `Restored ${plural(tickets, 'ticket')}, in ${plural(files, 'file')} with their records.`;
         report(options, restored, [
-          files > 0 ? line : 'The ledger has all that its copy has.',
-          ...others.map((id) => `Another ledger has a copy too. Move .ct2/ away, then run "ct2 restore --from ${id}".`),
+          files > 0 ? line : 'The ledger has all that its backup has.',
+          ...others.map(
+            (id) => `Another ledger has a backup too. Move .ct2/ away, then run "ct2 restore --from ${id}".`,
+          ),
         ]);
       }),
 };

@@ -9,14 +9,15 @@ import type { Ticket } from '../../ledger/tickets/ticket';
 import { describeError } from '../../system/errors';
 import type { Git } from '../../system/git';
 import { mergeTrees, treeOf, treeWithout } from '../../system/trees';
-import { checkoutOf } from '../../system/worktrees';
+import { checkoutOf, rootOf } from '../../system/worktrees';
 import { baseBranch, forkPoint } from '../git/branches/branches';
 import { changedFiles, openRepository } from '../git/files/fingerprint';
 import { assertGitState } from '../git/files/git-state';
 import { rewriteFiles } from '../git/files/guard';
+import { ParkedCopy } from '../git/files/parked-copies';
 import { addParked, checkOutTree, stashCommit, withKeptTree } from '../git/files/parking';
 import { addTo, type StepReport } from '../git/files/step-report';
-import { unpark } from '../git/files/unparking';
+import { restage, unpark } from '../git/files/unparking';
 
 export const isQuickFix = (ledger: Ledger, { id, front }: Ticket): boolean =>
   front.text('quick') === 'true' || quickRecord.read(ledger, id) !== undefined;
@@ -27,13 +28,24 @@ const HANDED_BACK = 'Its changes are back in your folder, uncommitted.';
 const moveIndex = (git: Git, from: string, to: string, ...flags: string[]): Promise<void> =>
   git.runWhole('read-tree', '--no-recurse-submodules', '-m', '-i', ...flags, from, to);
 
+/** Stages again what was staged before the fix was committed. */
+async function restoreIndex(ledger: Ledger, git: Git, { id }: Ticket): Promise<void> {
+  const work = quickRecord.read(ledger, id)?.work;
+  if (!work) return;
+  const [root, copy] = [git.in(await rootOf(git)), await ParkedCopy.of(git, work)];
+  await restage(root, copy);
+  copy.remove();
+}
+
 /** Where the fix was committed on the base branch. Only a commit that nobody else can have is undone. */
-async function uncommit(git: Git, commit: string | undefined): Promise<string[]> {
-  if (!commit) return [];
+async function uncommit(ledger: Ledger, git: Git, ticket: Ticket): Promise<string[]> {
+  const commit = quickRecord.read(ledger, ticket.id)?.commit;
+  if (!commit || !(await git.isAncestor(commit, 'HEAD'))) return [];
   if ((await git.resolve('HEAD')) !== commit || (await git.run('branch', '--remotes', '--contains', commit)))
     return [`Its commit stays, since it has been pushed or built on. "git revert ${commit.slice(0, 12)}" undoes it.`];
   await moveIndex(git, commit, `${commit}^`);
   await git.run('update-ref', '-m', 'ct2: hand back a quick fix', 'HEAD', `${commit}^`, commit);
+  await restoreIndex(ledger, git, ticket);
   return [HANDED_BACK];
 }
 
@@ -52,22 +64,33 @@ function returnTo(repository: Git, home: string, fork: string): Promise<StepRepo
   });
 }
 
+/** The branch that the fix was made on or, if that has gone, the base. */
+async function homeOf(ledger: Ledger, git: Git, ticket: Ticket): Promise<string> {
+  const branch = quickRecord.read(ledger, ticket.id)?.branch;
+  return branch && (await git.localBranch(branch)) ? branch : baseBranch(ledger, git, ticket);
+}
+
 async function handBackBranch(ledger: Ledger, git: Git, ticket: Ticket, branch: string): Promise<StepReport> {
   const tip = await git.localBranch(branch);
   const fork = tip && (await forkPoint(ledger, git, ticket, tip));
   if (!tip || !fork) return { notes: [], warnings: [] };
   if ((await git.currentBranch()) === branch) {
-    for (const home of [quickRecord.read(ledger, ticket.id)?.branch, await baseBranch(ledger, git, ticket)])
-      if (home && (await git.localBranch(home)) && !(await checkoutOf(git, home))) return returnTo(git, home, fork);
-    return { notes: [`Its changes are still in your folder, committed on ${branch}.`], warnings: [] };
+    const home = await homeOf(ledger, git, ticket);
+    if (await checkoutOf(git, home))
+      return { notes: [`Its changes are still in your folder, committed on ${branch}.`], warnings: [] };
+    const report = await returnTo(git, home, fork);
+    await restoreIndex(ledger, git, ticket);
+    return report;
   }
-  const files = await changedFiles(git, fork, tip);
+  const [files, record] = [await changedFiles(git, fork, tip), quickRecord.read(ledger, ticket.id)];
+  if (files.length === 0) return { notes: [], warnings: [] };
   const trees = { working: await treeWithout(git, tip, LEDGER), staged: await treeOf(git, fork) };
-  if (files.length > 0) addParked(ledger, LOOSE, { commits: [await stashCommit(git, LOOSE, fork, trees)], files });
+  const commit = record?.commit === tip ? record.work : await stashCommit(git, LOOSE, fork, trees);
+  addParked(ledger, LOOSE, { commits: [commit], files });
   return { notes: [], warnings: [] };
 }
 
-/** Call it once the ticket is dropped. While another ticket is being built in this folder, the changes wait as parked. */
+/** Call it once the ticket is dropped. While this folder is in use for other work, the changes wait as parked. */
 export async function handBack(ledger: Ledger, ticket: Ticket): Promise<StepReport> {
   const delivery: StepReport = { notes: [], warnings: [] };
   const git = await openRepository(ledger);
@@ -77,14 +100,16 @@ export async function handBack(ledger: Ledger, ticket: Ticket): Promise<StepRepo
     await assertGitState(git);
     if (ledger.config.gitStrategy === 'branch-per-ticket' && ticket.branch)
       addTo(delivery, await handBackBranch(ledger, git, ticket, ticket.branch));
-    else delivery.notes.push(...(await uncommit(git, quickRecord.read(ledger, ticket.id)?.commit)));
+    else delivery.notes.push(...(await uncommit(ledger, git, ticket)));
     if (own) addParked(ledger, LOOSE, own);
     if (own) parkedRecord.remove(ledger, ticket.id);
-    const isBusy = new Catalog(ledger).files(['in-progress']).some(({ id }) => !worktreeRecord.read(ledger, id));
+    const isBusy =
+      (await git.currentBranch()) !== (await homeOf(ledger, git, ticket)) ||
+      new Catalog(ledger).files(['in-progress']).some(({ id }) => !worktreeRecord.read(ledger, id));
     if (!isBusy) addTo(delivery, await unpark(ledger, git, LOOSE, { except: earlier }));
     else if (parkedRecord.read(ledger, LOOSE)?.commits.length !== earlier?.commits.length)
       delivery.warnings.push(
-        `Another ticket is in progress here, so the changes of ${ticket.id} are parked. "ct2 unpark" restores them.`,
+        `This folder is in use for other work, so the changes of ${ticket.id} are parked. "ct2 unpark" restores them.`,
       );
   } catch (error) {
     const where = ticket.branch ? ` They are safe on ${ticket.branch}.` : '';

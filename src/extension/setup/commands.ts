@@ -42,7 +42,7 @@ async function restore(projects: Projects): Promise<void> {
   const { files, tickets } = restoreLedger(project.writable({ anyProtocol: true }));
   project.board.reload();
   void vscode.window.showInformationMessage(
-    files > 0 ? `Restored ${plural(tickets, 'ticket')}.` : 'The ledger has all that its copy has.',
+    files > 0 ? `Restored ${plural(tickets, 'ticket')}.` : 'The ledger has all that its backup has.',
   );
 }
 

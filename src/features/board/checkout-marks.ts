@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { lostWorktree } from '../../core/git/files/workdir';
 import type { Landing } from '../../ledger/model/vocabulary';
 import type { Ledger } from '../../ledger/reader/ledger';
@@ -41,7 +42,12 @@ export function checkoutMarks(ledger: Ledger, { id, branch, state }: Ticket, lan
       detail: `Its branch starts from the approved commit of ${parent.id}.`,
     });
   const [worktree, lost] = [worktreeRecord.read(ledger, id), lostWorktree(ledger, id)];
-  if (lost) marks.push({ tone: 'error', label: 'Worktree missing', detail: lost });
+  if (lost)
+    marks.push({
+      tone: 'error',
+      label: worktree && fs.existsSync(worktree.root) ? 'Worktree not connected' : 'Worktree removed',
+      detail: lost,
+    });
   else if (worktree) marks.push({ tone: 'neutral', label: 'Worktree', detail: worktree.root, offer: 'worktree' });
   return marks;
 }

@@ -7,15 +7,16 @@ import nodePath from 'node:path';
 import fs from 'node:fs';
 import { describeError, isMissing } from '../../system/errors';
 import { haveSameBytes, linkOrCopy, lstatOf, rename } from '../../system/files';
-import { baseName, LEDGER, paths } from '../model/paths';
+import { baseName, idOf, LEDGER, paths } from '../model/paths';
 import { STATES } from '../model/vocabulary';
 import { type Backup, backupRootOf, filesIn, isBackedUp, isRecord, ownBackup } from '../reader/backup-place';
 import { CLOCK_SLACK_MS, LARGE_FOLDER } from '../reader/cache';
-import type { Ledger } from '../reader/ledger';
+import { Ledger } from '../reader/ledger';
 import { createFile } from '../store/disk';
 import { takeWrites, type Writes } from '../store/writes';
 import { parseObject } from '../text/json';
 import { compactTimestamp, generatedId, randomHex } from '../text/stamps';
+import { readTicket, ticketFileAt } from '../tickets/ticket';
 
 interface MirrorState {
   /** By folder: its time, how many entries it had, and which folder it was, when the backup last matched it. */
@@ -155,10 +156,22 @@ class Mirror {
     const isMovedTo = (path: string, twin: string | undefined) =>
       twin !== undefined &&
       (areaOf(path) ? areaOf(path) === areaOf(twin) : haveSameBytes(this.locate(path), this.locate(twin)));
+    // A ticket that was saved and then renamed is another file, with its id and its time of creation.
+    const identityOf = (path: string) => {
+      const file = ticketFileAt(path);
+      const created = file && readTicket(new Ledger(this.backup.folder), file)?.front.text('created');
+      return created && `${file.id} ${created}`;
+    };
+    const byId = new Map(
+      this.arrived.flatMap(({ path }) => (ticketFileAt(path) ? [[idOf(baseName(path)), path]] : [])),
+    );
+    const isRenamed = (path: string, twin = byId.get(idOf(baseName(path)))) =>
+      twin !== undefined && identityOf(path) !== undefined && identityOf(path) === identityOf(twin);
     return [...this.missing].sort().filter((path) => {
       const stats = lstatOf(this.locate(path));
       if (!stats || !isRecord(path) || lstatOf(this.ledger.absolute(path))) return false;
-      const hasMoved = (stats.nlink > 1 && inodes.has(stats.ino)) || isMovedTo(path, byName.get(baseName(path)));
+      const hasMoved =
+        (stats.nlink > 1 && inodes.has(stats.ino)) || isMovedTo(path, byName.get(baseName(path))) || isRenamed(path);
       if (hasMoved) this.setAside(path);
       return !hasMoved;
     });

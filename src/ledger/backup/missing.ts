@@ -1,7 +1,7 @@
 /** Records that vanished from the ledger without CT2 removing them. They wait in the backup to be restored or forgotten. */
 import nodePath from 'node:path';
 import { lstatOf, remove } from '../../system/files';
-import { baseName, folderOf, paths } from '../model/paths';
+import { baseName, folderOf, LEDGER, paths } from '../model/paths';
 import { Refusal } from '../model/problem';
 import { STATES } from '../model/vocabulary';
 import { ownBackup } from '../reader/backup-place';
@@ -38,7 +38,7 @@ export const RESTORE_OR_FORGET =
 /** Each choice is a path, a folder, a file's name or a ticket's id. With none, all the files are chosen. */
 export function chooseFiles(files: string[], choices: string[] = []): string[] {
   const isChosen = (path: string, choice: string) =>
-    `${path}/`.startsWith(`${choice.replace(/\/$/, '')}/`) ||
+    `${path}/`.startsWith(`${LEDGER}/${choice.replace(/^(.*\/)?\.ct2\/|\/$/g, '')}/`) ||
     baseName(path) === choice ||
     (/^\d+$/.test(choice) && parseInt(baseName(path), 10) === Number(choice));
   const unknown = choices.find((choice) => !files.some((path) => isChosen(path, choice)));

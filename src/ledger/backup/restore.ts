@@ -50,13 +50,13 @@ function findBackup(ledger: Ledger, id: string | undefined): Backup {
   if (backups.length > 0)
     throw new Refusal(
       'not-found',
-      `There is no copy "${id}". These are there: ${backups.map((each) => each.id).join(', ')}.`,
+      `There is no backup "${id}". These are there: ${backups.map((each) => each.id).join(', ')}.`,
     );
   throw new Refusal(
     'not-found',
     elsewhere
-      ? `The git folder holds a copy for ${elsewhere}. Run "ct2 restore" there.`
-      : `The git folder holds no copy of a ledger for ${ledger.project}. "ct2 init" starts one.`,
+      ? `The git folder holds a backup for ${elsewhere}. Run "ct2 restore" there.`
+      : `The git folder holds no backup of a ledger for ${ledger.project}. "ct2 init" starts one.`,
   );
 }
 

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { ancestorsInRepository, gitPlaceOf } from '../../system/git-folder';
+import { isStrayWorktree } from '../../system/worktree-links';
 import { LEDGER, paths } from '../model/paths';
 import { Refusal } from '../model/problem';
 import { STATES } from '../model/vocabulary';
@@ -26,7 +27,7 @@ export function findLedger(start: string, { upward }: { upward: boolean }, isPro
 
   const root = ancestors.at(-1)!;
   const main = mainWorktreeOf(root);
-  if (!main) return undefined;
+  if (!main || isStrayWorktree(root)) return undefined;
   const twinOf = (folder: string) => path.join(main, path.relative(root, folder));
   const workdir = candidates.find((folder) => isProject(twinOf(folder)));
   return workdir === undefined ? undefined : new Ledger(twinOf(workdir), workdir);
@@ -38,17 +39,32 @@ export const hasOrHadLedger = (folder: string): boolean => hasLedger(folder) || 
 const findAround = (folder: string | undefined, isProject: (folder: string) => boolean) =>
   findLedger(folder ?? process.cwd(), { upward: folder === undefined }, isProject);
 
+/** Git there still answers for the original project, or for none. */
+function assertNotStray(folder = '.'): void {
+  const root = [...ancestorsInRepository(path.resolve(folder))].at(-1)!;
+  if (!isStrayWorktree(root)) return;
+  const id = /^\d+/.exec(path.basename(root))?.[0] ?? 'ID';
+  throw new Refusal(
+    'no-ledger',
+    `The worktree ${root} is not connected to its project, since one of them was moved or copied. Run "ct2 worktree ${id}" in the project's own folder to connect it.`,
+  );
+}
+
 /** The ledger of the folder named, or the one that the current folder belongs to. */
 export function openLedger(folder?: string): Ledger {
   const ledger = findAround(folder, hasLedger);
   if (ledger) return ledger;
+  assertNotStray(folder);
   const where = folder === undefined ? `${process.cwd()} or above it` : path.resolve(folder);
   const advice = findAround(folder, hasBackup)
-    ? 'The git folder holds a copy of it: "ct2 restore" brings it back.'
+    ? 'The git folder holds a backup of it: "ct2 restore" brings it back.'
     : `Run "ct2 init" in the project's folder.`;
   throw new Refusal('no-ledger', `There is no ${LEDGER}/ ledger in ${where}. ${advice}`);
 }
 
 /** Like `openLedger`, for a ledger that may have been deleted. */
-export const projectToRestore = (folder?: string): Ledger =>
-  findAround(folder, hasOrHadLedger) ?? new Ledger(path.resolve(folder ?? '.'));
+export function projectToRestore(folder?: string): Ledger {
+  const ledger = findAround(folder, hasOrHadLedger);
+  if (!ledger) assertNotStray(folder);
+  return ledger ?? new Ledger(path.resolve(folder ?? '.'));
+}

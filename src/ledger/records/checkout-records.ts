@@ -31,8 +31,10 @@ export const worktreeRecord = stamp('worktree', () =>
 /** Where we are about to make one, in case we are killed before we can record it. */
 export const newWorktreeRecord = stamp('new-worktree', () => z.object({ root: z.string() }));
 
-/** The branch that a quick fix was made on, and its commit. */
-export const quickRecord = stamp('quick', () => z.object({ branch: z.string(), commit: z.optional(hashSchema()) }));
+/** The branch that a quick fix was made on, the uncommitted work as it was then, in the form of parked work, and its commit. */
+export const quickRecord = stamp('quick', () =>
+  z.object({ branch: z.string(), work: hashSchema(), commit: z.optional(hashSchema()) }),
+);
 
 /** Uncommitted work that was set aside, oldest first. Each commit has the form of a stash. */
 export const parkedRecord = stamp('parked', () =>

@@ -115,6 +115,10 @@ test.each([
   const p = await repository({ git });
   p.git('switch', '-C', branch);
   const head = p.commit({ 'other.txt': branch });
+  p.write('src/app.js', lines({ 3: 'staged' }));
+  p.write('marked', '');
+  p.git('add', 'src/app.js');
+  p.git('add', '-N', 'marked');
   p.write('src/app.js', lines({ 3: 'mended' }));
   p.write('TODO', 'A new file.\n');
   const before = [workingState(p), branch, head];
@@ -126,11 +130,17 @@ test.each([
   expect(now()).toEqual(before);
 });
 
-test('dropped while another ticket is in progress, its changes wait as parked', async () => {
+test('dropped once other work has begun, its changes wait as parked, and return exactly', async () => {
   const p = await withTypoMended();
+  p.git('config', 'core.autocrlf', 'input');
+  p.write('run.bat', 'echo\r\n');
+  const before = workingState(p);
   ok(p, ...FIX);
-  await p.add('in-progress', { id: '002' });
-  expect(ok(p, 'drop', '001', '--reason', 'Not now.').stderr).toContain('ct2 unpark');
+  await p.add('in-review', { id: '002' });
+  expect([ok(p, 'drop', '001', '--reason', 'Not now.').stderr, p.git('status', '--porcelain')]).toEqual([
+    expect.stringContaining('ct2 unpark'),
+    '',
+  ]);
   ok(p, 'unpark');
-  expect(p.git('status', '--porcelain')).toBe('M src/app.js');
+  expect(workingState(p)).toEqual(before);
 });

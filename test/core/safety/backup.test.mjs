@@ -95,11 +95,11 @@ test('a file is kept as it now is, after an editor, an older file or an older fo
   expect(filesOf(p)).toEqual(before);
 });
 
-test('a ledger that is only read gets no copy, and then restore says so', async () => {
+test('a ledger that is only read gets no backup, and then restore says so', async () => {
   const p = await (await repository()).add('backlog');
   ok(p, 'status');
   expect(fs.existsSync(p.path('.git/ct2'))).toBe(false);
-  expect(p.ct2('restore')).toMatchObject({ code: 1, stderr: expect.stringContaining('no copy') });
+  expect(p.ct2('restore')).toMatchObject({ code: 1, stderr: expect.stringContaining('no backup') });
 });
 
 const deletedIn = (p) => ok(p, 'needs-you', '--json').json.needs.filter(({ kind }) => kind === 'deleted');
@@ -158,7 +158,9 @@ test('what people and other tools move or tidy up is not reported, and does not 
   p.write('.ct2/draft/.002-second.md.swp', 'An editor at work.');
   ok(p, 'status');
   p.remove('.ct2/draft/.002-second.md.swp');
-  p.rename(p.fileOf('002'), '.ct2/draft/002-renamed.md');
+  p.write('.ct2/draft/002-renamed.md', `${p.ticket('002')}Saved under a new name.\n`);
+  p.remove('.ct2/draft/002-second.md');
+  p.rename('.ct2/plans/001-r0.md', '.ct2/plans/notes.md');
   const [text, file] = [p.ticket(), p.fileOf()];
   p.remove(file);
   p.remove('.ct2/.meta/001.in-review');

@@ -46,6 +46,9 @@ test.each(['cp -a', 'mv'])('after %s of the folder around both, the worktree tha
   const around = new Project().path('around');
   execFileSync('sh', ['-c', `${how} "$0" "$1"`, p.path('..'), around]);
   const other = new Project(`${around}/project`);
+  expect(other.from('../project.worktrees/001-ticket').ct2('put-back', '001').stderr).toContain(
+    'Run "ct2 worktree 001"',
+  );
   ok(other, 'ac-verify', '001');
   const ran = (each) => each.exists('../project.worktrees/001-ticket.ran');
   expect([ran(other), ran(p)]).toEqual([true, false]);

@@ -100,14 +100,25 @@ describe('parking', () => {
 describe('removing a worktree', () => {
   test('keeps what is new or changed there, and says where', async () => {
     const p = await repository();
-    p.commit({ '.gitignore': 'node_modules/\ndist/\n.env*\n', 'README.md': 'Hello\n' });
+    p.commit({ '.gitignore': 'node_modules/\ndist/\n.env*\nprivate/\n', 'README.md': 'Hello\n' });
     p.write('.env.shared', 'same');
     await p.add('backlog', { id: '002', title: 'Other' });
     await p.add('done', { work: { 'src/new.js': '' } });
     const worktree = p.from(ok(p, 'worktree', '001', '--json').json.path);
     worktree.git('update-index', '--skip-worktree', 'README.md');
-    const own = { '.env': 'SECRET=1', 'README.md': 'mine', 'out/.env.local': 'deep' };
-    for (const [file, text] of Object.entries({ ...own, '.env.shared': 'same', 'node_modules/a/b': '', 'dist/c': '' }))
+    const own = {
+      '.env': 'SECRET=1',
+      'README.md': 'mine',
+      'out/.env.local': 'deep',
+      'private/vendor/contract': 'signed',
+    };
+    for (const [file, text] of Object.entries({
+      ...own,
+      '.env.shared': 'same',
+      'node_modules/a/b': '',
+      'dist/c': '',
+      'private/node_modules/d': '',
+    }))
       worktree.write(file, text);
     p.git('merge', 'feat/retry-uploads');
 

@@ -1,7 +1,7 @@
 /** What follows a landing, whoever merged. */
 import { paths } from '../../../ledger/model/paths';
 import type { Ledger } from '../../../ledger/reader/ledger';
-import { landedRecord, stampedWith } from '../../../ledger/records/checkout-records';
+import { landedRecord, quickRecord, stampedWith } from '../../../ledger/records/checkout-records';
 import { commitEffects } from '../../../ledger/store/journal';
 import { withLedgerLock } from '../../../ledger/store/lock';
 import { logged } from '../../../ledger/store/move';
@@ -12,6 +12,7 @@ import { readTicket } from '../../../ledger/tickets/ticket';
 import { describeError } from '../../../system/errors';
 import { Git } from '../../../system/git';
 import { Landings } from '../branches/landings';
+import { ParkedCopy } from '../files/parked-copies';
 import { addTo, skipped, type StepReport } from '../files/step-report';
 import { closeWorktree } from './worktree';
 
@@ -25,6 +26,9 @@ export async function markLanded(ledger: Ledger, id: string, commit: string): Pr
       logged(`land ticket=${id} -> ${commit.slice(0, 12)}`),
     ]);
   });
+  // A quick fix that has landed can no longer be handed back. Its pinned commit stays.
+  const work = quickRecord.read(ledger, id)?.work;
+  if (work) (await ParkedCopy.of(new Git(ledger.project), work)).remove();
   return closeWorktree(ledger, { id }).catch((error) => skipped(describeError(error)));
 }
 

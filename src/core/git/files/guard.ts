@@ -36,12 +36,11 @@ export interface GuardedRewrite {
   advice?: string;
 }
 
-/** Folders that an install or a build makes again. */
-const REBUILT = new Set(
-  `node_modules bower_components .venv venv .tox .nox __pycache__ .pytest_cache .mypy_cache .ruff_cache vendor Pods
-  dist build target obj coverage .gradle .next .nuxt .svelte-kit .turbo .parcel-cache .nyc_output`.split(/\s+/),
-);
-const BUILD_OUTPUT = /\.(pyc|tsbuildinfo|egg-info)$/;
+/** What only an install or a tool makes. */
+const GENERATED =
+  /(^|\/)(node_modules|\.venv|\.tox|\.nox|__pycache__|\.(pytest|mypy|ruff)_cache|\.gradle|\.next|\.nuxt|\.svelte-kit|\.turbo|\.parcel-cache|\.nyc_output|[^/]*\.(pyc|tsbuildinfo|egg-info))$/;
+/** People use these names too, so they count only where an ignore rule names that very folder. */
+const BUILD_FOLDER = /(^|\/)(dist|build|target|obj|coverage|vendor|venv|Pods)$/;
 
 /** What stands where a file is to be written, and is not in `from`. Git would take an ignored one for expendable. */
 function filesInTheWay(root: string, changes: EntryChange[]): string[] {
@@ -158,12 +157,15 @@ export async function takeFiles(git: Git, commit: string, files: string[]): Prom
 export async function removeWorktree(main: Git, root: string): Promise<string[]> {
   const git = new Git(root);
   const [ignored, mainRoot] = [new Set(await ignoredEntries(git)), await rootOf(main)];
-  const isRebuilt = (entry: string) =>
-    (REBUILT.has(path.posix.basename(entry)) || BUILD_OUTPUT.test(entry)) &&
+  const isIgnored = (entry: string) =>
     // Some tools, such as uv, put the rule inside the folder.
-    [entry, `${entry}/.gitignore`, ...[...foldersAbove(entry), entry].map((folder) => `${folder}/`)].some((each) =>
+    [entry, `${entry}/.gitignore`, ...foldersAbove(`${entry}/.`).map((folder) => `${folder}/`)].some((each) =>
       ignored.has(each),
     );
+  const isRebuilt = (entry: string) =>
+    BUILD_FOLDER.test(entry)
+      ? ignored.has(`${entry}/`)
+      : GENERATED.test(entry) && !entry.includes('.git/') && isIgnored(entry);
   const present = filesUnder(root, '.', (entry) => entry === '.git' || isRebuilt(entry));
   const differing = await unrecoverable(git, 'HEAD', present);
   // A nested repository is kept whole, or it could not be opened.

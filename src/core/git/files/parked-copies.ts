@@ -63,7 +63,11 @@ export class ParkedCopy {
     const files = await unrecoverable(git, this.commit, changed, this.filesFolder);
     const folder = await newSavedFolder(git, 'parked');
     saveFiles(this.filesFolder, files, folder);
-    fs.rmSync(this.folder, { recursive: true, force: true });
+    this.remove();
     return savedWarning(files, folder);
+  }
+
+  remove(): void {
+    fs.rmSync(this.folder, { recursive: true, force: true });
   }
 }

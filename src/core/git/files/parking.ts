@@ -72,6 +72,48 @@ export async function stashCommit(git: Git, owner: string, head: string, trees: 
   return commit;
 }
 
+/** All that is uncommitted. `git` runs at the root, and its index holds `current`, the tree of the working files. */
+async function findWork(repository: Git, git: Git, current: string, isChosen: (file: string) => boolean) {
+  const changesTo = async (tree: string) =>
+    (await diffTrees(git, 'HEAD', tree, ALL_CODE)).filter((change) => isChosen(change.path));
+  const edits = (await changesTo(current)).filter(({ from, to }) => !isRepository(to) || (from && !isRepository(from)));
+  const staged = await changesTo(await repository.run('write-tree'));
+  const [status, edited] = [await statusOf(repository, false), new Set(edits.map((change) => change.path))];
+  const withState = (state: string) =>
+    status.flatMap((entry) => (entry[1] === state ? entry.slice(3) : [])).filter(isChosen);
+  // These differ only in what a filter strips, such as a notebook's output.
+  const filtered = await unrecoverable(
+    git,
+    current,
+    withState('M').filter((file) => !edited.has(file)),
+  );
+  const files = [...new Set([...edited, ...staged.map((change) => change.path), ...filtered])];
+  const misnamed = files.find((file) => file.includes('\uFFFD') && !lstatOf(path.join(git.cwd, file)));
+  if (misnamed)
+    throw new Refusal('git', `The name of ${misnamed} is not valid UTF-8, so it cannot be kept safe. Rename it.`);
+  const saved = [...edits.filter(({ to }) => to && !isRepository(to)).map((change) => change.path), ...filtered];
+  return { edits, staged, filtered, files, saved, intended: withState('A') };
+}
+
+async function storeWork(git: Git, owner: string, work: Awaited<ReturnType<typeof findWork>>): Promise<string> {
+  const head = await git.run('rev-parse', 'HEAD');
+  const working = await treeWithChanges(git, await treeWithout(git, head, LEDGER), work.edits);
+  const commit = await stashCommit(git, owner, head, {
+    working,
+    staged: await treeWithChanges(git, head, work.staged),
+  });
+  (await ParkedCopy.of(git, commit)).write(git.cwd, work.saved, work.intended);
+  return commit;
+}
+
+/** Stores the uncommitted work as parking would, and leaves it where it is. Returns its commit. */
+export async function captureWork(checkout: Git, owner: string): Promise<string> {
+  const repository = checkout.in(await rootOf(checkout));
+  return withKeptTree(repository, async (current, git) =>
+    storeWork(git, owner, await findWork(repository, git, current, () => true)),
+  );
+}
+
 /**
  * Returns the files that it parked. Ignored files and nested repositories stay, as does everything in a repository with
  * no commit. `only` names files as from the folder that `checkout` runs in.
@@ -84,36 +126,13 @@ export async function park(ledger: Ledger, checkout: Git, owner: string, only?: 
   const isChosen = (file: string) => !chosen || [file, ...foldersAbove(file)].some((each) => chosen.has(each));
 
   return withKeptTree(repository, async (current, git) => {
-    const changesTo = async (tree: string) =>
-      (await diffTrees(git, head, tree, ALL_CODE)).filter((change) => isChosen(change.path));
-    const edits = (await changesTo(current)).filter(
-      ({ from, to }) => !isRepository(to) || (from && !isRepository(from)),
-    );
-    const staged = await changesTo(await repository.run('write-tree'));
-    const [status, edited] = [await statusOf(repository, false), new Set(edits.map((change) => change.path))];
-    const withState = (state: string) =>
-      status.flatMap((entry) => (entry[1] === state ? entry.slice(3) : [])).filter(isChosen);
-    // These differ only in what a filter strips, such as a notebook's output.
-    const filtered = await unrecoverable(
-      git,
-      current,
-      withState('M').filter((file) => !edited.has(file)),
-    );
-    const files = [...new Set([...edited, ...staged.map((change) => change.path), ...filtered])];
+    const work = await findWork(repository, git, current, isChosen);
+    const { edits, filtered, files, saved } = work;
     if (files.length === 0) return [];
-    const misnamed = files.find((file) => file.includes('\uFFFD') && !lstatOf(path.join(git.cwd, file)));
-    if (misnamed)
-      throw new Refusal('git', `The name of ${misnamed} is not valid UTF-8, so it cannot be parked. Rename it.`);
-
     const left = await treeWithChanges(git, current, reversed(edits));
-    const saved = [...edits.filter(({ to }) => to && !isRepository(to)).map((change) => change.path), ...filtered];
     const advice = 'Commit the change that it is part of, or move it away, and try again.';
     await rewriteFiles(git, { from: current, to: left, saved, advice }, async () => {
-      const working = await treeWithChanges(git, await treeWithout(git, head, LEDGER), edits);
-      const commit = await stashCommit(git, owner, head, { working, staged: await treeWithChanges(git, head, staged) });
-      (await ParkedCopy.of(git, commit)).write(git.cwd, saved, withState('A'));
-      addParked(ledger, owner, { commits: [commit], files });
-
+      addParked(ledger, owner, { commits: [await storeWork(git, owner, work)], files });
       await checkOutTree(git, current, left);
       for (const file of filtered) fs.rmSync(path.join(git.cwd, file));
       await git.runOn(filtered, 'checkout-index', '-z', '--stdin');

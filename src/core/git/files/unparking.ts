@@ -21,7 +21,7 @@ import type { StepReport } from './step-report';
 import { enterWorkdir } from './workdir';
 
 /** What was staged is staged again. False if that does not fit the index as it is now. */
-async function restage(git: Git, { commit, intended }: ParkedCopy): Promise<boolean> {
+export async function restage(git: Git, { commit, intended }: ParkedCopy): Promise<boolean> {
   const ours = await git.run('write-tree');
   const { tree, conflicts } = await mergeTrees(git, { base: `${commit}^`, ours, theirs: `${commit}^2` });
   if (conflicts.length === 0) await setIndexEntries(git, await diffTrees(git, ours, tree));

@@ -61,7 +61,7 @@ export function tamperingFaults(baseline: Baseline): GateFault[] {
 
 export const missingBaseline = (ticket: Ticket): GateFault => ({
   line: ticket.front.lineOf('sealed'),
-  message: `${paths.baseline(ticket.id)} is missing. If the ticket reads as agreed, run "ct2 sealed-baseline backfill".`,
+  message: `${paths.baseline(ticket.id)} is missing. If it was deleted, run "ct2 restore". If there never was one and the ticket reads as agreed, run "ct2 sealed-baseline backfill".`,
 });
 
 export function matchesBaseline(
