@@ -9,34 +9,34 @@ const textFiles = {
     /\.(md|yaml)$/.test(id) ? { code: `export default ${JSON.stringify(text)};`, map: null } : null,
 };
 
+const project = (name, more) => ({
+  plugins: [textFiles],
+  test: {
+    name,
+    include: [`test/${name}/**/*.test.mjs`],
+    globalSetup: 'test/support/build-commands.mjs',
+    testTimeout: 180_000,
+    maxWorkers: '100%',
+    ...more,
+  },
+});
+
 export default defineConfig({
   test: {
     projects: [
-      {
-        plugins: [textFiles],
-        test: { name: 'core', include: ['test/core/**/*.test.mjs'], testTimeout: 180_000, maxWorkers: '100%' },
-      },
-      {
-        plugins: [textFiles],
-        test: { name: 'github', include: ['test/github/**/*.test.mjs'], testTimeout: 180_000, maxWorkers: '100%' },
-      },
-      {
-        plugins: [textFiles],
-        test: { name: 'agents', include: ['test/agents/*.test.mjs'], testTimeout: 180_000, maxWorkers: '100%' },
-      },
-      { test: { name: 'install', include: ['test/install/*.test.mjs'], testTimeout: 900_000 } },
-      {
-        plugins: [textFiles],
-        test: {
-          name: 'e2e',
-          include: ['test/e2e/*.test.mjs'],
-          fileParallelism: false,
-          // The first test of a file also starts its workbench.
-          testTimeout: 180_000,
-          hookTimeout: 180_000,
-          expect: { poll: { timeout: TIMEOUT_MS } },
-        },
-      },
+      // Commands run on a thread here, so a test that kills one or gives it a terminal belongs in core.
+      project('fast', { provide: { inProcess: true } }),
+      project('core'),
+      project('github'),
+      project('agents'),
+      project('install', { testTimeout: 900_000 }),
+      project('e2e', {
+        globalSetup: 'test/support/build-package.mjs',
+        fileParallelism: false,
+        // The first test of a file also starts its workbench.
+        hookTimeout: 180_000,
+        expect: { poll: { timeout: TIMEOUT_MS } },
+      }),
     ],
   },
 });

@@ -18,36 +18,6 @@ const withoutJsYaml = {
   },
 };
 
-/** The functions that we use of Node's heavier modules. Each module is loaded only when one of them is called. */
-const LAZY = {
-  child_process: ['spawn', 'spawnSync'],
-  crypto: ['createHash', 'randomBytes'],
-  'stream/promises': ['pipeline'],
-  'timers/promises': ['setTimeout', 'setImmediate'],
-};
-const lazyBuiltins = {
-  name: 'lazy-builtins',
-  setup(bundler) {
-    // Each import of a built-in would otherwise copy all its members, and few commands use the last two.
-    bundler.onResolve({ filter: /^node:(fs|path|os|fs\/promises)$/ }, ({ path, importer }) =>
-      importer.endsWith('.ts') ? { path, namespace: 'shared' } : undefined,
-    );
-    bundler.onLoad({ filter: /./, namespace: 'shared' }, ({ path }) => ({
-      contents: /promises|os/.test(path)
-        ? `export default new Proxy({}, { get: (_, name) => require('${path}')[name] });`
-        : `export default require('${path}');`,
-    }));
-    bundler.onResolve({ filter: new RegExp(`^(node:)?(${Object.keys(LAZY).join('|')})$`) }, ({ path, namespace }) =>
-      namespace === 'lazy' ? { path, external: true } : { path: path.replace('node:', ''), namespace: 'lazy' },
-    );
-    bundler.onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => ({
-      contents: LAZY[path]
-        .map((name) => `export const ${name} = (...args) => require('node:${path}').${name}(...args);`)
-        .join('\n'),
-    }));
-  },
-};
-
 const results = [];
 async function build(options) {
   results.push(await esbuild.build({ ...options, metafile: true }));
@@ -89,11 +59,7 @@ function makeScript(bundle) {
 
 const TARGETS = {
   async cli() {
-    await build({
-      ...node,
-      plugins: [withoutJsYaml, lazyBuiltins],
-      entryPoints: { cli: 'src/cli/main.ts', start: 'src/cli/start.ts' },
-    });
+    await build({ ...node, entryPoints: { cli: 'src/cli/main.ts', start: 'src/cli/start.ts' } });
     makeScript(path.join(root, 'dist', 'cli.js'));
     writeLaunchers(path.join(root, 'dist'));
   },

@@ -5,6 +5,7 @@ import { runConformance } from './support/conformance.mjs';
 import { installDependencies } from './support/dependencies.mjs';
 import { failedTests, startReport } from './support/failed-tests.mjs';
 import { Failure, script } from './support/failure.mjs';
+import { buildCommands, buildPackage } from './support/fresh-build.mjs';
 import { node, npm } from './support/programs.mjs';
 import { provideChromium } from './workbench/chromium.mjs';
 import { provideCodeServer } from './workbench/code-server.mjs';
@@ -16,25 +17,23 @@ const npmRun = (name) => npm(['run', '--silent', name]);
 const vitest = (project, start = node) =>
   start(['node_modules/vitest/vitest.mjs', 'run', '--project', project, ...startReport(project)], { env: OFFLINE });
 
-const buildCli = () => node(['scripts/build.mjs', 'cli', 'mcp', 'canvas']);
-const buildPackage = () => npmRun('package');
-
 /** A stage is its steps. A step that several stages share runs once. */
 const STAGES = {
   lint: [() => npmRun('lint')],
   typecheck: [() => npmRun('typecheck')],
   package: [buildPackage],
-  core: [buildCli, () => vitest('core')],
-  github: [buildCli, provideGh, () => vitest('github')],
+  fast: [() => vitest('fast')],
+  core: [() => vitest('core')],
+  github: [provideGh, () => vitest('github')],
   // This one keeps the machine's certificates, since npm may have to ask the registry.
   install: [() => vitest('install', (args) => node(args))],
-  conformance: [buildCli, runConformance],
-  agents: [buildCli, () => vitest('agents', isolatedNode)],
+  conformance: [buildCommands, runConformance],
+  agents: [buildCommands, () => vitest('agents', isolatedNode)],
   host: [buildPackage, provideCodeServer, provideChromium, () => node(['test/host/run.mjs'], { env: OFFLINE })],
   e2e: [buildPackage, provideGh, provideCodeServer, provideChromium, () => vitest('e2e')],
 };
 
-/** A stage that has something in its way on this machine is skipped, with the reason. */
+/** A stage that has something in its way on this machine is skipped, with the reason. Under CI, that is a failure. */
 const OBSTACLES = { agents: isolationObstacle };
 
 const outcomes = new Map();
@@ -61,7 +60,7 @@ function chooseStages(asked) {
 async function runStage(name) {
   console.log(`\n=== ${name} ===`);
   const obstacle = OBSTACLES[name]?.();
-  if (obstacle) return { name, passed: true, obstacle };
+  if (obstacle) return { name, passed: !process.env.CI, obstacle };
   const started = performance.now();
   let passed = true;
   try {
@@ -79,7 +78,7 @@ function runOnce(step) {
 }
 
 function describe({ name, passed, seconds, obstacle }) {
-  if (obstacle) return `SKIPPED ${name.padEnd(12)}Nothing was started. ${obstacle}`;
+  if (obstacle) return `${passed ? 'SKIPPED' : 'FAILED '} ${name.padEnd(12)}Nothing was started. ${obstacle}`;
   const line = `${passed ? 'passed' : 'FAILED'}  ${name.padEnd(12)}${seconds.toFixed(1).padStart(7)} s`;
   return [line, ...(passed ? [] : failedTests(name))].join('\n  ');
 }

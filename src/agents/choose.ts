@@ -32,7 +32,7 @@ function settingsOf({ config: { agents } }: Ledger, role: Role): AgentSettings {
   // A mistyped role may have been meant as this one.
   const faulty = [
     ...entries,
-    ...(agents[role] ? [] : Object.values(agents).filter((each) => each?.fault?.includes('is not a role'))),
+    ...(agents[role] ? [] : Object.values(agents).filter((each) => each?.fault !== undefined && each.isUnknownRole)),
   ];
   for (const entry of faulty) {
     if (entry?.fault === undefined) continue;

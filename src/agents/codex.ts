@@ -1,11 +1,12 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { parse, type TomlTable } from 'smol-toml';
 import * as z from 'zod/mini';
 import { Usage } from '../ledger/records/telemetry';
 import { parseObject } from '../ledger/text/json';
+import { decode } from '../ledger/text/lines';
 import { type Adapter, type Call, giveUp, type JsonSchema, portableSchema, type Reading, troubleIn } from './adapter';
-import { tomlKeys } from './interactive/setup/toml';
 import { lastJsonObject } from './last-json';
 
 const text = z.catch(z.string(), '');
@@ -52,20 +53,20 @@ function strict({ properties, items, required = [], ...rest }: JsonSchema): Json
 
 const configured = (...settings: string[]): string[] => settings.flatMap((setting) => ['-c', setting]);
 
-/** The keys in the user's own settings of Codex, each as its path. If those cannot be read, Codex will say so itself. */
-export function codexUserKeys(): string[][] {
+/** The user's own settings of Codex. If those cannot be read, Codex will say so itself. */
+export function codexUserSettings(): TomlTable {
   const file = path.join(process.env.CODEX_HOME || path.join(os.homedir(), '.codex'), 'config.toml');
   try {
-    return tomlKeys(fs.readFileSync(file, 'utf8')).map((key) => key.path);
+    return parse(decode(fs.readFileSync(file), file), { integersAsBigInt: 'asNeeded' });
   } catch {
-    return [];
+    return {};
   }
 }
 
 /** An MCP server acts outside the sandbox, and can only be turned off by name. */
 function withoutUserServers(): string {
-  const names = new Set(codexUserKeys().flatMap(([table, name]) => (table === 'mcp_servers' && name) || []));
-  return `mcp_servers={${[...names].map((name) => `${JSON.stringify(name)}={enabled=false}`).join(',')}}`;
+  const names = Object.keys(codexUserSettings().mcp_servers ?? {});
+  return `mcp_servers={${names.map((name) => `${JSON.stringify(name)}={enabled=false}`).join(',')}}`;
 }
 
 function sandbox({ writes, hidden = [] }: Call): string[] {

@@ -4,7 +4,7 @@ import type { Ledger } from '../ledger/reader/ledger';
 import { Git } from '../system/git';
 import { runProgram } from '../system/program';
 import { agentFor, VENDOR_ADVICE } from './choose';
-import { codexUserKeys } from './codex';
+import { codexUserSettings } from './codex';
 import { programOf } from './vendors';
 
 export interface Diagnosis {
@@ -56,7 +56,7 @@ async function diagnoseTool(
   // Codex reports itself signed out even with a key in the environment.
   if ((name === 'codex' && process.env.CODEX_API_KEY) || (await ask(cwd, program, ...status)).ok)
     return { name, usable: true, detail };
-  if (name === 'codex' && codexUserKeys().some(([key]) => key === 'model_provider'))
+  if (name === 'codex' && 'model_provider' in codexUserSettings())
     return { name, usable: true, detail: `${detail}, with a model provider whose sign-in was not checked` };
   return { name, usable: false, detail: `${detail}, signed out`, fix: advice.signIn };
 }

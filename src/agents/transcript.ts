@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { paths } from '../ledger/model/paths';
-import type { Ledger } from '../ledger/reader/ledger';
+import type { WritableLedger } from '../ledger/reader/ledger';
 import { writablePath } from '../ledger/store/disk';
 import { lineMasker } from '../system/secrets';
 import { plainText } from '../system/terminal-text';
@@ -15,7 +15,7 @@ export class Transcript {
   private size = 0;
 
   /** `label` is the ticket, the role and the step. */
-  constructor(ledger: Ledger, label: string) {
+  constructor(ledger: WritableLedger, label: string) {
     this.path = `${paths.transcripts}/${new Date().toISOString().replace(/[-:.]/g, '')}-${label}.log`;
     this.descriptor = fs.openSync(writablePath(ledger, this.path), 'a', 0o600);
   }

@@ -1,12 +1,12 @@
 import type { StepReport } from '../core/git/files/step-report';
 import { reconcile, type Reconciliation } from '../core/lifecycle/reconcile';
 import { finalize, isPublished } from '../features/github/finalize';
-import type { Ledger } from '../ledger/reader/ledger';
+import type { WritableLedger } from '../ledger/reader/ledger';
 import { readTicket } from '../ledger/tickets/ticket';
 
 /** Reconciles, then carries the verdict to the pull request where the configuration asks for that. */
 export async function conclude(
-  ledger: Ledger,
+  ledger: WritableLedger,
   id: string,
   round: number,
   { actor, publish = true }: { actor?: string; publish?: boolean },

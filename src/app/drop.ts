@@ -2,18 +2,16 @@ import { addTo, type StepReport } from '../core/git/files/step-report';
 import { moveToDropped, openToDrop } from '../core/lifecycle/drop';
 import { handBack, isQuickFix } from '../core/lifecycle/hand-back';
 import { Refusal } from '../ledger/model/problem';
-import type { Ledger } from '../ledger/reader/ledger';
+import type { WritableLedger } from '../ledger/reader/ledger';
 import { worktreeRecord } from '../ledger/records/checkout-records';
-import { settle } from '../ledger/store/lock';
 import { Catalog } from '../ledger/tickets/catalog';
 import type { Dropped } from '../ledger/tickets/dropped';
 import { stopAgents } from '../runtime/guard/stop-agents';
 import { setWorkAside } from './put-back';
 
 /** Retires an open ticket. Its agents are stopped, and its work is parked or, of a quick fix, handed back. */
-export async function drop(ledger: Ledger, query: string, reason: string): Promise<Dropped & StepReport> {
+export async function drop(ledger: WritableLedger, query: string, reason: string): Promise<Dropped & StepReport> {
   if (reason.trim() === '') throw new Refusal('usage', 'Give a --reason, so that whoever finds the ticket knows why.');
-  await settle(ledger);
   const seen = openToDrop(new Catalog(ledger), query);
   const isQuick = isQuickFix(ledger, seen);
   const keep = isQuick ? "user's" : undefined;

@@ -3,9 +3,8 @@ import { gitStateError } from '../core/git/files/git-state';
 import { park, uncommittedFiles } from '../core/git/files/parking';
 import { moveToBacklog } from '../core/lifecycle/step-back';
 import { Refusal } from '../ledger/model/problem';
-import type { Ledger } from '../ledger/reader/ledger';
+import type { WritableLedger } from '../ledger/reader/ledger';
 import { tipRecord, worktreeRecord } from '../ledger/records/checkout-records';
-import { settle } from '../ledger/store/lock';
 import { listSome } from '../ledger/text/lines';
 import { openTicket } from '../ledger/tickets/catalog';
 import type { Ticket, TicketFile } from '../ledger/tickets/ticket';
@@ -20,7 +19,7 @@ export interface PutBackOptions {
 
 /** Parks the uncommitted work of the ticket in progress. In a worktree of its own, it can stay where it is. */
 export async function setWorkAside(
-  ledger: Ledger,
+  ledger: WritableLedger,
   ticket: Ticket,
   { keep, only }: PutBackOptions = {},
 ): Promise<string[]> {
@@ -43,11 +42,10 @@ export async function setWorkAside(
 
 /** Frees the slot, and parks the uncommitted work unless told to `keep` it. The branch, the ticks and the counters stay. */
 export async function putBack(
-  ledger: Ledger,
+  ledger: WritableLedger,
   query: string,
   options: PutBackOptions = {},
 ): Promise<{ ticket: TicketFile; notes: string[] }> {
-  await settle(ledger);
   const notes = await setWorkAside(ledger, openTicket(ledger, query, ['in-progress']), options);
   return { ticket: await moveToBacklog(ledger, query, options.keep === "ticket's"), notes };
 }

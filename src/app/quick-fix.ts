@@ -20,9 +20,8 @@ import { type CheckProgress, type CheckResult, recordRun, runCommand } from '../
 import { setTicks } from '../core/verify/tick';
 import { LEDGER } from '../ledger/model/paths';
 import { Refusal } from '../ledger/model/problem';
-import type { Ledger } from '../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../ledger/reader/ledger';
 import { LOOSE, parkedRecord, quickRecord, worktreeRecord } from '../ledger/records/checkout-records';
-import { settle } from '../ledger/store/lock';
 import { formatJson } from '../ledger/text/json';
 import { listSome, plural } from '../ledger/text/lines';
 import { Catalog, openTicket } from '../ledger/tickets/catalog';
@@ -136,8 +135,7 @@ async function startingCommit(ledger: Ledger, git: Git): Promise<string | undefi
   return tip;
 }
 
-export async function quick(ledger: Ledger, fix: QuickFix, progress: CheckProgress = {}): Promise<Ticket> {
-  await settle(ledger);
+export async function quick(ledger: WritableLedger, fix: QuickFix, progress: CheckProgress = {}): Promise<Ticket> {
   const checks = fix.checks.map((check) => check.trim());
   const noCheck = checks.length === 0 ? 'Give a --check: the command that shows that the fix works.' : undefined;
   const fault = titleFault(fix.title) ?? noCheck ?? checks.map(unbindable).find(Boolean);
@@ -179,10 +177,15 @@ function filesLeftOut({ files }: Diff, chosen: string[] | undefined): string[] {
 }
 
 /** Drops its ticket, which hands the changes back. */
-export const cancelQuick = (ledger: Ledger, name: string): Promise<StepReport> =>
+export const cancelQuick = (ledger: WritableLedger, name: string): Promise<StepReport> =>
   drop(ledger, name, 'The quick fix was cancelled.');
 
-async function makeQuickFix(ledger: Ledger, fix: QuickFix, diff: Diff, progress: CheckProgress): Promise<Ticket> {
+async function makeQuickFix(
+  ledger: WritableLedger,
+  fix: QuickFix,
+  diff: Diff,
+  progress: CheckProgress,
+): Promise<Ticket> {
   const from = await startingCommit(ledger, diff.git);
   const results = await checkFirst(ledger, fix.checks, diff, progress);
   const home = formatJson({ branch: await diff.git.currentBranch(), work: await captureWork(diff.git, 'quick') });
@@ -203,7 +206,7 @@ async function makeQuickFix(ledger: Ledger, fix: QuickFix, diff: Diff, progress:
 
 /** Takes its ticket as far as review, from wherever a kill left it. */
 export async function finishQuick(
-  ledger: Ledger,
+  ledger: WritableLedger,
   name: string,
   progress: CheckProgress,
   { from, results = [] }: { from?: string; results?: CheckResult[] } = {},

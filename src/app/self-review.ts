@@ -4,13 +4,13 @@ import { publishReview } from '../core/reviews/publish';
 import { assertConfirmable, SELF_REVIEWED } from '../core/reviews/self-review';
 import { baseName } from '../ledger/model/paths';
 import { SIDES } from '../ledger/model/vocabulary';
-import type { Ledger } from '../ledger/reader/ledger';
+import type { WritableLedger } from '../ledger/reader/ledger';
 import { readSidecar, Sidecar } from '../ledger/records/sidecar';
 import { setFields } from '../ledger/text/frontmatter-edit';
 import type { Ticket } from '../ledger/tickets/ticket';
 
 /** Writes both approvals of a quick fix. A door calls it only once a person has confirmed there. */
-export async function selfReview(ledger: Ledger, ticket: Ticket): Promise<Reconciliation> {
+export async function selfReview(ledger: WritableLedger, ticket: Ticket): Promise<Reconciliation> {
   assertConfirmable(ledger, ticket);
   const { id, round } = ticket;
   for (const side of SIDES.filter((side) => !readSidecar(ledger, id, side, round))) {

@@ -14,7 +14,7 @@ import { reconnectWorktree } from '../core/git/files/workdir';
 import { pickup, type Pickup, type PickupRequest, whyPassedOver } from '../core/lifecycle/pickup';
 import { refuseUnless } from '../core/tickets/gate-check';
 import { inFile, Refusal } from '../ledger/model/problem';
-import type { Ledger } from '../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../ledger/reader/ledger';
 import { parkedRecord, worktreeRecord } from '../ledger/records/checkout-records';
 import { Catalog } from '../ledger/tickets/catalog';
 import type { Ticket } from '../ledger/tickets/ticket';
@@ -43,7 +43,7 @@ async function assertStartable(ledger: Ledger, ticket: Ticket, request: StartReq
 }
 
 /** The ticket in progress stays where it is unless the other can follow it. */
-async function makeRoom(ledger: Ledger, request: StartRequest): Promise<string[]> {
+async function makeRoom(ledger: WritableLedger, request: StartRequest): Promise<string[]> {
   if (request.query === undefined) throw new Refusal('usage', 'Name the ticket to switch to, with --ticket.');
   const catalog = new Catalog(ledger);
   const next = catalog.open(request.query, ['backlog', 'rejected']);
@@ -85,7 +85,7 @@ const lookAtChanges = async ({ config, workdir }: Ledger): Promise<string[] | un
     ? undefined
     : uncommittedFiles(new Git(workdir)).catch(() => undefined);
 
-export async function startTicket(ledger: Ledger, request: StartRequest = {}): Promise<StartedTicket> {
+export async function startTicket(ledger: WritableLedger, request: StartRequest = {}): Promise<StartedTicket> {
   const notes = request.makeRoom ? await makeRoom(ledger, request) : [];
   const startsBranch = ({ id }: { id: string }) =>
     Boolean(request.start || request.makeRoom || request.worktree || request.changes || parkedRecord.read(ledger, id));

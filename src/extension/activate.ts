@@ -11,9 +11,9 @@ import { driftCommands } from './authoring/drift';
 import { keepBindingsInPlace } from './authoring/keep-bindings';
 import { provideQuickFixes } from './authoring/quick-fixes';
 import { provideTicketCompletions } from './authoring/ticket-completions';
-import { BoardViews } from './board/board-views';
+import { provideBoards } from './board/board-views';
 import { canvasCommands } from './canvas/commands';
-import { DecisionPanels } from './canvas/panels';
+import { decisionPanels } from './canvas/panels';
 import { followMovedTickets } from './editor/follow-moves';
 import { keepEditorsFresh } from './editor/keep-fresh';
 import { keepTicksWhileTyping } from './editor/keep-ticks';
@@ -57,11 +57,11 @@ export function activate(context: vscode.ExtensionContext): void {
   const busy = new BusyTickets();
   const desk = new ReviewDesk(projects);
   const threads = new FindingThreads(projects, desk);
-  const panels = new DecisionPanels(extensionUri, projects, workspaceState);
+  const panels = decisionPanels(extensionUri, projects, workspaceState);
   const runs = runPanels(extensionUri, projects);
 
   const board = [
-    new BoardViews(extensionUri, projects, busy),
+    ...provideBoards(extensionUri, projects, busy),
     // An empty tree is how VS Code shows a welcome view.
     new RowsView('ct2.welcome', () => []),
     new StatusBar(projects),

@@ -24,7 +24,7 @@ import { listSome } from '../ledger/text/lines';
 import { identify } from '../system/processes';
 import { formatDuration } from '../system/time';
 import { fingerprintCode } from './code-watch';
-import { checkStep, settingsHold, TRESPASS } from './guard/undo';
+import { checkStep, forbiddenWrite, settingsHold } from './guard/undo';
 import { Halt } from './halt';
 import { answerFormat } from './prompt';
 import { backOff, MOST_WAITS, waitWithClocksStopped } from './rate-limit';
@@ -217,9 +217,11 @@ export class AgentJob {
     const { changed = [] } = code ? await fingerprintCode(ledger, step.cwd, code.fingerprint) : {};
     if (changed.length === 0) return outcome.value;
     const evidence = `The ${step.name} step of ${role} failed: it may only read, and ${listSome(changed)} changed.`;
-    throw new Halt('blocked_by_policy', `${evidence} Its transcript is ${this.activity.transcript}`, {
-      tell: `${role} ${TRESPASS}`,
-    });
+    throw new Halt(
+      'blocked_by_policy',
+      `${evidence} Its transcript is ${this.activity.transcript}`,
+      forbiddenWrite(role),
+    );
   }
 
   private async call<Answer>({ name, cwd, mayBuildWith, answer, env }: Step<Answer>, prompt: string): Promise<Called> {

@@ -1,6 +1,7 @@
 import { raiseBlock } from '../core/tickets/blocked-messages';
 import { type Problem, Refusal } from '../ledger/model/problem';
-import type { Ledger } from '../ledger/reader/ledger';
+import type { WritableLedger } from '../ledger/reader/ledger';
+import type { BlockCause } from '../ledger/records/message';
 
 /** Where a role stops, in the protocol's words. */
 export type WaitState = 'review_pending' | 'user_input_pending' | 'budget_limited' | 'blocked_by_policy';
@@ -10,6 +11,7 @@ export interface HaltOptions {
   isGeneral?: boolean;
   /** The subject of the blocked message that a person should get about it. */
   tell?: string;
+  cause?: BlockCause;
   problems?: Problem[];
 }
 
@@ -33,5 +35,9 @@ export function asHalt(error: unknown): Halt {
 }
 
 /** Puts a halt in Needs You, if it asks for that. Returns the message's name. */
-export const reportHalt = (ledger: Ledger, role: string, ticket: string | undefined, { options, message }: Halt) =>
-  options.tell && raiseBlock(ledger, { role, ticket, subject: options.tell, body: message });
+export const reportHalt = (
+  ledger: WritableLedger,
+  role: string,
+  ticket: string | undefined,
+  { options, message }: Halt,
+) => options.tell && raiseBlock(ledger, { role, ticket, subject: options.tell, body: message, cause: options.cause });

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Ledger } from '../ledger/reader/ledger';
+import type { WritableLedger } from '../ledger/reader/ledger';
 import { readClock, startClock } from '../ledger/records/clock';
 import { commitEffects } from '../ledger/store/journal';
 import { withLedgerLock } from '../ledger/store/lock';
@@ -15,7 +15,7 @@ export const backOff = (waits: number): number => Math.min(FIRST_WAIT_MS * 2 ** 
 /** By project: the time up to which this process has stopped the clocks, since two roles may wait at once. */
 const stoppedUntil = new Map<string, number>();
 
-function stopClocksUntil(ledger: Ledger, until: number): Promise<void> {
+function stopClocksUntil(ledger: WritableLedger, until: number): Promise<void> {
   return withLedgerLock(ledger, () => {
     const job = until - Math.max(Date.now(), stoppedUntil.get(ledger.project) ?? 0);
     stoppedUntil.set(ledger.project, until);
@@ -30,7 +30,7 @@ function stopClocksUntil(ledger: Ledger, until: number): Promise<void> {
 
 /** The breakers' clocks are moved on beforehand, so that one applied during the wait sees no time pass. */
 export async function waitWithClocksStopped(
-  ledger: Ledger,
+  ledger: WritableLedger,
   milliseconds: number,
   signal: AbortSignal | undefined,
 ): Promise<void> {

@@ -2,7 +2,7 @@ import type { StepReport } from '../core/git/files/step-report';
 import type { CheckProgress } from '../core/verify/run-checks';
 import { syncAndBackup } from '../features/github/sync-and-backup';
 import { tokensOf, usdOf } from '../features/insights/cost';
-import type { Ledger } from '../ledger/reader/ledger';
+import type { WritableLedger } from '../ledger/reader/ledger';
 import type { Usage } from '../ledger/records/telemetry';
 import { cleanUpAfterKills } from './guard/stop-agents';
 import { settingsHold } from './guard/undo';
@@ -30,7 +30,7 @@ export class RunContext {
   private readonly warned = new Set<string>();
 
   constructor(
-    readonly ledger: Ledger,
+    readonly ledger: WritableLedger,
     readonly options: RunContextOptions = {},
   ) {
     this.progress = options.progress ?? {};

@@ -5,6 +5,7 @@
 import fs from 'node:fs';
 import type { Ledger } from '../ledger/reader/ledger';
 import { appendLine } from '../ledger/store/disk';
+import { openForWriting } from '../ledger/store/lock';
 import { formatJsonLine, parseObject } from '../ledger/text/json';
 import { timestamp } from '../ledger/text/stamps';
 
@@ -61,7 +62,11 @@ export class StepLog<Tables extends { step: { result: unknown } }> {
   /** A field that is given as undefined is cleared. */
   set<Name extends keyof Tables & string>(table: Name, key: string, fields: Partial<Tables[Name]>): void {
     const set = Object.fromEntries(Object.entries(fields).map(([field, value]) => [field, value ?? null]));
-    appendLine(this.ledger, this.path, formatJsonLine({ ts: timestamp(), table, key, set }));
+    appendLine(
+      openForWriting(this.ledger, { anyProtocol: true }),
+      this.path,
+      formatJsonLine({ ts: timestamp(), table, key, set }),
+    );
     this.readNewEvents();
   }
 

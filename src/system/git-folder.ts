@@ -34,17 +34,3 @@ export function gitPlaceOf(folder: string): GitPlace | undefined {
     return undefined;
   }
 }
-
-/** The commit that is checked out, where a branch's own file names it. Packed refs and the like are for git to read. */
-export function looseHeadOf(folder: string): string | undefined {
-  if (process.env.GIT_DIR) return undefined;
-  try {
-    const place = gitPlaceOf(fs.realpathSync.native(folder));
-    const branch =
-      place && /^ref: (refs\/heads\/.+)\n$/.exec(fs.readFileSync(path.join(place.gitFolder, 'HEAD'), 'utf8'));
-    const text = branch && fs.readFileSync(path.join(place.commonFolder, branch[1]!), 'utf8');
-    return /^[0-9a-f]{40,64}(?=\n$)/.exec(text ?? '')?.[0];
-  } catch {
-    return undefined;
-  }
-}

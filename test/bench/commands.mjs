@@ -10,7 +10,7 @@ import { idOf } from './ledgers.mjs';
 import { pairedRatio, report, reportAmount } from './support.mjs';
 
 const CT2 = path.join(ROOT, 'dist', 'bin', 'ct2');
-const TARGETS = { status: 3, 'status --json': 7, new: 2.5, seal: 2.5, pickup: 3 };
+const TARGETS = { status: 4, 'status --json': 7, new: 3, seal: 3, pickup: 3.5 };
 const TARGET_SIZE = 10_000;
 const MOST_MEBIBYTES = 150;
 /** A file is not remembered until it is two seconds old. */

@@ -85,20 +85,23 @@ test('a change to one title reads one file and patches one card', async () => {
   expect(opened.mock.calls.map(([file]) => file)).toEqual([at('backlog/002-ticket-1.md')]);
 });
 
-test('while nothing changes, nothing is looked at', async () => {
+test('while nothing changes, nothing is looked at', async ({ onTestFinished }) => {
+  const started = [];
+  const hook = createHook({
+    init: (_, type) => void (/^(FS|STATWATCHER|PROCESS)/.test(type) && started.push(type)),
+  }).enable();
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'setInterval', 'clearInterval'], shouldAdvanceTime: true });
+  onTestFinished(() => [vi.useRealTimers(), hook.disable()]);
   await create('Idle');
   await openBoard();
   edit('draft/001-idle.md', 'Idle', 'Watched');
   await equalsFreshRead();
-  await sleep(1_500);
-  let started = 0;
-  const hook = createHook({
-    init: (_, type) => void (started += Number(/^(FS|STATWATCHER|PROCESS)/.test(type))),
-  }).enable();
+  await vi.advanceTimersByTimeAsync(60_000);
+  expect(started).not.toContain('STATWATCHER');
+  started.length = 0;
   const looks = ['openSync', 'statSync', 'readdirSync'].map((name) => vi.spyOn(fs, name));
-  await sleep(2_500);
-  hook.disable();
-  expect([started, ...looks.map(({ mock }) => mock.calls.length)]).toEqual([0, 0, 0, 0]);
+  await vi.advanceTimersByTimeAsync(3_600_000);
+  expect([started.length, ...looks.map(({ mock }) => mock.calls.length)]).toEqual([0, 0, 0, 0]);
 });
 
 test('proof follows a log of claims that is rewritten to a longer one', async () => {

@@ -94,3 +94,8 @@ test('Insights says that one ticket is too little, and follows the ledger', asyn
   project.ct2('role-run', '--role', 'forge', '--', 'echo', '{"total_cost_usd": 0.25}');
   await costs.getByRole('row', { name: 'forge $0.25' }).waitFor();
 });
+
+test('Insights comes back after a reload', async ({ workbench }) => {
+  await workbench.reload();
+  await (await workbench.webview('.insights')).getByRole('row', { name: 'forge $0.25' }).waitFor();
+});

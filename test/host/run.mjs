@@ -1,10 +1,11 @@
-// Plays the host suite in code-server, on a scratch copy of the demo project. Build first.
+// Plays the host suite in code-server, on a scratch copy of the demo project.
 // `node test/host/run.mjs TEXT` runs only the tests with that text in their title.
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { format } from 'node:util';
 import { makeDemo } from '../../scripts/demo.mjs';
 import { Failure, script } from '../../scripts/support/failure.mjs';
+import { buildPackage } from '../../scripts/support/fresh-build.mjs';
 import { ROOT } from '../../scripts/support/paths.mjs';
 import { makeScratchFolder, removeFolder } from '../../scripts/support/scratch.mjs';
 import { readChannel } from '../support/workbench/logs.mjs';
@@ -17,6 +18,7 @@ const CHATTER =
   /^(Resolv\w+ connection token|Creating a socket|\[reconnection-|\[Service Worker)|additional builtin extensions/;
 
 await script(async () => {
+  buildPackage();
   const scratch = makeScratchFolder('host');
   try {
     await play(makeDemo(scratch));

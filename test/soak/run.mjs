@@ -7,7 +7,7 @@ import { parseArgs } from 'node:util';
 const PARTS = {
   races: 'test/core/store/races',
   crashes: 'test/core/store/crashes',
-  properties: 'test/core/properties/',
+  properties: '/properties/',
   'working-trees': 'test/core/safety/working-trees',
   board: 'test/core/live-board',
 };
@@ -29,6 +29,8 @@ const vitest = [
   'run',
   '--project',
   'core',
+  '--project',
+  'fast',
   '--reporter',
   'verbose',
   ...only.map((part) => PARTS[part]),

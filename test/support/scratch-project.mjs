@@ -3,7 +3,7 @@ import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { afterAll, expect } from 'vitest';
+import { afterAll, expect, inject } from 'vitest';
 import { startBranch } from '../../src/core/git/checkouts/start-branch';
 import { pickup } from '../../src/core/lifecycle/pickup';
 import { reconcile } from '../../src/core/lifecycle/reconcile';
@@ -13,6 +13,7 @@ import { setTicks } from '../../src/core/verify/tick';
 import { initLedger } from '../../src/features/setup/init';
 import { STATES } from '../../src/ledger/model/vocabulary';
 import { Ledger } from '../../src/ledger/reader/ledger';
+import { runInProcess } from './in-process.mjs';
 import { draftText, reviewText, swap } from './ticket-text.mjs';
 
 export const CT2 = path.join(import.meta.dirname, '../../dist/bin/ct2');
@@ -73,6 +74,9 @@ export class Project {
   /** The same commands, on a clock that reads `time` as each starts. */
   at = (time) => this.withEnv({ NODE_OPTIONS: `--require ${JSON.stringify(CLOCK)}`, TEST_CLOCK_MS: String(time) });
 
+  /** The same commands, on a clock that jumps an hour ahead once `file` exists. Time limits within that hour then end. */
+  jumpingAt = (file) => this.withEnv({ ...this.at(Date.now()).env, TEST_CLOCK_JUMP: this.path(file) });
+
   copy() {
     const twin = new Project();
     execFileSync('cp', ['-Rp', `${this.dir}/.`, twin.dir]);
@@ -117,6 +121,10 @@ export class Project {
 
   ct2(...args) {
     const options = { cwd: this.dir, env: { ...environment, ...this.env }, encoding: 'utf8', timeout: 120_000 };
+    if (inject('inProcess') && !this.env.NODE_OPTIONS) {
+      const { code, stdout, stderr } = runInProcess(args, options);
+      return outcome(code, stdout, stderr);
+    }
     const { status, signal, stdout, stderr } = spawnSync(process.execPath, [CT2, ...args], options);
     return outcome(status ?? signal, stdout, stderr);
   }

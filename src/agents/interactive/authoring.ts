@@ -3,14 +3,14 @@ import { assertReadable, type NewTicket, readTemplate, renderDraft, titleFault }
 import { rewriteDraft } from '../../features/canvas/rewrite';
 import { paths } from '../../ledger/model/paths';
 import { Refusal } from '../../ledger/model/problem';
-import { type Ledger, MAX_FILE_BYTES } from '../../ledger/reader/ledger';
+import { MAX_FILE_BYTES, type WritableLedger } from '../../ledger/reader/ledger';
 import { replaceFile } from '../../ledger/store/disk';
 import { withLedgerLock } from '../../ledger/store/lock';
 import { openTicket } from '../../ledger/tickets/catalog';
 import { Ticket } from '../../ledger/tickets/ticket';
 
 /** Replaces the parts that are given, and keeps every other byte. */
-export function amendDraft(ledger: Ledger, query: string, parts: Partial<NewTicket>): Promise<Ticket> {
+export function amendDraft(ledger: WritableLedger, query: string, parts: Partial<NewTicket>): Promise<Ticket> {
   return withLedgerLock(ledger, () => {
     const old = openTicket(ledger, query, ['draft']);
     const title = parts.title ?? old.title;
@@ -26,7 +26,7 @@ export function amendDraft(ledger: Ledger, query: string, parts: Partial<NewTick
 }
 
 /** Replaces this round's plan. An empty one would pass the gate and tell the reviewers nothing. */
-export function writePlan(ledger: Ledger, query: string, text: string): Promise<Ticket> {
+export function writePlan(ledger: WritableLedger, query: string, text: string): Promise<Ticket> {
   if (text.trim() === '') throw new Refusal('usage', 'The plan is empty. Say how each criterion will be met.');
   if (Buffer.byteLength(text) >= MAX_FILE_BYTES) throw new Refusal('usage', 'The plan is over 1 MiB. Shorten it.');
   return withLedgerLock(ledger, () => {

@@ -6,7 +6,7 @@ import { criteriaNumbered } from '../../core/verify/tick';
 import { VENDORS } from '../../ledger/config/agent-settings';
 import { Refusal } from '../../ledger/model/problem';
 import type { Side } from '../../ledger/model/vocabulary';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { readSubmission } from '../../ledger/records/submission';
 import type { Ticket } from '../../ledger/tickets/ticket';
 
@@ -36,7 +36,7 @@ export class LensSession {
   }
 
   /** Returns the path of the published review. A refusal leaves nothing behind. */
-  publish(ledger: Ledger, ticket: Ticket, judgement: Sitting, author: string): Promise<string> {
+  publish(ledger: WritableLedger, ticket: Ticket, judgement: Sitting, author: string): Promise<string> {
     this.assertFounded(ledger, ticket, judgement);
     const begun = readDraft(ledger, ticket, this.side);
     if (begun)

@@ -3,7 +3,7 @@ import { reply } from '../../core/tickets/blocked-messages';
 import { sendMessage, takeMessages } from '../../core/tickets/inbox';
 import { Refusal } from '../../ledger/model/problem';
 import type { Role } from '../../ledger/model/vocabulary';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { type Letter, type Message, readMessages } from '../../ledger/records/message';
 import { seatOf } from './seats';
 
@@ -17,7 +17,7 @@ export const mailFor = (ledger: Ledger, role: Role | undefined): Message[] =>
 
 /** Files a message as dealt with. Helm may answer it in the same step. */
 export async function acknowledgeMail(
-  ledger: Ledger,
+  ledger: WritableLedger,
   role: Role | undefined,
   name: string,
   answer?: string,
@@ -33,5 +33,5 @@ export async function acknowledgeMail(
 }
 
 /** Helm writes to forge, and everyone else to helm. */
-export const sendMail = (ledger: Ledger, role: Role | undefined, letter: Omit<Letter, 'from' | 'to'>): string =>
+export const sendMail = (ledger: WritableLedger, role: Role | undefined, letter: Omit<Letter, 'from' | 'to'>): string =>
   sendMessage(ledger, { ...letter, from: mailboxOf(role), to: seatOf(role) === 'helm' ? 'ct2-forge' : 'ct2-helm' });

@@ -1,10 +1,16 @@
 import path from 'node:path';
 import { diagnose, type Diagnosis } from '../../agents/doctor';
 import { findLedger } from '../../ledger/reader/locate';
-import { assertWritable } from '../../ledger/reader/protocol';
 import { Catalog } from '../../ledger/tickets/catalog';
 import { stopAgents } from '../../runtime/guard/stop-agents';
-import { type CommandSpec, failIf, ledgerIn, PROJECT_DIR, PROJECT_DIR_OPTION, TICKET } from '../support/command';
+import {
+  type CommandSpec,
+  failIf,
+  PROJECT_DIR,
+  PROJECT_DIR_OPTION,
+  TICKET,
+  writableLedgerIn,
+} from '../support/command';
 import { report } from '../support/output';
 
 const linesOf = ({ name, usable, detail, fix }: Diagnosis): string[] => [
@@ -39,8 +45,7 @@ export const stop: CommandSpec = {
       .argument('[ticket]', `${TICKET[1]}; by default, all`)
       .option(...PROJECT_DIR_OPTION)
       .action(async (query, options) => {
-        const ledger = ledgerIn(options.projectDir);
-        assertWritable(ledger);
+        const ledger = writableLedgerIn(options.projectDir);
         const stopped = await stopAgents(ledger, query && new Catalog(ledger).find(query).id);
         report(options, { stopped }, stopped.length > 0 ? stopped : 'No agent is at work.');
       }),

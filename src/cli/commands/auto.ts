@@ -10,11 +10,11 @@ import { DELIVERIES, type Mode, MODES, THRESHOLDS } from '../../flows/supervisor
 import { runViewOf } from '../../flows/supervisor/view';
 import { Refusal } from '../../ledger/model/problem';
 import { Ledger } from '../../ledger/reader/ledger';
-import { assertWritable } from '../../ledger/reader/protocol';
+import { openForWriting } from '../../ledger/store/lock';
 import { type CommandSpec, failIf, ledgerIn, PROJECT_DIR_OPTION, textOf } from '../support/command';
 import { report, warn } from '../support/output';
 import { explorersOption, positive, usdCap } from '../support/run-options';
-import { reportRun, runAutoFlow, WAIT } from '../support/runs';
+import { reportRun, runAndReport, WAIT } from '../support/runs';
 
 const RUN = ['[run]', 'its id; by default, the newest'] as const;
 const MAX_PLAN_BYTES = 16 * 1024 * 1024;
@@ -70,10 +70,9 @@ export const auto: CommandSpec = {
         .addOption(usdCap())
         .option(...WAIT)
         .action(async (words, options) => {
-          const project = ledger();
-          assertWritable(project);
+          const project = openForWriting(ledger());
           const target = textOf(project, words.join(' '), options.targetFile).trim();
-          await runAutoFlow(await startRun(project, { ...options, mode, target }), { ...options, ...command.opts() });
+          await runAndReport(await startRun(project, { ...options, mode, target }), { ...options, ...command.opts() });
         });
 
     onRun('resume', 'Go on with a run that was paused, killed or stopped short')
@@ -81,7 +80,7 @@ export const auto: CommandSpec = {
       .addOption(usdCap())
       .option(...WAIT)
       .action(async (id, options) =>
-        runAutoFlow(await reopenRun(RunLog.open(ledger(), id), options), { ...options, ...command.opts() }),
+        runAndReport(await reopenRun(RunLog.open(ledger(), id), options), { ...options, ...command.opts() }),
       );
     onRun('status', 'Say where a run stands').action((id) => {
       const log = RunLog.open(ledger(), id);

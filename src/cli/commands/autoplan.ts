@@ -1,9 +1,8 @@
 import { issueNumberIn } from '../../features/github/issues';
 import { startAutoplan } from '../../flows/autoplan/start';
-import { assertWritable } from '../../ledger/reader/protocol';
-import { type CommandSpec, ledgerIn, PROJECT_DIR_OPTION } from '../support/command';
+import { type CommandSpec, PROJECT_DIR_OPTION, writableLedgerIn } from '../support/command';
 import { usdCap } from '../support/run-options';
-import { runAutoFlow, WAIT } from '../support/runs';
+import { runAndReport, WAIT } from '../support/runs';
 
 export const autoplan: CommandSpec = {
   summary: 'Take a GitHub issue to a reviewed pull request. Run it again to go on after a stop',
@@ -18,8 +17,7 @@ export const autoplan: CommandSpec = {
       .option(...WAIT)
       .option(...PROJECT_DIR_OPTION)
       .action(async (issue, options) => {
-        const ledger = ledgerIn(options.projectDir);
-        assertWritable(ledger);
-        await runAutoFlow(await startAutoplan(ledger, { ...options, number: issueNumberIn(issue) }), options);
+        const ledger = writableLedgerIn(options.projectDir);
+        await runAndReport(await startAutoplan(ledger, { ...options, number: issueNumberIn(issue) }), options);
       }),
 };

@@ -1,10 +1,9 @@
 import { chartsOf, sharesOf } from '../../features/insights/charts';
 import { insightsOf } from '../../features/insights/insights';
 import { paths } from '../../ledger/model/paths';
-import { assertWritable } from '../../ledger/reader/protocol';
 import { replaceFile } from '../../ledger/store/disk';
 import { formatJson } from '../../ledger/text/json';
-import { type CommandSpec, ledgerIn, PROJECT_DIR } from '../support/command';
+import { type CommandSpec, PROJECT_DIR, writableLedgerIn } from '../support/command';
 import { report } from '../support/output';
 
 export const baseline: CommandSpec = {
@@ -12,8 +11,7 @@ export const baseline: CommandSpec = {
   examples: ['ct2 baseline --json'],
   define: (command) =>
     command.argument(...PROJECT_DIR).action(async (folder, options) => {
-      const ledger = ledgerIn(folder);
-      assertWritable(ledger);
+      const ledger = writableLedgerIn(folder);
       const figures = await insightsOf(ledger);
       replaceFile(ledger, paths.scorecard, formatJson(figures));
       report(options, figures, [

@@ -1,5 +1,5 @@
 import { type BreakerPass, checkDurations, watchReviews } from '../../core/lifecycle/breakers';
-import { type CommandSpec, ledgerIn, PROJECT_DIR } from '../support/command';
+import { type CommandSpec, PROJECT_DIR, writableLedgerIn } from '../support/command';
 import { report, warn } from '../support/output';
 
 function reportPass<Result>(
@@ -21,7 +21,7 @@ export const durationCheck: CommandSpec = {
       reportPass(
         options,
         'results',
-        await checkDurations(ledgerIn(folder)),
+        await checkDurations(writableLedgerIn(folder)),
         ({ ticket, state, elapsed_min: minutes }) => {
           if (state === 'stamped') return `${ticket} had no clock, and now has one.`;
           return `${ticket} has taken ${minutes} min and is ${state === 'within-limit' ? 'within its limit' : `now in ${state}`}.`;
@@ -38,7 +38,7 @@ export const reviewWatchdog: CommandSpec = {
       reportPass(
         options,
         'escalations',
-        await watchReviews(ledgerIn(folder)),
+        await watchReviews(writableLedgerIn(folder)),
         ({ ticket, state, age_min: minutes, reason }) =>
           state === 'escalated'
             ? `${ticket} waited ${minutes} min (${reason}) and is now in escalated.`

@@ -5,8 +5,8 @@ import { restoreParked } from '../../core/git/files/unparking';
 import type { Ledger } from '../../ledger/reader/ledger';
 import { Catalog, openTicket } from '../../ledger/tickets/catalog';
 import { findDropped } from '../../ledger/tickets/dropped';
-import { type CommandSpec, ledgerIn, PROJECT_DIR, PROJECT_DIR_OPTION, TICKET } from '../support/command';
-import { reportDelivery } from '../support/move-report';
+import { type CommandSpec, PROJECT_DIR, PROJECT_DIR_OPTION, TICKET, writableLedgerIn } from '../support/command';
+import { reportStep } from '../support/move-report';
 import { checkProgress } from '../support/progress';
 
 /** Runs the set-up that was asked for, or configured for new worktrees. A mere suggestion is only shown. */
@@ -35,11 +35,11 @@ export const worktree: CommandSpec = {
       .option('--setup-file <file>', 'the same, from a file')
       .option('--remove', 'remove it, unless it holds uncommitted work')
       .action(async (query, folder, options) => {
-        const ledger = ledgerIn(folder);
+        const ledger = writableLedgerIn(folder);
         if (options.remove) {
           const ticket = findDropped(ledger, query) ?? new Catalog(ledger).find(query);
           const closed = await closeWorktree(ledger, ticket);
-          return reportDelivery(
+          return reportStep(
             options,
             closed.notes.length > 0 ? closed : { ...closed, notes: [`${ticket.id} has no worktree.`] },
           );
@@ -48,7 +48,7 @@ export const worktree: CommandSpec = {
         const opened = await openWorktree(ledger, ticket);
         const setup = options.setupFile ? (ledger.read(path.resolve(options.setupFile)) ?? '') : options.setup;
         const { lines, ...more } = await setUpWorktree(ledger, ticket.id, opened, { ...options, setup });
-        reportDelivery(options, { ...opened, ...more, notes: [...opened.notes, ...lines] });
+        reportStep(options, { ...opened, ...more, notes: [...opened.notes, ...lines] });
       }),
 };
 
@@ -61,6 +61,6 @@ export const unpark: CommandSpec = {
       .option('--markers', 'where they conflict with the code, write conflict markers')
       .option(...PROJECT_DIR_OPTION)
       .action(async (query, options) =>
-        reportDelivery(options, await restoreParked(ledgerIn(options.projectDir), query, options)),
+        reportStep(options, await restoreParked(writableLedgerIn(options.projectDir), query, options)),
       ),
 };

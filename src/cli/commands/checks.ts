@@ -1,6 +1,8 @@
+import { checkAndTick, tickCriteria } from '../../app/check-and-tick';
 import { isUnstarted, runChecks } from '../../core/verify/run-checks';
-import { criteriaNumbered, passedCriteria, setTicks, tickCriteria } from '../../core/verify/tick';
+import { criteriaNumbered, passedCriteria, setTicks } from '../../core/verify/tick';
 import { Refusal } from '../../ledger/model/problem';
+import { openForWriting } from '../../ledger/store/lock';
 import { plural } from '../../ledger/text/lines';
 import { openTicket } from '../../ledger/tickets/catalog';
 import {
@@ -11,6 +13,7 @@ import {
   PROJECT_DIR,
   PROJECT_DIR_OPTION,
   TICKET,
+  writableLedgerIn,
 } from '../support/command';
 import { report, warn } from '../support/output';
 import { checkProgress, resultJson } from '../support/progress';
@@ -36,16 +39,11 @@ export const acVerify: CommandSpec = {
         const ticket = openTicket(ledger, query, tick ? ['in-progress'] : undefined);
         criteriaNumbered(ticket, only ?? []);
         const beforeWork = options.beforeWork || isUnstarted(ledger, ticket);
-        const results = await runChecks(ledger, ticket, { ...checkProgress(options), only, record, beforeWork });
-
+        const run = { ...checkProgress(options), only, record, beforeWork };
+        const results = tick
+          ? (await checkAndTick(openForWriting(ledger), ticket, run)).results
+          : await runChecks(ledger, ticket, run);
         const passed = passedCriteria(results);
-        if (tick)
-          await setTicks(
-            ledger,
-            ticket.name,
-            passed.filter((ac) => ticket.criteria[ac - 1]),
-            true,
-          );
         if (beforeWork && passed.length > 0)
           warn(`${named(passed)} passed before any work, so passing later will not show the work.`);
 
@@ -80,7 +78,7 @@ const ticking =
       .argument('<criteria...>', 'their numbers', criterionNumbers)
       .option(...PROJECT_DIR_OPTION)
       .action(async (query, numbers, options) => {
-        const ledger = ledgerIn(options.projectDir);
+        const ledger = writableLedgerIn(options.projectDir);
         await (checked
           ? tickCriteria(ledger, query, numbers, checkProgress(options))
           : setTicks(ledger, query, numbers, false));

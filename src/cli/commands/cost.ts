@@ -2,14 +2,13 @@ import spawn from 'cross-spawn';
 import path from 'node:path';
 import { lastJsonObject } from '../../agents/last-json';
 import { costReport, describeUsage, groupedBy, totalsOf } from '../../features/insights/cost';
-import { assertWritable } from '../../ledger/reader/protocol';
 import { type CostRow, readCosts, recordCost, Usage } from '../../ledger/records/telemetry';
 import { plural } from '../../ledger/text/lines';
 import { timestamp } from '../../ledger/text/stamps';
 import { errnoOf } from '../../system/errors';
 import { childEnvironment } from '../../system/processes';
 import { formatDuration } from '../../system/time';
-import { type CommandSpec, ledgerIn, PROJECT_DIR, PROJECT_DIR_OPTION } from '../support/command';
+import { type CommandSpec, ledgerIn, PROJECT_DIR, PROJECT_DIR_OPTION, writableLedgerIn } from '../support/command';
 import { note, report } from '../support/output';
 
 const line = (name: string, rows: CostRow[]): string =>
@@ -55,8 +54,7 @@ export const roleRun: CommandSpec = {
       .option('--goal <slug>')
       .option(...PROJECT_DIR_OPTION)
       .action(async ([program = '', ...args], options) => {
-        const ledger = ledgerIn(options.projectDir);
-        assertWritable(ledger);
+        const ledger = writableLedgerIn(options.projectDir);
         const { role, ticket, goal, json } = options;
         const started = Date.now();
         // An interactive agent needs the terminal itself, and prints no usage there.

@@ -3,7 +3,7 @@ import { answer, ask, questionsOf, waitForAnswer, withdraw } from '../../feature
 import { Refusal } from '../../ledger/model/problem';
 import { type Decision, DECISION_STATUSES, listDecisions, openDecision } from '../../ledger/records/decision';
 import { oneLine } from '../../system/terminal-text';
-import { collect, type CommandSpec, integer, ledgerIn, PROJECT_DIR_OPTION } from '../support/command';
+import { collect, type CommandSpec, integer, ledgerIn, PROJECT_DIR_OPTION, writableLedgerIn } from '../support/command';
 import { note, report, warn } from '../support/output';
 import { cancellation } from '../support/progress';
 
@@ -46,7 +46,7 @@ export const decision: CommandSpec = {
       .option('--ticket <ticket>', 'the ticket that it is about')
       .option('--kind <kind>', 'what sort of question', 'clarification')
       .action(async ({ projectDir, option: options = [], ...asking }) => {
-        const { id, fields } = await ask(ledgerIn(projectDir), { ...asking, options });
+        const { id, fields } = await ask(writableLedgerIn(projectDir), { ...asking, options });
         report(parent.opts(), fields, id);
       });
 
@@ -54,7 +54,7 @@ export const decision: CommandSpec = {
       .argument(...ID)
       .requiredOption('--choice <text>', 'the answer; repeat it for a record with several questions', collect)
       .action(async (id, { choice, projectDir }) => {
-        const { fields } = await answer(ledgerIn(projectDir), id, choice);
+        const { fields } = await answer(writableLedgerIn(projectDir), id, choice);
         report(parent.opts(), fields, `${id} is answered.`);
       });
 
@@ -98,7 +98,7 @@ export const decision: CommandSpec = {
     subcommand('expire', 'withdraw a question or a canvas')
       .argument(...ID)
       .action(async (id, { projectDir }) =>
-        report(parent.opts(), (await withdraw(ledgerIn(projectDir), id)).fields, `${id} has expired.`),
+        report(parent.opts(), (await withdraw(writableLedgerIn(projectDir), id)).fields, `${id} has expired.`),
       );
   },
 };

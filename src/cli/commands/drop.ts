@@ -1,6 +1,7 @@
 import { drop as dropTicket } from '../../app/drop';
 import { undrop } from '../../core/lifecycle/drop';
 import { Refusal } from '../../ledger/model/problem';
+import { openForWriting } from '../../ledger/store/lock';
 import { listDropped } from '../../ledger/tickets/dropped';
 import { oneLine } from '../../system/terminal-text';
 import { type CommandSpec, ledgerIn, PROJECT_DIR_OPTION, textOf, TICKET } from '../support/command';
@@ -28,13 +29,13 @@ export const drop: CommandSpec = {
         }
         if (query === undefined) throw new Refusal('usage', 'Name a ticket, or give --list.');
         if (options.undo) {
-          const { ticket, notes, warnings } = await undrop(ledger, query);
+          const { ticket, notes, warnings } = await undrop(openForWriting(ledger), query);
           notes.forEach(note);
           warnings.forEach(warn);
           return reportMove(options, ledger, ticket);
         }
         const { id, name, from, dependants, notes, warnings } = await dropTicket(
-          ledger,
+          openForWriting(ledger),
           query,
           textOf(ledger, options.reason, options.reasonFile),
         );

@@ -45,7 +45,7 @@ export const evidence: CommandSpec = {
       const ledger = ledgerIn(options.projectDir);
       const { ticket, summary, ac, round, verifier, parentId, producedByAgent, path } = options;
       const tags = { ac, round, verifier, parent_id: parentId, produced_by_agent: producedByAgent };
-      const claim = recordEvidence(ledger, { kind, ticket, ok, summary, record, claim: tags });
+      const claim = recordEvidence(ledger, { kind, ticket, ok, summary, record, claim: tags, isReported: true });
       if (new Catalog(ledger).withId(idOf(ticket)).length === 0)
         warn(`No ticket has the id ${idOf(ticket)}, so this counts for none.`);
       if (path !== undefined && !ledger.exists(path)) warn(`There is no file ${path} in the project.`);

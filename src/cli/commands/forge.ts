@@ -7,7 +7,7 @@ import { assertGoalOpen, forgeAll, forgeOnce } from '../../flows/build/loop';
 import type { BuildOutcome } from '../../flows/build/ticket';
 import { idOf } from '../../ledger/model/paths';
 import { Refusal } from '../../ledger/model/problem';
-import { type CommandSpec, ledgerIn, PROJECT_DIR, PROJECT_DIR_OPTION } from '../support/command';
+import { type CommandSpec, PROJECT_DIR, PROJECT_DIR_OPTION, writableLedgerIn } from '../support/command';
 import { editorReport } from '../support/editor-report';
 import { note, report } from '../support/output';
 import { minutesCap, positive, runContextFor, STOPPED, tokensCap, usdCap } from '../support/run-options';
@@ -30,7 +30,7 @@ export const forge: CommandSpec = {
       .addOption(tokensCap())
       .addOption(usdCap())
       .action(async (folder, options) => {
-        const ledger = ledgerIn(folder);
+        const ledger = writableLedgerIn(folder);
         const { goal } = options;
         const once = options.once || options.ticket !== undefined;
         const context = runContextFor(ledger, options, { patient: !once });
@@ -79,7 +79,7 @@ export const run: CommandSpec = {
       .addOption(usdCap())
       .option(...PROJECT_DIR_OPTION)
       .action(async (queries, options) => {
-        const ledger = ledgerIn(options.projectDir);
+        const ledger = writableLedgerIn(options.projectDir);
         if (options.goal && queries.length > 0) throw new Refusal('usage', 'Give tickets or a --goal, not both.');
         assertAgentsReady(ledger);
         const goal = options.goal ?? (await goalFor(ledger, queries));

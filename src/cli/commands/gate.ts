@@ -1,6 +1,6 @@
 import { adoptSuggestedGates, gatesOf, type RepositoryGate, runGate } from '../../core/verify/repository-gates';
 import { Refusal } from '../../ledger/model/problem';
-import { assertWritable } from '../../ledger/reader/protocol';
+import { openForWriting } from '../../ledger/store/lock';
 import { type CommandSpec, failIf, ledgerIn, PROJECT_DIR_OPTION } from '../support/command';
 import { note, report } from '../support/output';
 import { checkProgress, endOfOutput } from '../support/progress';
@@ -18,7 +18,7 @@ export const gate: CommandSpec = {
       .option(...PROJECT_DIR_OPTION)
       .action(async (names, options) => {
         const ledger = ledgerIn(options.projectDir);
-        const all = options.adopt ? adoptSuggestedGates(ledger) : gatesOf(ledger);
+        const all = options.adopt ? adoptSuggestedGates(openForWriting(ledger)) : gatesOf(ledger);
         if (options.list || options.adopt)
           return report(options, { gates: all }, all.length > 0 ? listed(all) : 'There is no gate.');
         const unknown = names.find((name) => !all.some((each) => each.name === name));
@@ -29,7 +29,7 @@ export const gate: CommandSpec = {
             'not-found',
             `There is no gate "${unknown}". These are: ${all.map(({ name }) => name).join(', ')}.`,
           );
-        assertWritable(ledger);
+        openForWriting(ledger);
 
         const results = [];
         for (const each of all.filter(({ name }) => names.length === 0 || names.includes(name))) {

@@ -4,27 +4,20 @@ import { discardBranch } from '../../core/git/checkouts/discard-branch';
 import { startBranch } from '../../core/git/checkouts/start-branch';
 import type { StepReport } from '../../core/git/files/step-report';
 import { finalize, REVIEW_OUTCOMES } from '../../features/github/finalize';
-import type { Ledger } from '../../ledger/reader/ledger';
-import { assertWritable } from '../../ledger/reader/protocol';
+import type { WritableLedger } from '../../ledger/reader/ledger';
 import { openTicket } from '../../ledger/tickets/catalog';
-import { carryOption, changesOf, type CommandSpec, ledgerIn, parkOption, TICKET } from '../support/command';
-import { reportDelivery } from '../support/move-report';
+import { carryOption, changesOf, type CommandSpec, parkOption, TICKET, writableLedgerIn } from '../support/command';
+import { reportStep } from '../support/move-report';
 
 /** These two run after the ledger has moved on, so having nothing to act on is no failure. */
 const NOTHING_TO_DO = { 'no-ledger': 0, 'not-found': 0, 'wrong-state': 0 };
 
-function writableLedger(): Ledger {
-  const ledger = ledgerIn();
-  assertWritable(ledger);
-  return ledger;
-}
-
 const onTicket =
-  (step: (ledger: Ledger, query: string) => Promise<StepReport>): CommandSpec['define'] =>
+  (step: (ledger: WritableLedger, query: string) => Promise<StepReport>): CommandSpec['define'] =>
   (command) =>
     command
       .argument(...TICKET)
-      .action(async (query, options) => reportDelivery(options, await step(writableLedger(), query)));
+      .action(async (query, options) => reportStep(options, await step(writableLedgerIn(), query)));
 
 export const gitStart: CommandSpec = {
   summary: 'Check out the branch of the ticket in progress, making it if need be, and restore its parked work',
@@ -36,7 +29,7 @@ export const gitStart: CommandSpec = {
       .addOption(carryOption())
       .addOption(parkOption())
       .action(async (query, options) =>
-        reportDelivery(options, await startBranch(writableLedger(), query, { changes: changesOf(options) })),
+        reportStep(options, await startBranch(writableLedgerIn(), query, { changes: changesOf(options) })),
       ),
 };
 
@@ -56,9 +49,9 @@ export const gitFinalize: CommandSpec = {
       .addArgument(new Argument('<verdict>', 'how the review ended').choices(REVIEW_OUTCOMES))
       .argument(...TICKET)
       .action(async (outcome, query, options) => {
-        const ledger = writableLedger();
+        const ledger = writableLedgerIn();
         const ticket = openTicket(ledger, query, ['done', 'rejected', 'escalated', 'in-review']);
-        reportDelivery(options, await finalize(ledger, ticket, outcome));
+        reportStep(options, await finalize(ledger, ticket, outcome));
       }),
 };
 

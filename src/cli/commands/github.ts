@@ -10,8 +10,8 @@ import { markAddressed, writeTodo } from '../../features/github/respond';
 import { postReview, sidecarNamed } from '../../features/github/review';
 import { onTicket } from '../../features/github/turn';
 import { Refusal } from '../../ledger/model/problem';
-import { collect, type CommandSpec, failIf, ledgerIn, PROJECT_DIR, TICKET } from '../support/command';
-import { reportDelivery } from '../support/move-report';
+import { collect, type CommandSpec, failIf, PROJECT_DIR, TICKET, writableLedgerIn } from '../support/command';
+import { reportStep } from '../support/move-report';
 import { report } from '../support/output';
 
 const EXITS = { protocol: 1 };
@@ -23,10 +23,10 @@ async function run(
   query: string,
   work: (context: GitHubContext) => Publication | Promise<Publication>,
 ): Promise<void> {
-  const ledger = ledgerIn(folder);
+  const ledger = writableLedgerIn(folder);
   const github = new GitHub(ledger.project);
   const result = await onTicket(ledger, query, async (ticket) => work({ ledger, ticket, github }));
-  reportDelivery(options, result);
+  reportStep(options, result);
   failIf(!result.ok);
 }
 
@@ -98,11 +98,11 @@ export const issueAdopt: CommandSpec = {
       .argument(...PROJECT_DIR)
       .option('--no-comment', 'do not say on the issue that it has a ticket')
       .action(async (number, folder, options) => {
-        const { ticket, issue, warnings } = await adoptIssue(ledgerIn(folder), number, options);
+        const { ticket, issue, warnings } = await adoptIssue(writableLedgerIn(folder), number, options);
         const { name, path } = ticket;
         const notes = [`Drafted ${path}. Give it requirements and criteria, then seal it.`];
         const adopted = { ok: true, ticket: name, issue: String(issue.number), issue_url: issue.url, path };
-        reportDelivery(options, { ...adopted, notes, warnings });
+        reportStep(options, { ...adopted, notes, warnings });
       }),
 };
 
@@ -128,7 +128,7 @@ export const githubConsent: CommandSpec = {
       .argument(...PROJECT_DIR)
       .option('--withdraw', 'take it back')
       .action((folder, options) => {
-        const ledger = ledgerIn(folder);
+        const ledger = writableLedgerIn(folder);
         (options.withdraw ? withdrawConsent : recordConsent)(ledger);
         const what = needsConsent(ledger) ? '' : whatIsPublished(ledger.config);
         const line = what

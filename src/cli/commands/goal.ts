@@ -3,7 +3,7 @@ import { auditGoal, describeAudit } from '../../features/goals/audit';
 import { addToGoal, listGoals, setGoalStatus, startGoal } from '../../features/goals/goals';
 import { Refusal } from '../../ledger/model/problem';
 import { STATES } from '../../ledger/model/vocabulary';
-import { assertWritable } from '../../ledger/reader/protocol';
+import { openForWriting } from '../../ledger/store/lock';
 import { oneLine } from '../../system/terminal-text';
 import { collect, type CommandSpec, failIf, ledgerIn, PROJECT_DIR_OPTION, TICKET } from '../support/command';
 import { note, printJson, report } from '../support/output';
@@ -22,10 +22,8 @@ export const goal: CommandSpec = {
   define(parent) {
     const command = parent.option(...PROJECT_DIR_OPTION);
     const ledger = () => ledgerIn(command.opts().projectDir);
-    const audit = (slug: string) => {
-      assertWritable(ledger());
-      return auditGoal(ledger(), slug, checkProgress({ json: true }));
-    };
+    const writable = () => openForWriting(ledger());
+    const audit = (slug: string) => auditGoal(writable(), slug, checkProgress({ json: true }));
     command
       .command('start')
       .description('Start one, by default with the tickets that are open now')
@@ -39,7 +37,7 @@ export const goal: CommandSpec = {
       .addOption(new Option('--ticket-state <state...>', 'the states to take tickets from').choices(STATES))
       .option('--completion-condition <text>', 'what must hold at its end; repeatable', collect)
       .action(async (words, { ticketState: states, completionCondition: conditions, ...options }) => {
-        const started = await startGoal(ledger(), { ...options, states, conditions, objective: words.join(' ') });
+        const started = await startGoal(writable(), { ...options, states, conditions, objective: words.join(' ') });
         report(command.opts(), started, started.slug);
       });
     command
@@ -48,7 +46,7 @@ export const goal: CommandSpec = {
       .argument(...SLUG)
       .argument(...TICKET)
       .action(async (slug, query) => {
-        const { name } = await addToGoal(ledger(), slug, query);
+        const { name } = await addToGoal(writable(), slug, query);
         report(command.opts(), { slug, ticket: name }, `${name} is in ${slug}.`);
       });
     command
@@ -78,7 +76,7 @@ export const goal: CommandSpec = {
         const audited = force ? undefined : await audit(slug);
         if (audited?.complete === false)
           throw new Refusal('wrong-state', `${describeAudit(audited).join('\n')}\n--force closes it all the same.`);
-        report(command.opts(), await setGoalStatus(ledger(), slug, 'complete'), `${slug} is complete.`);
+        report(command.opts(), await setGoalStatus(writable(), slug, 'complete'), `${slug} is complete.`);
       });
     for (const [name, [status, description]] of Object.entries(STATUS_CHANGES))
       command
@@ -86,7 +84,7 @@ export const goal: CommandSpec = {
         .description(description)
         .argument(...SLUG)
         .action(async (slug) =>
-          report(command.opts(), await setGoalStatus(ledger(), slug, status), `${slug} is ${status}.`),
+          report(command.opts(), await setGoalStatus(writable(), slug, status), `${slug} is ${status}.`),
         );
   },
 };

@@ -1,7 +1,7 @@
 import { Option } from '@commander-js/extra-typings';
 import { helmAuto as plan } from '../../flows/discover/helm-auto';
 import { INPUTS } from '../../flows/discover/inputs';
-import { type CommandSpec, ledgerIn, PROJECT_DIR_OPTION, textOf } from '../support/command';
+import { type CommandSpec, PROJECT_DIR_OPTION, textOf, writableLedgerIn } from '../support/command';
 import { editorReport } from '../support/editor-report';
 import { report } from '../support/output';
 import {
@@ -41,7 +41,7 @@ export const helmAuto: CommandSpec = {
       .addOption(usdCap())
       .option(...PROJECT_DIR_OPTION)
       .action(async (words, options) => {
-        const ledger = ledgerIn(options.projectDir);
+        const ledger = writableLedgerIn(options.projectDir);
         const { target, horizon, stoppingRule, qualityBar, sources, sealPolicy, explorers = 1 } = options;
         const { audit, lines } = await plan(runContextFor(ledger, options, { patient: true }), {
           objective: textOf(ledger, words.join(' '), options.objectiveFile),

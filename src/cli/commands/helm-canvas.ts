@@ -8,7 +8,7 @@ import { Refusal } from '../../ledger/model/problem';
 import type { Ledger } from '../../ledger/reader/ledger';
 import type { Decision } from '../../ledger/records/decision';
 import { decode, plural } from '../../ledger/text/lines';
-import { type CommandSpec, integer, ledgerIn, PROJECT_DIR_OPTION } from '../support/command';
+import { type CommandSpec, integer, PROJECT_DIR_OPTION, writableLedgerIn } from '../support/command';
 import { report } from '../support/output';
 
 const MAX_INPUT_BYTES = 1024 * 1024;
@@ -50,7 +50,7 @@ export const helmCanvas: CommandSpec = {
     subcommand('generate', 'open a canvas from a JSON spec')
       .requiredOption('--spec <file>', 'the spec, or - for stdin')
       .action(async ({ spec, projectDir }) => {
-        const ledger = ledgerIn(projectDir);
+        const ledger = writableLedgerIn(projectDir);
         reportOpened(ledger, await generate(ledger, await readInput(spec)));
       });
 
@@ -58,7 +58,7 @@ export const helmCanvas: CommandSpec = {
       .argument('[sentence...]', 'what should change')
       .option('--ticket <draft>', 'plan this draft again instead')
       .action(async (words, { ticket, projectDir }) => {
-        const ledger = ledgerIn(projectDir);
+        const ledger = writableLedgerIn(projectDir);
         reportOpened(ledger, await (ticket ? replanDraft(ledger, ticket) : startCanvas(ledger, words.join(' '))));
       });
 
@@ -66,7 +66,7 @@ export const helmCanvas: CommandSpec = {
       .argument('[token]', 'by default, stdin')
       .option('--file <file>', 'a file that holds the token')
       .action(async (token, { file, projectDir }) => {
-        const ledger = ledgerIn(projectDir);
+        const ledger = writableLedgerIn(projectDir);
         const { id, fields } = await recover(
           ledger,
           file === undefined && token !== undefined ? token : await readInput(file ?? '-'),
@@ -81,7 +81,7 @@ export const helmCanvas: CommandSpec = {
     subcommand('drafts', 'write a draft for each ticket of an answered canvas')
       .argument(...DECISION)
       .action(async (id, { projectDir }) => {
-        const { drafts, archived } = await createDrafts(ledgerIn(projectDir), id);
+        const { drafts, archived } = await createDrafts(writableLedgerIn(projectDir), id);
         const lineFor = (name: string) =>
           archived[name] ? `Rewrote ${name}. Its old text is in ${archived[name]}` : `Created ${name}`;
         report(parent.opts(), { drafts, archived }, drafts.map(lineFor));
@@ -92,28 +92,28 @@ export const helmCanvas: CommandSpec = {
       .argument('<item>', 'its number, from 1', integer)
       .option('--note <text>', 'how it was resolved')
       .action(async (id, item, { note, projectDir }) => {
-        await resolveItem(ledgerIn(projectDir), id, item - 1, note);
+        await resolveItem(writableLedgerIn(projectDir), id, item - 1, note);
         report(parent.opts(), { item, note }, `Item ${item} is ${note ? 'resolved' : 'waived'}.`);
       });
 
     subcommand('finish', 'seal its drafts and file the canvas, once no item is open')
       .argument(...DECISION)
       .action(async (id, { projectDir }) => {
-        const { tickets, pages } = await sealPlan(ledgerIn(projectDir), id);
+        const { tickets, pages } = await sealPlan(writableLedgerIn(projectDir), id);
         report(parent.opts(), { tickets, pages }, [...tickets.map((name) => `Sealed ${name}`), ...pages]);
       });
 
     subcommand('seal', "file a sealed ticket's answered canvases as its plan evidence")
       .argument(...TICKET)
       .action(async (ticket, { projectDir }) => {
-        const pages = await sealCanvas(ledgerIn(projectDir), ticket);
+        const pages = await sealCanvas(writableLedgerIn(projectDir), ticket);
         report(parent.opts(), { pages }, pages);
       });
 
     subcommand('expire', "retire a ticket's open and answered canvases")
       .argument(...TICKET)
       .action(async (ticket, { projectDir }) => {
-        const expired = await expireCanvas(ledgerIn(projectDir), ticket);
+        const expired = await expireCanvas(writableLedgerIn(projectDir), ticket);
         report(parent.opts(), { expired }, `Expired ${plural(expired, 'canvas', 'canvases')}.`);
       });
   },

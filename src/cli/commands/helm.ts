@@ -1,7 +1,7 @@
 import { helm as plan, type HelmAudit } from '../../flows/plan/helm';
 import { openTicket } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
-import { type CommandSpec, ledgerIn, PROJECT_DIR_OPTION, textOf } from '../support/command';
+import { type CommandSpec, PROJECT_DIR_OPTION, textOf, writableLedgerIn } from '../support/command';
 import { editorReport } from '../support/editor-report';
 import { note, print, report } from '../support/output';
 import { askYesOrNo, isInteractive } from '../support/prompt';
@@ -39,7 +39,7 @@ export const helm: CommandSpec = {
       .addOption(usdCap())
       .option(...PROJECT_DIR_OPTION)
       .action(async (words, options) => {
-        const ledger = ledgerIn(options.projectDir);
+        const ledger = writableLedgerIn(options.projectDir);
         const review = async (drafts: Ticket[]) => {
           for (const draft of drafts) (options.json ? note : print)(`\n${draft.path}\n${draft.text}`);
           return (

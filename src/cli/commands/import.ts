@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { describeRow, type ImportPlan, type ImportRow, planImport, runImport } from '../../features/import/import';
+import { openForWriting } from '../../ledger/store/lock';
 import { plural } from '../../ledger/text/lines';
 import { type CommandSpec, ledgerIn, PROJECT_DIR_OPTION } from '../support/command';
 import { print, report, warn } from '../support/output';
@@ -47,7 +48,7 @@ export const importTasks: CommandSpec = {
         if (asks) print(describe(plan).join('\n'));
         if (asks && !(await askYesOrNo(`Make ${plural(count, 'draft')}?`))) return print('Nothing was made.');
 
-        const made = options.dryRun ? [] : await runImport(ledger, plan);
+        const made = options.dryRun ? [] : await runImport(openForWriting(ledger), plan);
         const data = {
           source: plan.source,
           created: made.length,

@@ -5,7 +5,7 @@ import { baseName } from '../../ledger/model/paths';
 import { type Message, MESSAGE_STATES, MESSAGE_TYPES, readMessages } from '../../ledger/records/message';
 import { parseTimestamp } from '../../ledger/text/stamps';
 import { formatAge } from '../../system/time';
-import { type CommandSpec, ledgerIn, PROJECT_DIR_OPTION } from '../support/command';
+import { type CommandSpec, ledgerIn, PROJECT_DIR_OPTION, writableLedgerIn } from '../support/command';
 import { report } from '../support/output';
 
 const MOVES = {
@@ -53,7 +53,7 @@ export const inbox: CommandSpec = {
       .option('--from <sender>', 'by default $CT2_ROLE, else "user"')
       .option(...PROJECT_DIR_OPTION)
       .action((to, options) => {
-        const ledger = ledgerIn(options.projectDir);
+        const ledger = writableLedgerIn(options.projectDir);
         const role = process.env.CT2_ROLE?.replace(/^(ct2-)?(?=.)/, 'ct2-');
         const path = sendMessage(ledger, { ...options, to, from: options.from ?? (role || 'user') });
         report(parent.opts(), { path }, ledger.absolute(path));
@@ -66,7 +66,7 @@ export const inbox: CommandSpec = {
       .requiredOption('--body <text>', 'the answer')
       .option(...PROJECT_DIR_OPTION)
       .action(async (file, options) => {
-        await reply(ledgerIn(options.projectDir), baseName(file), options.body);
+        await reply(writableLedgerIn(options.projectDir), baseName(file), options.body);
         report(parent.opts(), { replied: baseName(file) }, 'The clarification is sent.');
       });
 
@@ -76,7 +76,7 @@ export const inbox: CommandSpec = {
       .argument('<file>', "the message's file name")
       .option(...PROJECT_DIR_OPTION)
       .action(async (file, options) => {
-        await dismiss(ledgerIn(options.projectDir), baseName(file));
+        await dismiss(writableLedgerIn(options.projectDir), baseName(file));
         report(parent.opts(), { dismissed: baseName(file) }, 'It is dismissed.');
       });
 
@@ -88,7 +88,7 @@ export const inbox: CommandSpec = {
         .argument('<file>', "the message's file name")
         .option(...PROJECT_DIR_OPTION)
         .action(async (role, file, options) => {
-          const ledger = ledgerIn(options.projectDir);
+          const ledger = writableLedgerIn(options.projectDir);
           const path = await moveMessage(ledger, move, role, file);
           report(parent.opts(), { path }, ledger.absolute(path));
         });

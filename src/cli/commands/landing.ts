@@ -1,7 +1,8 @@
 import { land as landTicket } from '../../core/landing/land';
 import { refresh as refreshTicket } from '../../core/landing/refresh';
-import { type CommandSpec, failIf, ledgerIn, PROJECT_DIR, TICKET } from '../support/command';
-import { reportDelivery } from '../support/move-report';
+import { type CommandSpec, failIf, PROJECT_DIR, TICKET, writableLedgerIn } from '../support/command';
+import { editorReport } from '../support/editor-report';
+import { reportStep } from '../support/move-report';
 import { checkProgress } from '../support/progress';
 
 export const land: CommandSpec = {
@@ -14,7 +15,10 @@ export const land: CommandSpec = {
       .option('--local', 'merge here, even if it has a pull request')
       .option('--push', 'merge here, then push the base branch')
       .action(async (query, folder, options) =>
-        reportDelivery(options, await landTicket(ledgerIn(folder), query, { ...options, ...checkProgress(options) })),
+        reportStep(
+          options,
+          await landTicket(writableLedgerIn(folder), query, { ...options, ...checkProgress(options) }),
+        ),
       ),
 };
 
@@ -26,8 +30,10 @@ export const refresh: CommandSpec = {
       .argument(...TICKET)
       .argument(...PROJECT_DIR)
       .action(async (query, folder, options) => {
-        const refreshed = await refreshTicket(ledgerIn(folder), query, checkProgress(options));
-        reportDelivery(options, refreshed);
+        const { advice, ...refreshed } = await refreshTicket(writableLedgerIn(folder), query, checkProgress(options));
+        const { notes } = refreshed;
+        reportStep(options, { ...refreshed, notes: advice ? [`${notes.join(' ')} ${advice}`] : notes });
+        editorReport.notes = notes;
         failIf(!refreshed.ok);
       }),
 };

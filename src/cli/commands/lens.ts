@@ -14,6 +14,7 @@ import { type Vendor, VENDORS } from '../../ledger/config/agent-settings';
 import { paths } from '../../ledger/model/paths';
 import type { Side } from '../../ledger/model/vocabulary';
 import type { Ledger } from '../../ledger/reader/ledger';
+import { openForWriting } from '../../ledger/store/lock';
 import { type CommandSpec, ledgerIn, PROJECT_DIR } from '../support/command';
 import { editorReport } from '../support/editor-report';
 import { note, printJson, report } from '../support/output';
@@ -62,7 +63,7 @@ export const lens = (side: Side): CommandSpec => ({
           return report(options, { objective: lensBrief(ledger, side) }, lensBrief(ledger, side));
         if (options.dryRun || process.env.CT2_LENS_DRY_RUN === '1')
           return printJson(dryRun(ledger, side, options.agent));
-        const context = runContextFor(ledger, options, { patient: options.watch });
+        const context = runContextFor(openForWriting(ledger), options, { patient: options.watch });
         const reviews = await runLens(context, side, options);
         const stopped = reviews.filter(({ blocked }) => blocked);
         stopped.map(describeReviewed).forEach(note);

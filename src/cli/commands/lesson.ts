@@ -11,7 +11,7 @@ import {
 } from '../../core/reviews/lessons';
 import { Catalog } from '../../ledger/tickets/catalog';
 import { readTicket } from '../../ledger/tickets/ticket';
-import { collect, type CommandSpec, integer, ledgerIn, PROJECT_DIR_OPTION } from '../support/command';
+import { collect, type CommandSpec, integer, ledgerIn, PROJECT_DIR_OPTION, writableLedgerIn } from '../support/command';
 import { printJson, report } from '../support/output';
 
 export const lesson: CommandSpec = {
@@ -35,7 +35,7 @@ export const lesson: CommandSpec = {
       .addOption(new Option('--scope <scope>', 'who it is for').choices(LESSON_SCOPES))
       .option('--path <glob>', 'the files that it is about; repeatable', collect)
       .action((options) => {
-        const { id, lesson } = addLesson(ledgerIn(options.projectDir), { ...options, paths: options.path });
+        const { id, lesson } = addLesson(writableLedgerIn(options.projectDir), { ...options, paths: options.path });
         const { category, scope, status } = lesson;
         report(parent.opts(), { ok: true, id, category, scope, status }, `${id} (${status})`);
       });
@@ -44,7 +44,7 @@ export const lesson: CommandSpec = {
       .requiredOption('--id <id>', 'any of its ids')
       .requiredOption('--reason <text>', 'why it no longer holds')
       .action(({ id, reason, projectDir }) => {
-        retireLesson(ledgerIn(projectDir), id, reason);
+        retireLesson(writableLedgerIn(projectDir), id, reason);
         report(parent.opts(), { ok: true, retired: id, reason }, `Retired ${id}.`);
       });
 

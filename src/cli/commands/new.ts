@@ -3,7 +3,7 @@ import { createTicket, type NewTicket } from '../../core/tickets/create';
 import { summarise } from '../../core/tickets/summary';
 import { PRIORITIES } from '../../ledger/model/vocabulary';
 import { Catalog } from '../../ledger/tickets/catalog';
-import { collect, type CommandSpec, ledgerIn, PROJECT_DIR_OPTION } from '../support/command';
+import { collect, type CommandSpec, PROJECT_DIR_OPTION, writableLedgerIn } from '../support/command';
 import { report } from '../support/output';
 
 export const newTicket: CommandSpec = {
@@ -32,7 +32,7 @@ export const newTicket: CommandSpec = {
       .option('--depends-on <id>', 'a ticket that must be done first; repeatable', collect)
       .option(...PROJECT_DIR_OPTION)
       .action(async (words, options) => {
-        const ledger = ledgerIn(options.projectDir);
+        const ledger = writableLedgerIn(options.projectDir);
         const {
           priority,
           context,

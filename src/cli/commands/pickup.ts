@@ -1,7 +1,14 @@
 import { Option } from '@commander-js/extra-typings';
 import { startTicket } from '../../app/start-ticket';
 import { renderDigest } from '../../core/reviews/lessons';
-import { carryOption, changesOf, type CommandSpec, ledgerIn, parkOption, PROJECT_DIR } from '../support/command';
+import {
+  carryOption,
+  changesOf,
+  type CommandSpec,
+  parkOption,
+  PROJECT_DIR,
+  writableLedgerIn,
+} from '../support/command';
 import { problemJson, report, warn, warnOf } from '../support/output';
 import { setUpWorktree } from './checkout';
 
@@ -23,7 +30,7 @@ export const pickup: CommandSpec = {
       .addOption(carryOption())
       .addOption(parkOption())
       .action(async (folder, options) => {
-        const ledger = ledgerIn(folder);
+        const ledger = writableLedgerIn(folder);
         const { picked, passedOver, branch, worktree, notes, warnings } = await startTicket(ledger, {
           source: options.source,
           query: options.ticket,

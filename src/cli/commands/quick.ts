@@ -6,13 +6,20 @@ import { assertConfirmable } from '../../core/reviews/self-review';
 import { agentMark, assertPerson } from '../../core/tickets/person';
 import { summarise } from '../../core/tickets/summary';
 import { Refusal } from '../../ledger/model/problem';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { parseTypedJson } from '../../ledger/text/typed-json';
 import { Catalog, openTicket } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { wayFrom } from '../../system/files';
 import { oneLine } from '../../system/terminal-text';
-import { collect, type CommandSpec, ledgerIn, PROJECT_DIR, PROJECT_DIR_OPTION, TICKET } from '../support/command';
+import {
+  collect,
+  type CommandSpec,
+  PROJECT_DIR,
+  PROJECT_DIR_OPTION,
+  TICKET,
+  writableLedgerIn,
+} from '../support/command';
 import { editorReport } from '../support/editor-report';
 import { print, report, warn } from '../support/output';
 import { cancellation, checkProgress } from '../support/progress';
@@ -28,7 +35,7 @@ async function showChange(ledger: Ledger, ticket: Ticket): Promise<void> {
 const APPROVE = 'Approve it as both reviewers? It will be marked self-reviewed.';
 
 /** There is no flag that answers for the person. False if they cancel, by "no" or by Ctrl+C. */
-async function confirmOrCancel(ledger: Ledger, ticket: Ticket): Promise<boolean> {
+async function confirmOrCancel(ledger: WritableLedger, ticket: Ticket): Promise<boolean> {
   await showChange(ledger, ticket);
   print(APPROVE);
   const ways = 'y approves, n cancels and hands your changes back, Enter leaves it in review: ';
@@ -81,7 +88,7 @@ export const quick: CommandSpec = {
       .option('--from-file <file>', 'read {"title", "checks", "files"} from a JSON file, and ask nothing')
       .option(...PROJECT_DIR_OPTION)
       .action(async (words, options) => {
-        const ledger = ledgerIn(options.projectDir);
+        const ledger = writableLedgerIn(options.projectDir);
         const { fromFile, check: checks = [] } = options;
         const isPerson = isInteractive(options) && !agentMark() && !fromFile;
         // With --project-dir, the current folder may be anywhere.
@@ -110,7 +117,7 @@ export const selfReview: CommandSpec = {
       .argument(...TICKET)
       .argument(...PROJECT_DIR)
       .action(async (query, folder, options) => {
-        const ledger = ledgerIn(folder);
+        const ledger = writableLedgerIn(folder);
         const ticket = openTicket(ledger, query, ['in-review']);
         assertConfirmable(ledger, ticket);
         assertPerson('confirm a quick fix');

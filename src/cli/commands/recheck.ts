@@ -4,7 +4,14 @@ import { summarise } from '../../core/tickets/summary';
 import { plural } from '../../ledger/text/lines';
 import { Catalog, openTicket } from '../../ledger/tickets/catalog';
 import { describeOutcome } from '../../system/shell-outcome';
-import { type CommandSpec, failIf, ledgerIn, PROJECT_DIR, PROJECT_DIR_OPTION, TICKET } from '../support/command';
+import {
+  type CommandSpec,
+  failIf,
+  PROJECT_DIR,
+  PROJECT_DIR_OPTION,
+  TICKET,
+  writableLedgerIn,
+} from '../support/command';
 import { note, report, warn } from '../support/output';
 import { cancellation, endOfOutput, resultJson } from '../support/progress';
 
@@ -18,7 +25,7 @@ export const recheck: CommandSpec = {
       .argument('[tickets...]', 'done tickets; all of them by default')
       .option(...PROJECT_DIR_OPTION)
       .action(async (queries, options) => {
-        const { tickets, skipped, commands } = await recheckTickets(ledgerIn(options.projectDir), queries, {
+        const { tickets, skipped, commands } = await recheckTickets(writableLedgerIn(options.projectDir), queries, {
           signal: cancellation(),
           onWarning: warn,
           onCommand: (line, position, total) => note(`[${position}/${total}] ${line}`),
@@ -61,7 +68,7 @@ export const followUp: CommandSpec = {
       .argument(...TICKET)
       .argument(...PROJECT_DIR)
       .action(async (query, folder, options) => {
-        const ledger = ledgerIn(folder);
+        const ledger = writableLedgerIn(folder);
         const ticket = await draftFollowUp(ledger, openTicket(ledger, query, ['done']));
         report(options, summarise(new Catalog(ledger), ticket), `The follow-up is ${ticket.path}`);
       }),

@@ -3,7 +3,7 @@ import { forgetMissing } from '../../ledger/backup/missing';
 import { restoreLedger } from '../../ledger/backup/restore';
 import { projectToRestore } from '../../ledger/reader/locate';
 import { listSome, plural } from '../../ledger/text/lines';
-import { collect, type CommandSpec, ledgerIn, PROJECT_DIR } from '../support/command';
+import { collect, type CommandSpec, PROJECT_DIR, writableLedgerIn } from '../support/command';
 import { report } from '../support/output';
 
 export const restore: CommandSpec = {
@@ -17,7 +17,7 @@ export const restore: CommandSpec = {
       .addOption(new Option('--forget', 'drop the deleted files from the backup, for good').conflicts('from'))
       .action((folder, options) => {
         if (options.forget) {
-          const forgotten = forgetMissing(ledgerIn(folder), options.only);
+          const forgotten = forgetMissing(writableLedgerIn(folder), options.only);
           const line = `The backup no longer has ${listSome(forgotten)}.`;
           return report(options, { forgotten }, forgotten.length > 0 ? line : 'Nothing has been deleted.');
         }

@@ -1,5 +1,5 @@
-import { submit } from '../../core/lifecycle/submit';
-import { type CommandSpec, ledgerIn, PROJECT_DIR, TICKET } from '../support/command';
+import { submitTicket } from '../../app/submit-ticket';
+import { type CommandSpec, PROJECT_DIR, TICKET, writableLedgerIn } from '../support/command';
 import { reportMove } from '../support/move-report';
 import { checkProgress } from '../support/progress';
 
@@ -10,9 +10,13 @@ export const reviewEnter: CommandSpec = {
     command
       .argument(...TICKET)
       .argument(...PROJECT_DIR)
+      .option('--push', 'once it is proven, push its branch and open its pull request')
       .action(async (query, folder, options) => {
-        const ledger = ledgerIn(folder);
-        const { ticket, warnings } = await submit(ledger, query, checkProgress(options));
+        const ledger = writableLedgerIn(folder);
+        const { ticket, warnings } = await submitTicket(ledger, query, {
+          ...checkProgress(options),
+          push: options.push,
+        });
         reportMove(options, ledger, ticket, warnings);
       }),
 };

@@ -2,9 +2,8 @@ import { conclude } from '../../app/conclude-review';
 import { readyToReconcile } from '../../core/lifecycle/reconcile';
 import { publishReview } from '../../core/reviews/publish';
 import { Refusal } from '../../ledger/model/problem';
-import type { Ledger } from '../../ledger/reader/ledger';
-import { assertWritable } from '../../ledger/reader/protocol';
-import { type CommandSpec, ledgerIn, PROJECT_DIR_OPTION } from '../support/command';
+import type { WritableLedger } from '../../ledger/reader/ledger';
+import { type CommandSpec, PROJECT_DIR_OPTION, writableLedgerIn } from '../support/command';
 import { reportFailure } from '../support/failure';
 import { moveJson } from '../support/move-report';
 import { note, problemJson, report, warn, warnOf } from '../support/output';
@@ -18,7 +17,7 @@ export const sidecarPublish: CommandSpec = {
       .argument('<name>', 'its name in reviews/: ID-SIDE-rROUND.md')
       .option(...PROJECT_DIR_OPTION)
       .action(async (source, name, options) => {
-        const ledger = ledgerIn(options.projectDir);
+        const ledger = writableLedgerIn(options.projectDir);
         const { path, warnings } = await publishReview(ledger, source, name);
         warnOf(ledger.project, warnings);
         report(options, { path, warnings: warnings.map(problemJson) }, `Published ${path}`);
@@ -30,7 +29,7 @@ const RECONCILE_EXITS = { ambiguous: 2, unreadable: 2, unproven: 3, 'not-found':
 const WORST_FIRST = [2, 1, 3];
 
 async function reconcileAndReport(
-  ledger: Ledger,
+  ledger: WritableLedger,
   id: string,
   round: number,
   options: { actor?: string; publish: boolean },
@@ -60,8 +59,7 @@ export const reconcile: CommandSpec = {
       .option('--no-publish', 'leave the pull request alone, whatever the configuration says')
       .option(...PROJECT_DIR_OPTION)
       .action(async (id, round, options) => {
-        const ledger = ledgerIn(options.projectDir ?? (options.discover ? id : undefined));
-        assertWritable(ledger);
+        const ledger = writableLedgerIn(options.projectDir ?? (options.discover ? id : undefined));
         if (!options.discover) {
           if (id === undefined || round === undefined)
             throw new Refusal('usage', 'Give an id and a round, or --discover.');

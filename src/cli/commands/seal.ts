@@ -1,5 +1,5 @@
 import { seal as sealTicket } from '../../core/lifecycle/seal';
-import { type CommandSpec, ledgerIn, PROJECT_DIR, TICKET } from '../support/command';
+import { type CommandSpec, PROJECT_DIR, TICKET, writableLedgerIn } from '../support/command';
 import { reportMove } from '../support/move-report';
 
 export const seal: CommandSpec = {
@@ -11,7 +11,7 @@ export const seal: CommandSpec = {
       .argument(...TICKET)
       .argument(...PROJECT_DIR)
       .action(async (query, folder, options) => {
-        const ledger = ledgerIn(folder);
+        const ledger = writableLedgerIn(folder);
         const { ticket, advice } = await sealTicket(ledger, query);
         reportMove(options, ledger, ticket, advice);
       }),

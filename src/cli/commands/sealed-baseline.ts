@@ -10,7 +10,7 @@ import { plural } from '../../ledger/text/lines';
 import { timestamp } from '../../ledger/text/stamps';
 import { Ticket, ticketFile } from '../../ledger/tickets/ticket';
 import { rename } from '../../system/files';
-import { type CommandSpec, failIf, ledgerIn, PROJECT_DIR } from '../support/command';
+import { type CommandSpec, failIf, PROJECT_DIR, writableLedgerIn } from '../support/command';
 import { formatProblems, report } from '../support/output';
 
 /** `write` and `check` take any two files, and need no ledger. */
@@ -68,7 +68,7 @@ export const sealedBaseline: CommandSpec = {
       .description('seal each ticket that has no baseline, as it reads now')
       .argument(...PROJECT_DIR)
       .action((folder) => {
-        const ledger = ledgerIn(folder);
+        const ledger = writableLedgerIn(folder);
         const { created, skipped } = backfillBaselines(ledger);
         const data = { project: ledger.project, created: created.map(baseName), skipped: skipped.map(baseName) };
         report(parent.opts(), data, [...created, `Created ${plural(created.length, 'baseline')}.`]);

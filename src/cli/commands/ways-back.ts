@@ -6,7 +6,7 @@ import { discardBranch } from '../../core/git/checkouts/discard-branch';
 import { resume as resumeTicket } from '../../core/lifecycle/resume';
 import { REVISABLE } from '../../core/lifecycle/revise';
 import { assertPerson } from '../../core/tickets/person';
-import { type CommandSpec, ledgerIn, PROJECT_DIR, textOf, TICKET } from '../support/command';
+import { type CommandSpec, PROJECT_DIR, textOf, TICKET, writableLedgerIn } from '../support/command';
 import { reportMove } from '../support/move-report';
 import { note, warn } from '../support/output';
 
@@ -19,7 +19,7 @@ export const putBack: CommandSpec = {
       .argument(...PROJECT_DIR)
       .option('--keep', 'leave the uncommitted work in the working files')
       .action(async (query, folder, options) => {
-        const ledger = ledgerIn(folder);
+        const ledger = writableLedgerIn(folder);
         const { ticket, notes } = await putTicketBack(ledger, query, { keep: options.keep && "ticket's" });
         notes.forEach(note);
         reportMove(options, ledger, ticket);
@@ -34,7 +34,7 @@ export const resume: CommandSpec = {
       .argument(...TICKET)
       .argument(...PROJECT_DIR)
       .action(async (query, folder, options) => {
-        const ledger = ledgerIn(folder);
+        const ledger = writableLedgerIn(folder);
         assertPerson('resume an escalated ticket');
         reportMove(options, ledger, await resumeTicket(ledger, query));
       }),
@@ -50,7 +50,7 @@ export const sendBack: CommandSpec = {
       .option('--reason <text>', 'what has to change')
       .addOption(new Option('--reason-file <file>', 'the same, from a file').conflicts('reason'))
       .action(async (query, folder, options) => {
-        const ledger = ledgerIn(folder);
+        const ledger = writableLedgerIn(folder);
         reportMove(
           options,
           ledger,
@@ -70,7 +70,7 @@ export const revise: CommandSpec = {
       .addOption(new Option('--from <state>', 'where it is').choices(REVISABLE).default('escalated' as const))
       .option('--discard', 'also close its pull request and delete its branch, here and on origin')
       .action(async (query, folder, options) => {
-        const ledger = ledgerIn(folder);
+        const ledger = writableLedgerIn(folder);
         const { ticket, before, archive } = await reviseTicket(ledger, query, options.from);
         if (archive) note(`Its records are in ${archive}/.`);
         if (options.discard) {

@@ -3,8 +3,9 @@ import path from 'node:path';
 import { syncAndBackup } from '../../features/github/sync-and-backup';
 import { describeMissing, missingRecords, RESTORE_OR_FORGET } from '../../ledger/backup/missing';
 import type { RefusalCode } from '../../ledger/model/problem';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { openLedger } from '../../ledger/reader/locate';
+import { openForWriting } from '../../ledger/store/lock';
 import { note, noteProblems, warn } from './output';
 
 /** Every command starts out with `--json`. */
@@ -41,6 +42,8 @@ export function ledgerIn(folder?: string): Ledger {
   noteProblems(opened.project, opened.config.problems);
   return opened;
 }
+
+export const writableLedgerIn = (folder?: string): WritableLedger => openForWriting(ledgerIn(folder));
 
 /** What follows every command. None of it can fail one. With `remind`, it names the records that have been deleted. */
 export async function finishUp({ publish, remind }: { publish: boolean; remind: boolean }): Promise<void> {

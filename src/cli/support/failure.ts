@@ -1,5 +1,5 @@
 import { CommanderError } from '@commander-js/extra-typings';
-import { Refusal, type RefusalCode } from '../../ledger/model/problem';
+import { AdvisedRefusal, Refusal, type RefusalCode } from '../../ledger/model/problem';
 import { describeError } from '../../system/errors';
 import { type CommandSpec, currentProject } from './command';
 import { editorReport } from './editor-report';
@@ -54,6 +54,6 @@ export function reportFailure(error: unknown, exits: CommandSpec['exits'] = {}, 
     },
   };
   if (json) printJson(data);
-  editorReport.error = data.error;
+  editorReport.error = { ...data.error, reason: error instanceof AdvisedRefusal ? error.reason : undefined };
   return refusal ? (exits[refusal.code] ?? EXIT_CODES[refusal.code]) : cancelled ? CANCELLED : 1;
 }

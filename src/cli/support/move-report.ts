@@ -22,7 +22,7 @@ export function reportMove(
   report(options, moveJson(ticket, warnings), `${ticket.name} is now in ${ticket.state}.`);
 }
 
-export function reportDelivery<Result extends StepReport>(options: { json?: boolean }, delivery: Result): void {
+export function reportStep<Result extends StepReport>(options: { json?: boolean }, delivery: Result): void {
   delivery.warnings.forEach(warn);
   editorReport.notes = delivery.notes;
   report(options, delivery, delivery.notes);

@@ -1,6 +1,5 @@
 import { InvalidArgumentError, Option } from '@commander-js/extra-typings';
-import type { Ledger } from '../../ledger/reader/ledger';
-import { assertWritable } from '../../ledger/reader/protocol';
+import type { WritableLedger } from '../../ledger/reader/ledger';
 import type { Person } from '../../runtime/ask-person';
 import { RunContext, type RunContextOptions } from '../../runtime/run-context';
 import { plainText } from '../../system/terminal-text';
@@ -37,8 +36,7 @@ interface Flags {
   maxUsd?: number;
 }
 
-export function runContextFor(ledger: Ledger, flags: Flags, more: RunContextOptions = {}): RunContext {
-  assertWritable(ledger);
+export function runContextFor(ledger: WritableLedger, flags: Flags, more: RunContextOptions = {}): RunContext {
   const caps = { minutes: flags.maxMinutes, tokens: flags.maxTokens, usd: flags.maxUsd };
   return new RunContext(ledger, { progress: checkProgress(flags), caps, goal: flags.goal, ...more });
 }

@@ -4,6 +4,7 @@ import { runSupervised } from '../../flows/run-supervised';
 import { usagesOf } from '../../flows/supervisor/handoff';
 import type { RunLog } from '../../flows/supervisor/log';
 import { runViewOf } from '../../flows/supervisor/view';
+import { openForWriting } from '../../ledger/store/lock';
 import { editorReport } from './editor-report';
 import { report } from './output';
 import { personAt, runContextFor, STOPPED } from './run-options';
@@ -24,9 +25,9 @@ export function reportRun(flags: { json?: boolean }, log: RunLog, lines: string[
   report(flags, flags.json && data(), lines);
 }
 
-export async function runAutoFlow(log: RunLog, flags: { json?: boolean; wait?: boolean }): Promise<void> {
+export async function runAndReport(log: RunLog, flags: { json?: boolean; wait?: boolean }): Promise<void> {
   const context = runContextFor(
-    log.ledger,
+    openForWriting(log.ledger),
     { json: flags.json, goal: log.id, maxUsd: log.run.profile.maxUsd },
     { patient: true },
   );

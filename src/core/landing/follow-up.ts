@@ -2,10 +2,9 @@
 import { paths } from '../../ledger/model/paths';
 import { Refusal } from '../../ledger/model/problem';
 import { OPEN_STATES } from '../../ledger/model/vocabulary';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { readRegression, regressedCriteria, type Regression } from '../../ledger/records/regression';
 import type { Effect } from '../../ledger/store/journal';
-import { settle } from '../../ledger/store/lock';
 import { formatJson } from '../../ledger/text/json';
 import { Catalog } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
@@ -61,8 +60,7 @@ export const fixerOf = (catalog: Catalog, id: string): Ticket | undefined =>
   [...catalog.tickets(OPEN_STATES)].find(({ front }) => front.text('mends') === id);
 
 /** Drafts the ticket that mends a regression, or a failure to land. Asked twice, it returns the same one while that is open. */
-export async function draftFollowUp(ledger: Ledger, done: Ticket): Promise<Ticket> {
-  await settle(ledger);
+export async function draftFollowUp(ledger: WritableLedger, done: Ticket): Promise<Ticket> {
   const catalog = new Catalog(ledger);
   const draft = (fields: NewTicket, alongside?: (ticket: Ticket) => Effect[]) =>
     createTicket(

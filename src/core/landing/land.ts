@@ -1,8 +1,7 @@
 /** Merges a done ticket's reviewed commit. The merge is made and checked apart, and the base then moves to it in one step. */
-import { Refusal } from '../../ledger/model/problem';
-import type { Ledger } from '../../ledger/reader/ledger';
+import { AdvisedRefusal, Refusal } from '../../ledger/model/problem';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { autoplanRecord } from '../../ledger/records/autoplan';
-import { settle } from '../../ledger/store/lock';
 import { listSome } from '../../ledger/text/lines';
 import { Catalog, openTicket } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
@@ -83,9 +82,10 @@ async function mergeApart({ ledger, git, ticket, change, base, onto }: LandingJo
       `Merge branch '${change.branch}'\n\n${withoutClosingKeywords(ticket.title)}`,
     );
   const way = `"ct2 follow-up ${ticket.id}" drafts a ticket to resolve that.`;
-  throw new Refusal(
+  throw new AdvisedRefusal(
     'diverged',
-    `${ticket.id} conflicts with ${base} in ${listSome(conflicts)}. Nothing was changed. ${way}`,
+    `${ticket.id} conflicts with ${base} in ${listSome(conflicts)}. Nothing was changed.`,
+    way,
   );
 }
 
@@ -103,7 +103,11 @@ async function checkMerged(
       const failed = failedChecks(await runChecks(ledger, each, { ...progress, workdir, record: false }));
       const way = `"ct2 follow-up ${ticket.id}" drafts a ticket to mend that.`;
       if (failed)
-        throw new Refusal('diverged', `Merged with ${base}, ${each.id} fails ${failed}. Nothing was changed. ${way}`);
+        throw new AdvisedRefusal(
+          'diverged',
+          `Merged with ${base}, ${each.id} fails ${failed}. Nothing was changed.`,
+          way,
+        );
     }
     await checkAlso?.(workdir);
   });
@@ -175,8 +179,7 @@ async function baseToLandOn(
   return { local, onto };
 }
 
-export async function land(ledger: Ledger, query: string, options: LandOptions = {}): Promise<Landed> {
-  await settle(ledger);
+export async function land(ledger: WritableLedger, query: string, options: LandOptions = {}): Promise<Landed> {
   const ticket = openTicket(ledger, query, ['done']);
   const result: Landed = { ticket: ticket.name, landed: true, notes: [], warnings: [] };
   const here = await openRepository(ledger);

@@ -1,6 +1,5 @@
 import { Refusal } from '../../ledger/model/problem';
-import type { Ledger } from '../../ledger/reader/ledger';
-import { assertWritable } from '../../ledger/reader/protocol';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { readRegression, writeRegression } from '../../ledger/records/regression';
 import { timestamp } from '../../ledger/text/stamps';
 import { Catalog } from '../../ledger/tickets/catalog';
@@ -59,8 +58,11 @@ async function plan(ledger: Ledger, queries: string[]) {
 }
 
 /** Runs the checks of landed tickets on today's code, each distinct command once. It moves no ticket and adds no claim. */
-export async function recheck(ledger: Ledger, queries: string[], progress: RecheckProgress = {}): Promise<Recheck> {
-  assertWritable(ledger);
+export async function recheck(
+  ledger: WritableLedger,
+  queries: string[],
+  progress: RecheckProgress = {},
+): Promise<Recheck> {
   for (const warning of (await recordLandings(ledger)).warnings) progress.onWarning?.(warning);
   const { due, skipped } = await plan(ledger, queries);
   const total = new Set(due.flatMap(({ bindings }) => bindings.map(({ command }) => command))).size;

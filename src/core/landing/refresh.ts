@@ -1,10 +1,10 @@
 /** Brings the base into a submitted ticket by a merge commit, which leaves its own patch, and so its approvals, as they are. */
 import { LEDGER, paths } from '../../ledger/model/paths';
-import { Refusal } from '../../ledger/model/problem';
-import type { Ledger } from '../../ledger/reader/ledger';
+import { AdvisedRefusal, Refusal } from '../../ledger/model/problem';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { readSubmission, type Submission } from '../../ledger/records/submission';
 import { commitEffects } from '../../ledger/store/journal';
-import { settle, withLedgerLock } from '../../ledger/store/lock';
+import { withLedgerLock } from '../../ledger/store/lock';
 import { logged } from '../../ledger/store/move';
 import { formatJson } from '../../ledger/text/json';
 import { listSome } from '../../ledger/text/lines';
@@ -33,6 +33,8 @@ export interface Refreshed extends StepReport {
   changed: boolean;
   /** Whether every check passed. A ticket in review is refreshed either way, and a failure then holds it there. */
   ok: boolean;
+  /** What to do about a check that failed. */
+  advice?: string;
 }
 
 const wayOut = ({ id, state }: Ticket): string =>
@@ -41,7 +43,7 @@ const wayOut = ({ id, state }: Ticket): string =>
     : `"ct2 send-back ${id} --reason TEXT" returns it for rework.`;
 
 const diverged = (ticket: Ticket, why: string) =>
-  new Refusal('diverged', `${why} Nothing was changed. ${wayOut(ticket)}`);
+  new AdvisedRefusal('diverged', `${why} Nothing was changed.`, wayOut(ticket));
 
 /** The dependency that it stands on until that lands, and from then on the base branch. */
 async function baseOf(ledger: Ledger, git: Git, ticket: Ticket): Promise<{ name: string; commit: string }> {
@@ -64,7 +66,12 @@ async function submittedTip(ledger: Ledger, git: Git, ticket: Ticket, submission
   return tip;
 }
 
-function recordRefresh(ledger: Ledger, ticket: Ticket, old: Submission, now: Partial<Submission>): Promise<void> {
+function recordRefresh(
+  ledger: WritableLedger,
+  ticket: Ticket,
+  old: Submission,
+  now: Partial<Submission>,
+): Promise<void> {
   const { id, round } = ticket;
   const earlier = [...(old.refreshed_from ?? []), old.fingerprint, ...(old.commit ? [old.commit] : [])];
   return withLedgerLock(ledger, () => {
@@ -76,8 +83,7 @@ function recordRefresh(ledger: Ledger, ticket: Ticket, old: Submission, now: Par
   });
 }
 
-export async function refresh(ledger: Ledger, query: string, progress: CheckProgress = {}): Promise<Refreshed> {
-  await settle(ledger);
+export async function refresh(ledger: WritableLedger, query: string, progress: CheckProgress = {}): Promise<Refreshed> {
   const ticket = openTicket(ledger, query, ['in-review', 'done']);
   const { id, round } = ticket;
   const git = await openRepository(ledger);
@@ -135,6 +141,12 @@ export async function refresh(ledger: Ledger, query: string, progress: CheckProg
   await pin(git, id, `r${round}`, commit);
   if (commit !== tip) unchanged.warnings.push(...(await advanceBranch(git, branch, tip, commit)));
   await recordRefresh(ledger, ticket, submission, { commit, head: commit, base: fork, fingerprint });
-  const outcome = failed ? `It now fails ${failed}. ${wayOut(ticket)}` : 'Its patch is unchanged, so its reviews hold.';
-  return { ...unchanged, changed: true, ok: !failed, notes: [`Brought ${base.name} into ${branch}. ${outcome}`] };
+  const outcome = failed ? `It now fails ${failed}.` : 'Its patch is unchanged, so its reviews hold.';
+  return {
+    ...unchanged,
+    changed: true,
+    ok: !failed,
+    advice: failed ? wayOut(ticket) : undefined,
+    notes: [`Brought ${base.name} into ${branch}. ${outcome}`],
+  };
 }

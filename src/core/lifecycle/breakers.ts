@@ -1,7 +1,7 @@
 /** The two timers that keep a ticket from sitting in progress or in review for ever. Their results are the protocol's JSON. */
 import { Refusal } from '../../ledger/model/problem';
 import { type Side, SIDES, type State } from '../../ledger/model/vocabulary';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { WritableLedger } from '../../ledger/reader/ledger';
 import { readClock, startClock, stopClock } from '../../ledger/records/clock';
 import { readSidecars } from '../../ledger/records/sidecar';
 import { applyEffect } from '../../ledger/store/journal';
@@ -20,7 +20,7 @@ export interface BreakerPass<Result> {
 
 /** A ticket that cannot be judged or moved is reported, and the pass goes on. */
 function pass<Result>(
-  ledger: Ledger,
+  ledger: WritableLedger,
   state: State,
   judge: (ticket: Ticket) => Result | undefined,
 ): Promise<BreakerPass<Result>> {
@@ -49,7 +49,7 @@ export interface DurationResult {
   message?: string;
 }
 
-function judgeDuration(ledger: Ledger, ticket: Ticket): DurationResult {
+function judgeDuration(ledger: WritableLedger, ticket: Ticket): DurationResult {
   const { id, name } = ticket;
   const { maxTicketMinutes, maxBounces, maxAttempts } = ledger.config;
   const started = readClock(ledger, id, 'started');
@@ -79,7 +79,7 @@ function judgeDuration(ledger: Ledger, ticket: Ticket): DurationResult {
   return { ticket: name, state: to, elapsed_min: elapsed, ...counters, message: message?.path };
 }
 
-export const checkDurations = (ledger: Ledger): Promise<BreakerPass<DurationResult>> =>
+export const checkDurations = (ledger: WritableLedger): Promise<BreakerPass<DurationResult>> =>
   pass(ledger, 'in-progress', (ticket) => judgeDuration(ledger, ticket));
 
 export interface WatchdogResult {
@@ -92,7 +92,7 @@ export interface WatchdogResult {
   message?: string;
 }
 
-function judgeReview(ledger: Ledger, ticket: Ticket): WatchdogResult | undefined {
+function judgeReview(ledger: WritableLedger, ticket: Ticket): WatchdogResult | undefined {
   const { id, name } = ticket;
   const sidecars = readSidecars(ledger, id, ticket.round);
   const missing = SIDES.filter((side) => !sidecars.some((sidecar) => sidecar.side === side));
@@ -126,5 +126,5 @@ function judgeReview(ledger: Ledger, ticket: Ticket): WatchdogResult | undefined
   return { ...watched, state: 'escalated', age_min: age, max_review_duration_min: limit, message: message.path };
 }
 
-export const watchReviews = (ledger: Ledger): Promise<BreakerPass<WatchdogResult>> =>
+export const watchReviews = (ledger: WritableLedger): Promise<BreakerPass<WatchdogResult>> =>
   pass(ledger, 'in-review', (ticket) => judgeReview(ledger, ticket));

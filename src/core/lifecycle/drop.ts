@@ -2,7 +2,7 @@
 import { paths } from '../../ledger/model/paths';
 import { Refusal } from '../../ledger/model/problem';
 import { OPEN_STATES } from '../../ledger/model/vocabulary';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { WritableLedger } from '../../ledger/reader/ledger';
 import { startClock, stopClock } from '../../ledger/records/clock';
 import { commitEffects, type Effect } from '../../ledger/store/journal';
 import { withLedgerLock } from '../../ledger/store/lock';
@@ -35,7 +35,7 @@ export function openToDrop(catalog: Catalog, query: string): Ticket {
   return ticket;
 }
 
-export function moveToDropped(ledger: Ledger, query: string, reason: string): Promise<Dropped> {
+export function moveToDropped(ledger: WritableLedger, query: string, reason: string): Promise<Dropped> {
   return withLedgerLock(ledger, () => {
     const catalog = new Catalog(ledger);
     const ticket = openToDrop(catalog, query);
@@ -65,7 +65,7 @@ export function moveToDropped(ledger: Ledger, query: string, reason: string): Pr
   });
 }
 
-function bringBack(ledger: Ledger, query: string): TicketFile {
+function bringBack(ledger: WritableLedger, query: string): TicketFile {
   const record = findDropped(ledger, query);
   const source = `${paths.dropped}/${record?.name}`;
   const text = record && ledger.read(source);
@@ -96,7 +96,7 @@ function bringBack(ledger: Ledger, query: string): TicketFile {
 }
 
 /** Returns a dropped ticket to where it was, with its records and parked work. If its slot is taken, it waits in the backlog. */
-export async function undrop(ledger: Ledger, query: string): Promise<StepReport & { ticket: TicketFile }> {
+export async function undrop(ledger: WritableLedger, query: string): Promise<StepReport & { ticket: TicketFile }> {
   const ticket = await withLedgerLock(ledger, () => bringBack(ledger, query));
   if (ticket.state !== 'in-progress' || !ledger.exists(paths.stamp(ticket.id, 'parked')))
     return { ticket, notes: [], warnings: [] };

@@ -1,7 +1,7 @@
 /** A quick fix was the user's uncommitted work before it was a ticket, and becomes that again when it is dropped. */
 import { LEDGER } from '../../ledger/model/paths';
 import { Refusal } from '../../ledger/model/problem';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { LOOSE, parkedRecord, quickRecord, worktreeRecord } from '../../ledger/records/checkout-records';
 import { listSome } from '../../ledger/text/lines';
 import { Catalog } from '../../ledger/tickets/catalog';
@@ -70,7 +70,7 @@ async function homeOf(ledger: Ledger, git: Git, ticket: Ticket): Promise<string>
   return branch && (await git.localBranch(branch)) ? branch : baseBranch(ledger, git, ticket);
 }
 
-async function handBackBranch(ledger: Ledger, git: Git, ticket: Ticket, branch: string): Promise<StepReport> {
+async function handBackBranch(ledger: WritableLedger, git: Git, ticket: Ticket, branch: string): Promise<StepReport> {
   const tip = await git.localBranch(branch);
   const fork = tip && (await forkPoint(ledger, git, ticket, tip));
   if (!tip || !fork) return { notes: [], warnings: [] };
@@ -91,7 +91,7 @@ async function handBackBranch(ledger: Ledger, git: Git, ticket: Ticket, branch: 
 }
 
 /** Call it once the ticket is dropped. While this folder is in use for other work, the changes wait as parked. */
-export async function handBack(ledger: Ledger, ticket: Ticket): Promise<StepReport> {
+export async function handBack(ledger: WritableLedger, ticket: Ticket): Promise<StepReport> {
   const delivery: StepReport = { notes: [], warnings: [] };
   const git = await openRepository(ledger);
   if (!git) return delivery;

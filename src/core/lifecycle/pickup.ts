@@ -1,14 +1,13 @@
 import { paths } from '../../ledger/model/paths';
 import { inFile, type Problem, Refusal } from '../../ledger/model/problem';
 import { type State, STATES } from '../../ledger/model/vocabulary';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { startClock, stopClock } from '../../ledger/records/clock';
 import { withLedgerLock } from '../../ledger/store/lock';
 import { moveTicket } from '../../ledger/store/move';
 import { Catalog } from '../../ledger/tickets/catalog';
 import { readTicket, type Ticket, type TicketFile, ticketFile } from '../../ledger/tickets/ticket';
 import { Git } from '../../system/git';
-import { looseHeadOf } from '../../system/git-folder';
 import { type KnownLandings, landingOf, readLandings } from '../git/branches/landings';
 import { doneDependencies, waitForLandings } from '../git/branches/stack';
 import { type Lesson, lessonsForWork } from '../reviews/lessons';
@@ -80,7 +79,7 @@ export function candidates(catalog: Catalog, source: PickupSource, query?: strin
 }
 
 /** The reference can take a held lock by mistake, so the slot is looked at again after the move. */
-function yieldToRival(ledger: Ledger, before: Ticket, moved: TicketFile): void {
+function yieldToRival(ledger: WritableLedger, before: Ticket, moved: TicketFile): void {
   const rival = new Catalog(ledger).files(['in-progress']).find(({ name }) => name !== moved.name);
   const ours = rival && readTicket(ledger, moved);
   if (!rival || !ours) return;
@@ -98,7 +97,7 @@ function assertSlotFree(ledger: Ledger): void {
 }
 
 /** Undefined if the ticket has changed since it was chosen. */
-function fillSlot(ledger: Ledger, ticket: Ticket, startingCommit: string): Pickup['picked'] {
+function fillSlot(ledger: WritableLedger, ticket: Ticket, startingCommit: string): Pickup['picked'] {
   assertSlotFree(ledger);
   if (ledger.read(ticket.path) !== ticket.text) return undefined;
   const moved = moveTicket(ledger, ticket, {
@@ -116,12 +115,12 @@ function fillSlot(ledger: Ledger, ticket: Ticket, startingCommit: string): Picku
 
 /** Fills the one slot with the first eligible ticket, or with the one named. `vet` may refuse before it moves. */
 export async function pickup(
-  ledger: Ledger,
+  ledger: WritableLedger,
   request: PickupRequest = {},
   vet?: (ticket: Ticket) => Promise<void>,
 ): Promise<Pickup> {
   // Where work has no branch of its own, this is what its review is compared with.
-  const head = looseHeadOf(ledger.workdir) ?? new Git(ledger.workdir).resolve('HEAD');
+  const head = new Git(ledger.workdir).resolve('HEAD');
   const { catalog, queue } = await withLedgerLock(ledger, () => {
     assertSlotFree(ledger);
     const catalog = new Catalog(ledger);

@@ -1,13 +1,13 @@
 import { paths } from '../../ledger/model/paths';
 import { errorsIn, inFile, type Problem, Refusal } from '../../ledger/model/problem';
 import { SIDES } from '../../ledger/model/vocabulary';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { readSidecars, type Sidecar } from '../../ledger/records/sidecar';
 import { suspectFiles } from '../../ledger/records/step-snapshot';
 import { readSubmission } from '../../ledger/records/submission';
 import { createFile } from '../../ledger/store/disk';
 import { applyEffect, type Effect } from '../../ledger/store/journal';
-import { settle, withLedgerLock } from '../../ledger/store/lock';
+import { withLedgerLock } from '../../ledger/store/lock';
 import { holderOf } from '../../ledger/store/lock-file';
 import { moveTicket } from '../../ledger/store/move';
 import { timestamp } from '../../ledger/text/stamps';
@@ -64,7 +64,7 @@ function lastRoundNotice(ledger: Ledger, ticket: Ticket, from: string, sidecars:
 }
 
 /** Returns the message to send with the move, or refuses where proof is required. Helm hears of it once a round. */
-function passDoneGate(ledger: Ledger, ticket: Ticket, actor: string, problems: Problem[]): Effect[] {
+function passDoneGate(ledger: WritableLedger, ticket: Ticket, actor: string, problems: Problem[]): Effect[] {
   const stamp = paths.doneGateStamp(ticket.id, ticket.round);
   const held = isProofRequired(ledger, ticket) && errorsIn(problems).length > 0;
   const message = problems.length > 0 && !ledger.exists(stamp) ? [doneGateNotice(ticket, actor, problems, held)] : [];
@@ -78,7 +78,7 @@ function passDoneGate(ledger: Ledger, ticket: Ticket, actor: string, problems: P
   );
 }
 
-function decide(ledger: Ledger, ticket: Ticket, actor: string, branch: Problem[]): Reconciliation {
+function decide(ledger: WritableLedger, ticket: Ticket, actor: string, branch: Problem[]): Reconciliation {
   const { id, round } = ticket;
   const sidecars = readSidecars(ledger, id, round);
   const faults = sidecars.flatMap((sidecar) => sidecar.problemsFor(ticket));
@@ -107,12 +107,11 @@ function decide(ledger: Ledger, ticket: Ticket, actor: string, branch: Problem[]
 
 /** The only way into `done/`. It is safe to call at any time, from any number of processes. */
 export async function reconcile(
-  ledger: Ledger,
+  ledger: WritableLedger,
   id: string,
   round: number,
   actor = 'ct2-reconcile',
 ): Promise<Reconciliation> {
-  await settle(ledger);
   const catalog = new Catalog(ledger);
   const [elsewhere, ...more] = catalog.matching(id);
   if (!elsewhere) return idle(`There is no ticket ${id}.`);

@@ -1,5 +1,5 @@
 import { paths } from '../../ledger/model/paths';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { startClock, stopClock } from '../../ledger/records/clock';
 import { readSidecars } from '../../ledger/records/sidecar';
 import { withLedgerLock } from '../../ledger/store/lock';
@@ -39,7 +39,7 @@ function resumption({ id, round }: Ticket, to: keyof typeof RESUMPTIONS): Pick<M
 }
 
 /** Returns an escalated ticket to where it was. Its branch, ticks, proof and reviews are untouched. */
-export function resume(ledger: Ledger, query: string): Promise<TicketFile> {
+export function resume(ledger: WritableLedger, query: string): Promise<TicketFile> {
   return withLedgerLock(ledger, () => {
     const catalog = new Catalog(ledger);
     const ticket = catalog.open(query, ['escalated']);

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { baseName, paths } from '../../ledger/model/paths';
 import { type Problem, Refusal } from '../../ledger/model/problem';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { removeStamps } from '../../ledger/records/checkout-records';
 import type { Effect } from '../../ledger/store/journal';
 import { withLedgerLock } from '../../ledger/store/lock';
@@ -68,7 +68,7 @@ export interface Revision {
 }
 
 /** Returns a ticket to draft, unticked, with its records archived and its canvases expired. The branch and pull request are left alone. */
-export async function moveToDraft(ledger: Ledger, query: string, from: Revisable): Promise<Revision> {
+export async function moveToDraft(ledger: WritableLedger, query: string, from: Revisable): Promise<Revision> {
   const revision = await withLedgerLock(ledger, (): Revision => {
     const catalog = new Catalog(ledger);
     const before = catalog.open(query, [from]);

@@ -1,13 +1,14 @@
 import { paths } from '../../ledger/model/paths';
 import { inFile, type LineEdit, type Problem } from '../../ledger/model/problem';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { differingSections, hashesOf, readBaseline, renderBaseline } from '../../ledger/records/baseline';
+import { newSealing } from '../../ledger/records/sealing';
 import { readSidecars } from '../../ledger/records/sidecar';
 import { withLedgerLock } from '../../ledger/store/lock';
 import { moveTicket } from '../../ledger/store/move';
 import type { FieldMap } from '../../ledger/text/frontmatter-edit';
 import { applyEdits } from '../../ledger/text/lines';
-import { generatedId, timestamp } from '../../ledger/text/stamps';
+import { timestamp } from '../../ledger/text/stamps';
 import { Catalog } from '../../ledger/tickets/catalog';
 import type { Ticket, TicketFile } from '../../ledger/tickets/ticket';
 import { problemsOf, refuseUnless } from '../tickets/gate-check';
@@ -72,7 +73,7 @@ function strictLines({ front, lines }: Ticket): LineEdit[] {
   return [{ line: 1, remove: front.openLine, insert: ['---'] }, ...fields];
 }
 
-export function seal(ledger: Ledger, query: string): Promise<{ ticket: TicketFile; advice: Problem[] }> {
+export function seal(ledger: WritableLedger, query: string): Promise<{ ticket: TicketFile; advice: Problem[] }> {
   return withLedgerLock(ledger, () => {
     const catalog = new Catalog(ledger);
     const draft = catalog.open(query, ['draft']);
@@ -81,14 +82,13 @@ export function seal(ledger: Ledger, query: string): Promise<{ ticket: TicketFil
     const now = timestamp();
     const baseline = renderBaseline(draft, now, {
       proofRequired: ledger.config.proof === 'required',
-      sealing: generatedId('seal'),
     });
     const ticket = moveTicket(ledger, draft, {
       to: 'backlog',
       now,
       text: applyEdits(draft.text, strictLines(draft)),
       fields: { ...strictFields(draft), sealed: now },
-      effects: [{ do: 'write', path: paths.baseline(draft.id), text: baseline }],
+      effects: [{ do: 'write', path: paths.baseline(draft.id), text: baseline }, newSealing(draft.id, now)],
       log: `seal ticket=${draft.id} -> backlog`,
     });
     return { ticket, advice: inFile(ticket.path, sealAdvice(ledger, draft)) };

@@ -1,5 +1,5 @@
 import { paths } from '../../ledger/model/paths';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { stopClock } from '../../ledger/records/clock';
 import type { Effect } from '../../ledger/store/journal';
 import { withLedgerLock } from '../../ledger/store/lock';
@@ -10,7 +10,7 @@ import type { Ticket, TicketFile } from '../../ledger/tickets/ticket';
 import { escalation, notice } from './notices';
 
 /** Frees the slot. With `isCarried`, the uncommitted changes that stay in the folder are noted as the ticket's. */
-export function moveToBacklog(ledger: Ledger, query: string, isCarried: boolean): Promise<TicketFile> {
+export function moveToBacklog(ledger: WritableLedger, query: string, isCarried: boolean): Promise<TicketFile> {
   return withLedgerLock(ledger, () => {
     const ticket = openTicket(ledger, query, ['in-progress']);
     const carried = paths.stamp(ticket.id, 'carried');
@@ -32,7 +32,7 @@ export const endOfReview = ({ id, round }: Ticket): Effect[] => [
 ];
 
 /** Spends the round, as a rejection does. */
-export function moveToRework(ledger: Ledger, query: string, reason: string): Promise<TicketFile> {
+export function moveToRework(ledger: WritableLedger, query: string, reason: string): Promise<TicketFile> {
   return withLedgerLock(ledger, () => {
     const ticket = openTicket(ledger, query, ['in-review']);
     const to = afterRejection(ledger, ticket);

@@ -1,9 +1,9 @@
 import { paths } from '../../ledger/model/paths';
 import { inFile, type Problem, Refusal } from '../../ledger/model/problem';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { removeStamps } from '../../ledger/records/checkout-records';
 import { startClock, stopClock } from '../../ledger/records/clock';
-import { settle, withLedgerLock } from '../../ledger/store/lock';
+import { withLedgerLock } from '../../ledger/store/lock';
 import { moveTicket } from '../../ledger/store/move';
 import { formatJson } from '../../ledger/text/json';
 import { openTicket } from '../../ledger/tickets/catalog';
@@ -51,11 +51,10 @@ export interface SubmitOptions extends CheckProgress {
 
 /** Runs the gate and the checks, pins the code that they ran on, and hands it to the reviewers. */
 export async function submit(
-  ledger: Ledger,
+  ledger: WritableLedger,
   query: string,
   progress: SubmitOptions = {},
 ): Promise<{ ticket: TicketFile; warnings: Problem[] }> {
-  await settle(ledger);
   const checked = openForSubmit(ledger, query);
   reconnectWorktree(ledger, checked.id);
   const required = isProofRequired(ledger, checked);

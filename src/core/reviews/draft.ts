@@ -3,8 +3,7 @@ import os from 'node:os';
 import { paths } from '../../ledger/model/paths';
 import { type LineEdit, Refusal } from '../../ledger/model/problem';
 import type { Side, Verdict } from '../../ledger/model/vocabulary';
-import type { Ledger } from '../../ledger/reader/ledger';
-import { assertWritable } from '../../ledger/reader/protocol';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { type Finding, REVIEW_SECTIONS, reviewerOf, Sidecar, type WrittenFinding } from '../../ledger/records/sidecar';
 import { readSubmission } from '../../ledger/records/submission';
 import { createFile, replaceFile } from '../../ledger/store/disk';
@@ -65,9 +64,7 @@ export function blankReview(
 }
 
 /** Returns this side's unfinished review, which is started from a template if there is none. */
-export async function startDraft(ledger: Ledger, ticket: Ticket, side: Side): Promise<Sidecar> {
-  assertWritable(ledger);
-
+export async function startDraft(ledger: WritableLedger, ticket: Ticket, side: Side): Promise<Sidecar> {
   const author = (await new Git(ledger.workdir).ask('config', 'user.name')) || os.userInfo().username;
   const { path, text } = blankReview(ledger, ticket, side, { author });
   createFile(ledger, path, text);
@@ -77,7 +74,7 @@ export async function startDraft(ledger: Ledger, ticket: Ticket, side: Side): Pr
 const edited = (draft: Sidecar, edits: LineEdit[]): Sidecar => withText(draft, applyEdits(draft.text, edits));
 const withText = ({ path, side, round }: Sidecar, text: string): Sidecar => new Sidecar(path, side, round, text);
 
-export function saveDraft(ledger: Ledger, before: Sidecar, after: Sidecar): void {
+export function saveDraft(ledger: WritableLedger, before: Sidecar, after: Sidecar): void {
   replaceFile(ledger, before.path, after.text, before.text);
 }
 

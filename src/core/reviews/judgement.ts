@@ -1,7 +1,7 @@
 import { baseName } from '../../ledger/model/paths';
 import { errorsIn, Refusal } from '../../ledger/model/problem';
 import type { Verdict } from '../../ledger/model/vocabulary';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { WritableLedger } from '../../ledger/reader/ledger';
 import type { Finding, Sidecar } from '../../ledger/records/sidecar';
 import { createFile, removeFile, stagingPath } from '../../ledger/store/disk';
 import type { Ticket } from '../../ledger/tickets/ticket';
@@ -18,7 +18,7 @@ export interface Judgement {
 
 /** Fills in a blank review and publishes it. Returns its path. A refusal leaves nothing behind. */
 export async function publishJudgement(
-  ledger: Ledger,
+  ledger: WritableLedger,
   ticket: Ticket,
   blank: Sidecar,
   judgement: Judgement,

@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { idOf, paths } from '../../ledger/model/paths';
 import { Refusal } from '../../ledger/model/problem';
 import { compareText } from '../../ledger/model/vocabulary';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { appendLine } from '../../ledger/store/disk';
 import { flatGlob } from '../../ledger/text/glob';
 import { formatJsonLine } from '../../ledger/text/json';
@@ -134,7 +134,7 @@ export type NewLesson = Pick<Add, 'ticket' | 'rule'> &
   };
 
 /** Returns the new event's id, and the lesson that it joined. */
-export function addLesson(ledger: Ledger, lesson: NewLesson): { id: string; lesson: Lesson } {
+export function addLesson(ledger: WritableLedger, lesson: NewLesson): { id: string; lesson: Lesson } {
   const { ticket, category, rule, round = '0', source = '', scope = 'repo', paths: globs = [] } = lesson;
   const fault = ruleFault(rule);
   if (fault) throw new Refusal('usage', fault);
@@ -156,7 +156,7 @@ export function addLesson(ledger: Ledger, lesson: NewLesson): { id: string; less
   return { id, lesson: listLessons(ledger).find(({ member_ids }) => member_ids.includes(id))! };
 }
 
-export function retireLesson(ledger: Ledger, target: string, reason: string): void {
+export function retireLesson(ledger: WritableLedger, target: string, reason: string): void {
   if (!listLessons(ledger).some(({ member_ids }) => member_ids.includes(target))) {
     throw new Refusal('not-found', `There is no lesson "${target}". "ct2 lesson list" shows them.`);
   }

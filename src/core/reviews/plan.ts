@@ -1,8 +1,8 @@
 import { paths } from '../../ledger/model/paths';
 import type { State } from '../../ledger/model/vocabulary';
 import type { Ledger } from '../../ledger/reader/ledger';
-import { assertWritable } from '../../ledger/reader/protocol';
 import { createFile } from '../../ledger/store/disk';
+import { openForWriting } from '../../ledger/store/lock';
 import { Catalog } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { lessonsForWork } from './lessons';
@@ -41,9 +41,8 @@ function planTemplate(ledger: Ledger, ticket: Ticket): string {
 export function startPlan(ledger: Ledger, ticket: Ticket): string {
   const existing = planPath(ledger, ticket);
   if (existing) return existing;
-  assertWritable(ledger);
   const path = paths.plan(ticket.id, ticket.round);
-  createFile(ledger, path, planTemplate(ledger, ticket));
+  createFile(openForWriting(ledger), path, planTemplate(ledger, ticket));
   return path;
 }
 

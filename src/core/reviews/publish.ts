@@ -1,11 +1,10 @@
 import fs from 'node:fs';
 import { baseName, LEDGER, paths } from '../../ledger/model/paths';
 import { errorsIn, type Problem, Refusal } from '../../ledger/model/problem';
-import type { Ledger } from '../../ledger/reader/ledger';
-import { assertWritable } from '../../ledger/reader/protocol';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { parseSidecarName, Sidecar } from '../../ledger/records/sidecar';
 import { createFile, removeFile } from '../../ledger/store/disk';
-import { settle, withLedgerLock } from '../../ledger/store/lock';
+import { withLedgerLock } from '../../ledger/store/lock';
 import { decode, listSome } from '../../ledger/text/lines';
 import { openTicket } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
@@ -60,16 +59,14 @@ async function assertReadSubmittedCode(ledger: Ledger, ticket: Ticket, { front, 
 
 /** Puts a finished review in `reviews/`, byte for byte and once only, and deletes the source. A refusal keeps it. */
 export async function publishReview(
-  ledger: Ledger,
+  ledger: WritableLedger,
   source: string,
   name: string,
 ): Promise<{ path: string; warnings: Problem[] }> {
-  assertWritable(ledger);
   if (!fs.statSync(ledger.absolute(source), { throwIfNoEntry: false })?.isFile()) {
     throw new Refusal('not-found', `There is no file ${ledger.absolute(source)} to publish.`);
   }
   try {
-    await settle(ledger);
     const { ticket, sidecar } = validate(ledger, source, name);
     await assertReadSubmittedCode(ledger, ticket, sidecar);
     return await withLedgerLock(ledger, () => {

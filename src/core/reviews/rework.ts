@@ -1,7 +1,6 @@
 import { paths } from '../../ledger/model/paths';
 import { Refusal } from '../../ledger/model/problem';
-import type { Ledger } from '../../ledger/reader/ledger';
-import { assertWritable } from '../../ledger/reader/protocol';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { readSidecars, type WrittenFinding } from '../../ledger/records/sidecar';
 import { replaceFile } from '../../ledger/store/disk';
 import { asProse, Body, bulletsOf, endOf, fromProse, meaningfulText } from '../../ledger/text/body';
@@ -50,15 +49,14 @@ export function blockersOfLastRound(ledger: Ledger, { id, round }: Ticket, plan?
   );
 }
 
-function editPlan(ledger: Ledger, { id, round }: Ticket, edit: (plan: string) => string): void {
-  assertWritable(ledger);
+function editPlan(ledger: WritableLedger, { id, round }: Ticket, edit: (plan: string) => string): void {
   const path = paths.plan(id, round);
   const plan = ledger.read(path);
   replaceFile(ledger, path, edit(plan ?? ''), plan);
 }
 
 /** Adds a blocker's line to this round's plan. */
-export function resolveBlocker(ledger: Ledger, ticket: Ticket, title: string, how: string): void {
+export function resolveBlocker(ledger: WritableLedger, ticket: Ticket, title: string, how: string): void {
   editPlan(ledger, ticket, (plan) => {
     const section = resolutionsIn(plan);
     const answer = asProse(`- ${title}: ${oneLine(how)}`);
@@ -68,7 +66,7 @@ export function resolveBlocker(ledger: Ledger, ticket: Ticket, title: string, ho
 }
 
 /** Takes out the one-line answer that `resolveBlocker` wrote. A longer one is the user's prose, and theirs to remove. */
-export function reopenBlocker(ledger: Ledger, ticket: Ticket, title: string): void {
+export function reopenBlocker(ledger: WritableLedger, ticket: Ticket, title: string): void {
   editPlan(ledger, ticket, (plan) => {
     const answer = bulletsOf(resolutionsIn(plan)).find(
       ({ label, wholeText }) => label === wholeText && fold(fromProse(label)).startsWith(`${fold(title)}:`),

@@ -1,13 +1,13 @@
 import { paths } from '../../ledger/model/paths';
 import { STATES } from '../../ledger/model/vocabulary';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { WritableLedger } from '../../ledger/reader/ledger';
 import { renderBaseline } from '../../ledger/records/baseline';
 import { createFile } from '../../ledger/store/disk';
 import { timestamp } from '../../ledger/text/stamps';
 import { Catalog } from '../../ledger/tickets/catalog';
 
 /** Writes a baseline for each sealed ticket without one. That blesses what the ticket says now, so it runs only on request. */
-export function backfillBaselines(ledger: Ledger): { created: string[]; skipped: string[] } {
+export function backfillBaselines(ledger: WritableLedger): { created: string[]; skipped: string[] } {
   const created: string[] = [];
   const skipped: string[] = [];
   const proofRequired = ledger.config.proof === 'required';

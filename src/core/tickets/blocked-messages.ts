@@ -1,8 +1,9 @@
 import { baseName, idOf, paths } from '../../ledger/model/paths';
 import { Refusal } from '../../ledger/model/problem';
 import { compareText } from '../../ledger/model/vocabulary';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import {
+  type BlockCause,
   composeMessage,
   type Message,
   MESSAGE_STATES,
@@ -55,17 +56,17 @@ export const blocksOn = (ledger: Ledger, id: string, role?: string): Message[] =
 
 /** Puts it in Needs You, once however often it happens. Returns the message's name. */
 export function raiseBlock(
-  ledger: Ledger,
-  block: { role: string; ticket?: string; subject: string; body: string },
+  ledger: WritableLedger,
+  block: { role: string; ticket?: string; subject: string; body: string; cause?: BlockCause },
 ): string {
-  const { role, ticket, body } = block;
+  const { role, ticket, body, cause } = block;
   const subject = oneLine(block.subject).slice(0, MAX_SUBJECT_LENGTH).trim();
   const same = blocksOn(ledger, ticket ?? '', role).find((each) => each.subject === subject);
-  const letter = { from: `ct2-${role}`, to: 'ct2-helm', type: 'blocked', ticket, subject, body: asProse(body) };
+  const letter = { from: `ct2-${role}`, to: 'ct2-helm', type: 'blocked', ticket, subject, body: asProse(body), cause };
   return same?.name ?? baseName(sendMessage(ledger, letter));
 }
 
-function acknowledge(ledger: Ledger, name: string, effectOf: (message: Message) => Effect): Promise<void> {
+function acknowledge(ledger: WritableLedger, name: string, effectOf: (message: Message) => Effect): Promise<void> {
   return withLedgerLock(ledger, () => {
     const message = readMessages(ledger, ['ct2-helm'], MESSAGE_STATES).find((each) => each.name === name);
     if (!message)
@@ -77,7 +78,7 @@ function acknowledge(ledger: Ledger, name: string, effectOf: (message: Message) 
 }
 
 /** Sends the asker a clarification, and acknowledges the message in the same step. */
-export function reply(ledger: Ledger, name: string, answer: string): Promise<void> {
+export function reply(ledger: WritableLedger, name: string, answer: string): Promise<void> {
   if (answer.trim() === '') throw new Refusal('usage', 'The reply is empty.');
   return acknowledge(ledger, name, (message) => {
     const { ticket, subject } = message;
@@ -93,5 +94,5 @@ export function reply(ledger: Ledger, name: string, answer: string): Promise<voi
   });
 }
 
-export const dismiss = (ledger: Ledger, name: string): Promise<void> =>
+export const dismiss = (ledger: WritableLedger, name: string): Promise<void> =>
   acknowledge(ledger, name, () => ({ do: 'write', path: paths.dismissal(name), text: `${timestamp()}\n` }));

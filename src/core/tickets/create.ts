@@ -3,7 +3,7 @@ import { missingRecords } from '../../ledger/backup/missing';
 import { idOf, paths } from '../../ledger/model/paths';
 import { Refusal } from '../../ledger/model/problem';
 import { type Priority, SIDES, STATES } from '../../ledger/model/vocabulary';
-import { type Ledger, MAX_FILE_BYTES } from '../../ledger/reader/ledger';
+import { type Ledger, MAX_FILE_BYTES, type WritableLedger } from '../../ledger/reader/ledger';
 import { pagesIn } from '../../ledger/records/canvas-files';
 import defaultTemplate from '../../ledger/setup/templates/ticket.md';
 import { createFile } from '../../ledger/store/disk';
@@ -166,7 +166,7 @@ export function titleFault(title: string): string | undefined {
 
 /** `alongside` is what has to be written with the ticket, or not at all. */
 export function createTicket(
-  ledger: Ledger,
+  ledger: WritableLedger,
   draft: NewTicket,
   alongside?: (ticket: Ticket) => Effect[],
 ): Promise<Ticket> {

@@ -2,8 +2,7 @@ import fs from 'node:fs';
 import { baseName, paths } from '../../ledger/model/paths';
 import { Refusal } from '../../ledger/model/problem';
 import { MAILBOXES } from '../../ledger/model/vocabulary';
-import type { Ledger } from '../../ledger/reader/ledger';
-import { assertWritable } from '../../ledger/reader/protocol';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import {
   composeMessage,
   type Letter,
@@ -28,8 +27,7 @@ export function assertMailbox(ledger: Ledger, name: string): string {
   throw new Refusal('usage', `There is no mailbox "${name}". Use one of ${known.join(', ')}.`);
 }
 
-export function sendMessage(ledger: Ledger, letter: Letter): string {
-  assertWritable(ledger);
+export function sendMessage(ledger: WritableLedger, letter: Letter): string {
   assertMailbox(ledger, letter.to);
   if (letter.subject.trim() === '') throw new Refusal('usage', 'A message needs a subject.');
   const ticket = letter.ticket && new Catalog(ledger).find(letter.ticket).name;
@@ -48,7 +46,7 @@ export const MESSAGE_MOVES = {
 
 /** Returns the message's new path. Of several callers exactly one succeeds. */
 export function moveMessage(
-  ledger: Ledger,
+  ledger: WritableLedger,
   move: keyof typeof MESSAGE_MOVES,
   mailbox: string,
   file: string,
@@ -77,7 +75,7 @@ export function moveMessage(
 }
 
 /** Claims and acknowledges messages that are about to be acted on. */
-export async function takeMessages(ledger: Ledger, messages: Message[]): Promise<Message[]> {
+export async function takeMessages(ledger: WritableLedger, messages: Message[]): Promise<Message[]> {
   for (const { to, name, state } of messages) {
     if (state === 'unread') await moveMessage(ledger, 'claim', to, name);
     if (state !== 'done') await moveMessage(ledger, 'ack', to, name);

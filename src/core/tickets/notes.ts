@@ -1,4 +1,4 @@
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { WritableLedger } from '../../ledger/reader/ledger';
 import { replaceFile } from '../../ledger/store/disk';
 import { withLedgerLock } from '../../ledger/store/lock';
 import { asProse, endOf, rawText } from '../../ledger/text/body';
@@ -10,7 +10,7 @@ export const FORGE_NOTES = 'Forge Notes';
 const MAX_NOTE_LENGTH = 8000;
 
 /** Adds a line to the notes of the ticket in progress, unless it is there already. */
-export function addForgeNote(ledger: Ledger, query: string, note: string): Promise<void> {
+export function addForgeNote(ledger: WritableLedger, query: string, note: string): Promise<void> {
   return withLedgerLock(ledger, () => {
     const { path, text, lines, body } = openTicket(ledger, query, ['in-progress']);
     const section = body.section(FORGE_NOTES);

@@ -2,8 +2,7 @@
 import type { Blocks } from '../../ledger/config/auto-settings';
 import { paths } from '../../ledger/model/paths';
 import { Refusal } from '../../ledger/model/problem';
-import type { Ledger } from '../../ledger/reader/ledger';
-import { assertWritable } from '../../ledger/reader/protocol';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { recordEvidence } from '../../ledger/records/evidence';
 import { replaceFile } from '../../ledger/store/disk';
 import { maskSecrets } from '../../system/secrets';
@@ -70,8 +69,7 @@ export function suggestedGates(ledger: Ledger): RepositoryGate[] {
 export const gatesOf = (ledger: Ledger): RepositoryGate[] =>
   configuredGates(ledger).length > 0 ? configuredGates(ledger) : suggestedGates(ledger);
 
-export function adoptSuggestedGates(ledger: Ledger): RepositoryGate[] {
-  assertWritable(ledger);
+export function adoptSuggestedGates(ledger: WritableLedger): RepositoryGate[] {
   const [text, gates] = [ledger.read(paths.config), suggestedGates(ledger)];
   if (/^gates\s*:/m.test(text ?? ''))
     throw new Refusal('conflict', `${paths.config} has a gates block already. Add to it by hand.`);

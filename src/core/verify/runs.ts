@@ -2,6 +2,7 @@ import type { Claim } from '../../ledger/reader/claims';
 import type { Ledger } from '../../ledger/reader/ledger';
 import { readBaseline } from '../../ledger/records/baseline';
 import { readRecord } from '../../ledger/records/evidence';
+import { sealingOf } from '../../ledger/records/sealing';
 import { parseTimestamp } from '../../ledger/text/stamps';
 import type { Binding } from '../../ledger/tickets/criteria';
 import type { Ticket } from '../../ledger/tickets/ticket';
@@ -14,11 +15,11 @@ export interface CheckRun extends Claim {
 /** Claims from before a revision are about another ticket in all but name. One without its record counts for nothing. */
 export function claimsSinceSealing(ledger: Ledger, ticket: Ticket): Claim[] {
   const sealed = parseTimestamp(ticket.sealed) ?? 0;
-  const baseline = readBaseline(ledger, ticket.id);
+  const current = sealingOf(ledger, ticket.id);
   const isCurrent = ({ sealing, timestamp }: Claim) => {
-    if (sealing && sealing === baseline?.sealing) return true;
+    if (sealing && current && sealing.startsWith(current)) return true;
     // Clocks can be wrong, so time decides only where the sealing cannot.
-    const isOfOtherSealing = sealing && baseline?.sealing && !baseline.isBackfilled;
+    const isOfOtherSealing = sealing && current && !readBaseline(ledger, ticket.id)?.isBackfilled;
     return !isOfOtherSealing && (parseTimestamp(timestamp) ?? sealed) >= sealed;
   };
   return ledger.claims

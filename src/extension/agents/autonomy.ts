@@ -10,10 +10,10 @@ import { askConsent } from '../moves/consent';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
 import { projectCommand, savedTicket, ticketCommand } from '../projects/target';
+import type { RunPanels } from '../run-panel/panels';
 import { runTask } from '../tasks/run';
 import { pathWithin } from '../ui/files';
 import { inert } from '../ui/text';
-import type { ProjectPanels } from '../webviews/project-panels';
 import { runRole } from './commands';
 
 const ASKS: Record<Mode, { detail: string; prompt: string }> = {
@@ -51,15 +51,11 @@ const askFlags = async (mode: Mode, title: string): Promise<string[] | undefined
     ? []
     : pickFlags(title, mode === 'design' ? [{ label: 'Build it too', flags: ['--build'] }] : OPTIONS);
 
-export function autonomyCommands(
-  projects: Projects,
-  decisions: DecisionPanels,
-  runs: ProjectPanels,
-): vscode.Disposable[] {
+export function autonomyCommands(projects: Projects, decisions: DecisionPanels, runs: RunPanels): vscode.Disposable[] {
   async function supervise(project: Project, words: [string, ...string[]], target?: string): Promise<void> {
     await project.saveCode();
     await askConsent(project);
-    runs.show(project);
+    runs.show({ project: project.key });
     await runRole(project, decisions, [...words, '--wait'], {
       text: target === undefined ? undefined : { flag: '--target-file', value: target },
       reveal: false,
@@ -117,7 +113,7 @@ export function autonomyCommands(
   return [
     projectCommand(projects, 'ct2.auto', start),
     projectCommand(projects, 'ct2.auto.resume', (project) => supervise(project, ['auto', 'resume'])),
-    projectCommand(projects, 'ct2.auto.show', (project) => runs.show(project)),
+    projectCommand(projects, 'ct2.auto.show', (project) => runs.show({ project: project.key })),
     projectCommand(projects, 'ct2.autoplan', autoplan),
     ticketCommand(projects, 'ct2.openPullRequest', STATES, async (target) => {
       const ticket = await savedTicket(target);

@@ -5,7 +5,7 @@ import { Refusal } from '../../ledger/model/problem';
 import { SIDES, STATES } from '../../ledger/model/vocabulary';
 import { isLive, listActivities, transcriptsOf } from '../../ledger/records/activity';
 import { findDecision } from '../../ledger/records/decision';
-import type { DecisionPanels } from '../canvas/panels';
+import { type DecisionPanels, showDecision } from '../canvas/panels';
 import { askConsent } from '../moves/consent';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
@@ -55,7 +55,7 @@ export async function runRole(
       .map((path) => baseName(path).replace(/\.json$/, ''));
     for (const decision of ids.flatMap((id) => (opened.has(id) ? [] : (findDecision(project.fresh(), id) ?? [])))) {
       opened.add(decision.id);
-      if (decision.status === 'pending') panels.show(project, decision);
+      if (decision.status === 'pending') showDecision(panels, project, decision);
     }
   };
   project.board.on('files', openDecisions);

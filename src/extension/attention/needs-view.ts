@@ -5,7 +5,7 @@ import { openDecision } from '../../ledger/records/decision';
 import { plural } from '../../ledger/text/lines';
 import { setLongTimeout } from '../../system/timers';
 import { discard } from '../canvas/discard';
-import type { DecisionPanels } from '../canvas/panels';
+import { type DecisionPanels, showDecision } from '../canvas/panels';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
 import { Owner } from '../ui/disposables';
@@ -96,7 +96,7 @@ export class NeedsYouView extends Owner {
     if (!project || !need) return;
     if (need.kind === 'deleted') return showDeleted(project);
     return need.remedy === 'decide'
-      ? this.panels.show(project, openDecision(project.fresh(), baseName(need.path)))
+      ? showDecision(this.panels, project, openDecision(project.fresh(), baseName(need.path)))
       : vscode.commands.executeCommand('vscode.open', uri);
   }
 

@@ -3,6 +3,7 @@ import { createTicket } from '../../core/tickets/create';
 import { compareCards } from '../../features/board/card';
 import { withoutRepeats } from '../../ledger/model/problem';
 import { STATES } from '../../ledger/model/vocabulary';
+import type { Ledger } from '../../ledger/reader/ledger';
 import { ticketFileAt } from '../../ledger/tickets/ticket';
 import { describeError } from '../../system/errors';
 import type { BusyTickets } from '../moves/busy-tickets';
@@ -11,10 +12,9 @@ import { performMove } from '../moves/moves';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
 import { Owner } from '../ui/disposables';
-import { showFailure } from '../ui/failures';
 import { openFile, uriOf } from '../ui/files';
-import { log } from '../ui/log';
-import { type BoardHeader, FromBoard, type ToBoard } from './protocol';
+import type { Page, PageView } from '../webviews/page';
+import type { BoardHeader, FromBoard, ToBoard } from './protocol';
 
 /** One message is serialised in one go, so a long board is sent in parts. */
 const CARDS_PER_MESSAGE = 1000;
@@ -22,23 +22,20 @@ const CARDS_PER_MESSAGE = 1000;
 const FIRST_CARDS = 50;
 
 /** One board, in the sidebar or an editor. It sends the cards once and patches from then on. */
-export class BoardHost extends Owner {
+export class BoardHost extends Owner implements Page<FromBoard> {
   private shown: Project | undefined;
   /** Paths of the cards that the view has yet to get. */
   private unsent: string[] = [];
   private isListening = false;
 
   constructor(
-    private readonly view: Pick<vscode.WebviewView, 'webview' | 'visible'>,
+    private readonly view: PageView<ToBoard>,
     private readonly projects: Projects,
     private readonly busy: BusyTickets,
   ) {
     super();
     projects.current?.board.makeWay();
     this.own(
-      view.webview.onDidReceiveMessage((message) =>
-        this.receive(message).catch((error) => showFailure(error, this.shown?.view)),
-      ),
       projects.onDidChange(() =>
         projects.current === this.shown ? this.post({ kind: 'header', header: this.header() }) : this.reset(),
       ),
@@ -56,10 +53,14 @@ export class BoardHost extends Owner {
     );
   }
 
+  get ledger(): Ledger | undefined {
+    return this.shown?.view;
+  }
+
   /** A hidden view has lost its page, and says "ready" again when it is back. */
   private post(message: ToBoard): void {
     this.isListening &&= this.view.visible;
-    if (this.isListening) void this.view.webview.postMessage(message);
+    if (this.isListening) this.view.post(message);
   }
 
   private header(): BoardHeader {
@@ -97,9 +98,7 @@ export class BoardHost extends Owner {
     });
   }
 
-  private async receive(unchecked: unknown): Promise<void> {
-    const { data: message } = FromBoard.safeParse(unchecked);
-    if (!message) return log.warn('The board sent a message of an unknown shape.');
+  async receive(message: FromBoard): Promise<void> {
     if (message.kind === 'init') return vscode.commands.executeCommand('ct2.init');
     if (message.kind === 'ready') {
       this.isListening = true;

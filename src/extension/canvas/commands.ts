@@ -12,7 +12,7 @@ import type { Projects } from '../projects/projects';
 import { chooseProject, requireLedger, savedTicket, ticketCommand } from '../projects/target';
 import { command } from '../ui/failures';
 import { inert } from '../ui/text';
-import type { DecisionPanels } from './panels';
+import { type DecisionPanels, showDecision } from './panels';
 
 interface Choice {
   project: Project;
@@ -42,7 +42,7 @@ export function canvasCommands(projects: Projects, panels: DecisionPanels): vsco
       items.length === 1
         ? items[0]
         : await vscode.window.showQuickPick(items, { placeHolder: 'Choose a canvas', matchOnDescription: true });
-    if (picked) panels.show(picked.project, picked.decision);
+    if (picked) showDecision(panels, picked.project, picked.decision);
   }
 
   async function start(): Promise<void> {
@@ -56,7 +56,7 @@ export function canvasCommands(projects: Projects, panels: DecisionPanels): vsco
         validateInput: titleFault,
         ignoreFocusOut: true,
       }));
-    if (project && ledger && sentence) panels.show(project, (await startCanvas(ledger, sentence)).decision);
+    if (project && ledger && sentence) showDecision(panels, project, (await startCanvas(ledger, sentence)).decision);
   }
 
   async function pasteToken(): Promise<void> {
@@ -70,7 +70,7 @@ export function canvasCommands(projects: Projects, panels: DecisionPanels): vsco
     const project =
       all.find((each) => listDecisions(each.fresh(), ['pending']).some(({ id }) => token.includes(id))) ??
       projects.current!;
-    panels.show(project, await recover(project.writable(), token));
+    showDecision(panels, project, await recover(project.writable(), token));
   }
 
   return [
@@ -84,7 +84,7 @@ export function canvasCommands(projects: Projects, panels: DecisionPanels): vsco
       const ledger = target.project.writable();
       const ticket = await savedTicket(target);
       const pending = canvasesOf(ledger, ticket).find(({ status }) => status === 'pending');
-      panels.show(target.project, pending ?? (await replanDraft(ledger, ticket.name)).decision);
+      showDecision(panels, target.project, pending ?? (await replanDraft(ledger, ticket.name)).decision);
     }),
     ticketCommand(projects, 'ct2.showCanvas', STATES, ({ project, file }) => {
       const decisions = canvasesOf(project.fresh(), project.board.catalog.read(file.name, [file.state]));

@@ -15,16 +15,17 @@ import { Owner } from '../ui/disposables';
 import { openFile, saveDocuments, uriOf } from '../ui/files';
 import { log } from '../ui/log';
 import { inert } from '../ui/text';
+import type { Page, PageView } from '../webviews/page';
 import { discard } from './discard';
-import { FromCanvas, type ToCanvas } from './protocol';
+import type { FromCanvas, ToCanvas } from './protocol';
 import { questionView } from './question-view';
 
 /** The host side of one canvas or question. The panel shows the record, and the record is all that counts. */
-export class DecisionPanel extends Owner {
+export class DecisionPanel extends Owner implements Page<FromCanvas> {
   private lastShown = '';
 
   constructor(
-    readonly panel: vscode.WebviewPanel,
+    private readonly page: PageView<ToCanvas>,
     private readonly projects: Projects,
     private readonly project: Project,
     private readonly id: string,
@@ -32,7 +33,6 @@ export class DecisionPanel extends Owner {
   ) {
     super();
     this.own(
-      panel.webview.onDidReceiveMessage((message) => this.receive(message)),
       projects.onDidChange(() => this.show()),
       projects.onDidTouch((touch) => touch.project === project && touch.impact && this.show()),
     );
@@ -47,24 +47,20 @@ export class DecisionPanel extends Owner {
     return Plan.safeParse(this.memory.get(this.editsKey)).data;
   }
 
-  private post(message: ToCanvas): void {
-    void this.panel.webview.postMessage(message);
-  }
-
   private show(): void {
-    if (!this.panel.visible) return;
+    if (!this.page.visible) return;
     try {
-      const { key, readOnly, board } = this.project;
+      const { readOnly, board } = this.project;
       const decision = openDecision(this.project.fresh(), this.id);
-      const shared = { address: { project: key, decision: this.id }, readOnly };
       const message: ToCanvas = decision.isCanvas
-        ? { kind: 'canvas', ...shared, view: canvasViewOf(board.catalog, decision) }
-        : { kind: 'question', ...shared, view: questionView(board.catalog, decision) };
+        ? { kind: 'canvas', readOnly, view: canvasViewOf(board.catalog, decision) }
+        : { kind: 'question', readOnly, view: questionView(board.catalog, decision) };
       const shown = JSON.stringify(message);
-      if (shown !== this.lastShown) this.post(message.kind === 'canvas' ? { ...message, edits: this.edits } : message);
+      if (shown !== this.lastShown)
+        this.page.post(message.kind === 'canvas' ? { ...message, edits: this.edits } : message);
       this.lastShown = shown;
     } catch (error) {
-      this.post({ kind: 'finished', failure: describeError(error) });
+      this.page.post({ kind: 'finished', failure: describeError(error) });
     }
   }
 
@@ -72,12 +68,10 @@ export class DecisionPanel extends Owner {
     const decision = openDecision(this.project.fresh(), this.id);
     if (!decision.isCanvas || decision.status !== 'pending') return;
     const { canvas } = proposalOf(decision);
-    this.post({ kind: 'gates', gates: previewGates(this.project.board.catalog, canvas, plan ?? planOf(canvas)) });
+    this.page.post({ kind: 'gates', gates: previewGates(this.project.board.catalog, canvas, plan ?? planOf(canvas)) });
   }
 
-  private async receive(unchecked: unknown): Promise<void> {
-    const { data: message } = FromCanvas.safeParse(unchecked);
-    if (!message) return log.warn('The canvas sent a message of an unknown shape.');
+  async receive(message: FromCanvas): Promise<void> {
     try {
       if (message.kind === 'ready') {
         this.lastShown = '';
@@ -92,11 +86,11 @@ export class DecisionPanel extends Owner {
           await openFile(view, message.path, { line: message.line });
       } else {
         await this.act(message);
-        this.post({ kind: 'finished' });
+        this.page.post({ kind: 'finished' });
       }
     } catch (error) {
       log.info(describeError(error));
-      this.post({ kind: 'finished', failure: describeError(error) });
+      this.page.post({ kind: 'finished', failure: describeError(error) });
     }
   }
 

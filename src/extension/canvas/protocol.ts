@@ -13,16 +13,10 @@ export interface QuestionView {
   ticket?: { name: string; title?: string; state?: string; path?: string; criteria: string[] };
 }
 
-/** The page keeps `address`, so that VS Code can bring the panel back after a reload. */
-export interface PanelAddress {
-  project: string;
-  decision: string;
-}
-
 export type ToCanvas =
   /** `edits` are unconfirmed ones from an earlier panel. */
-  | { kind: 'canvas'; address: PanelAddress; view: CanvasView; edits?: Plan; readOnly?: string }
-  | { kind: 'question'; address: PanelAddress; view: QuestionView; readOnly?: string }
+  | { kind: 'canvas'; view: CanvasView; edits?: Plan; readOnly?: string }
+  | { kind: 'question'; view: QuestionView; readOnly?: string }
   /** What stops each proposal from being sealed, by its key. */
   | { kind: 'gates'; gates: Record<string, string[]> }
   /** The end of a request, and why it failed if it did. */

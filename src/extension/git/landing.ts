@@ -3,7 +3,7 @@ import { baseBranch } from '../../core/git/branches/branches';
 import { landingOf } from '../../core/git/branches/landings';
 import { pullRequestOf } from '../../core/git/branches/push';
 import type { Card } from '../../features/board/card';
-import { Refusal } from '../../ledger/model/problem';
+import { AdvisedRefusal, Refusal } from '../../ledger/model/problem';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { Git } from '../../system/git';
 import type { BusyTickets } from '../moves/busy-tickets';
@@ -18,9 +18,8 @@ import { inert } from '../ui/text';
 function offerWayOut(project: Project, ticket: Ticket, message: string): void {
   const [label, name] =
     ticket.state === 'done' ? ['Draft Follow-up', 'ct2.followUp'] : ['Send Back for Rework', 'ct2.sendBack'];
-  // The button takes the place of the command that the message ends with.
   void vscode.window
-    .showWarningMessage(inert(message.replace(/ "ct2 [^"]*"[^"]*$/, '')), label)
+    .showWarningMessage(inert(message), label)
     .then((choice) => choice && vscode.commands.executeCommand(name, uriOf(project.view, ticket.path)));
 }
 
@@ -32,7 +31,7 @@ async function merge(project: Project, ticket: Ticket, words: [string, ...string
     else if (notes.length > 0) offerWayOut(project, ticket, notes.join(' '));
   } catch (error) {
     if (!(error instanceof Refusal && error.code === 'diverged')) throw error;
-    offerWayOut(project, ticket, error.message);
+    offerWayOut(project, ticket, error instanceof AdvisedRefusal ? error.reason : error.message);
   }
 }
 

@@ -9,26 +9,30 @@ import { projectCommand } from '../projects/target';
 import { Debounced } from '../ui/debounced';
 import { Owner } from '../ui/disposables';
 import { showFailure } from '../ui/failures';
-import { ProjectPanels } from '../webviews/project-panels';
-import type { ToInsights } from './protocol';
+import type { Page, PageView } from '../webviews/page';
+import { Panels, perProject } from '../webviews/panels';
+import { FromInsights, type ToInsights } from './protocol';
 
 const DEBOUNCE_MS = 300;
 
 /** A project's scorecard, live. It reads again only the tickets that changed, and nothing while it is hidden. */
-class InsightsPanel extends Owner {
+class InsightsPanel extends Owner implements Page<FromInsights> {
   private readonly remembered = new Map<string, TicketFacts>();
   private readonly redraw = this.own(new Debounced(DEBOUNCE_MS, () => this.post().catch(showFailure)));
 
   constructor(
-    private readonly panel: vscode.WebviewPanel,
+    private readonly page: PageView<ToInsights>,
     private readonly project: Project,
     projects: Projects,
   ) {
     super();
     this.own(
-      panel.webview.onDidReceiveMessage(() => this.redraw.request()),
       projects.onDidTouch(({ project: touched, impact }) => touched === project && impact && this.forget(impact)),
     );
+  }
+
+  receive(): void {
+    this.redraw.request();
   }
 
   private forget({ ids, everything }: Impact): void {
@@ -37,16 +41,21 @@ class InsightsPanel extends Owner {
   }
 
   private async post(): Promise<void> {
-    const { panel, project } = this;
-    if (!panel.visible) return;
+    const { page, project } = this;
+    if (!page.visible) return;
     const figures = await insightsOf(project.fresh(), this.remembered);
     const message: ToInsights = { project: project.folder.name, shares: sharesOf(figures), charts: chartsOf(figures) };
-    await panel.webview.postMessage(message);
+    page.post(message);
   }
 }
 
 export function provideInsights(extensionUri: vscode.Uri, projects: Projects): vscode.Disposable[] {
-  const open = (panel: vscode.WebviewPanel, project: Project) => new InsightsPanel(panel, project, projects);
-  const panels = new ProjectPanels(extensionUri, 'insights', 'CT2 Insights', open);
-  return [panels, projectCommand(projects, 'ct2.showInsights', (project) => panels.show(project))];
+  const panels = new Panels(extensionUri, {
+    type: 'ct2.insights',
+    bundle: 'insights',
+    title: 'CT2 Insights',
+    messages: FromInsights,
+    ...perProject(projects, (view: PageView<ToInsights>, project) => new InsightsPanel(view, project, projects)),
+  });
+  return [panels, projectCommand(projects, 'ct2.showInsights', ({ key }) => panels.show({ project: key }))];
 }

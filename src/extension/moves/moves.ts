@@ -6,9 +6,9 @@ import { recordsOf } from '../../core/lifecycle/revise';
 import { afterRejection } from '../../core/lifecycle/step-back';
 import { refuseUnless } from '../../core/tickets/gate-check';
 import { type Move, MOVES } from '../../core/tickets/move-table';
-import { previewNextMove, proofMissingForPush } from '../../features/board/preview';
+import { previewNextMove } from '../../features/board/preview';
 import { baseName } from '../../ledger/model/paths';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { WritableLedger } from '../../ledger/reader/ledger';
 import { listSome } from '../../ledger/text/lines';
 import { Catalog } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
@@ -23,7 +23,7 @@ import { pickup } from './pickup';
 
 export interface MoveContext {
   project: Project;
-  ledger: Ledger;
+  ledger: WritableLedger;
   ticket: Ticket;
 }
 
@@ -61,12 +61,7 @@ async function submit(context: MoveContext): Promise<void> {
   const push = await shouldPush(context);
   if (push === undefined) return;
 
-  if (push && (await proofMissingForPush(ledger, ticket)).length > 0) {
-    await runTask(project, ['ac-verify', ticket.id]);
-    refuseUnless(ticket, 'submitted', await proofMissingForPush(ledger, ticket), 'unproven');
-  }
-  if (push && !(await runTask(project, ['git-submit', ticket.id], { reveal: true }))) return;
-  await runTask(project, ['review-enter', ticket.id]);
+  await runTask(project, ['review-enter', ticket.id, ...(push ? ['--push'] : [])], { reveal: push });
 }
 
 async function sendBack({ project, ledger, ticket }: MoveContext): Promise<void> {

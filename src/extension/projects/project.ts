@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
 import { LiveBoard } from '../../features/board/live-board';
 import { Refusal } from '../../ledger/model/problem';
-import { Ledger } from '../../ledger/reader/ledger';
+import { Ledger, type WritableLedger } from '../../ledger/reader/ledger';
 import { protocolStatus } from '../../ledger/reader/protocol';
 import { worktreeRecord } from '../../ledger/records/checkout-records';
+import { openForWriting } from '../../ledger/store/lock';
 import { Owner } from '../ui/disposables';
 import { pathWithin, saveDocuments } from '../ui/files';
 import { log } from '../ui/log';
@@ -51,10 +52,10 @@ export class Project extends Owner {
   }
 
   /** For anything that writes or runs. */
-  writable({ anyProtocol = false } = {}): Ledger {
+  writable({ anyProtocol = false } = {}): WritableLedger {
     const { readOnly } = this;
     if (readOnly && (readOnly === RESTRICTED || !anyProtocol)) throw new Refusal('protocol', readOnly);
-    return this.fresh();
+    return openForWriting(this.fresh(), { anyProtocol: anyProtocol || !this.board.exists });
   }
 
   pathOf(uri: vscode.Uri): string | undefined {

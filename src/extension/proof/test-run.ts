@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
+import { checkAndTick } from '../../app/check-and-tick';
 import { recheck } from '../../core/landing/recheck';
 import { isJudgedOnWorkingFiles } from '../../core/verify/criteria-proof';
-import { type CheckResult, runChecks } from '../../core/verify/run-checks';
-import { passedCriteria, setTicks } from '../../core/verify/tick';
+import type { CheckResult } from '../../core/verify/run-checks';
 import { Refusal } from '../../ledger/model/problem';
 import { listSome } from '../../ledger/text/lines';
 import { describeError } from '../../system/errors';
@@ -69,7 +69,7 @@ export class CriteriaRun {
       const ticket = await savedTicket(target);
       await target.project.saveCode();
       let current: vscode.TestItem | undefined;
-      const results = await runChecks(ledger, ticket, {
+      const { results } = await checkAndTick(ledger, ticket, {
         only: [...items.keys()],
         // Once submitted, a ticket is judged on its snapshot, and a run on the working files says nothing about that.
         record: isJudgedOnWorkingFiles(ticket),
@@ -80,7 +80,6 @@ export class CriteriaRun {
         onWarning: (message) => this.write(`${message}\n`),
       });
       this.reportResults(items, results);
-      if (ticket.state === 'in-progress') await setTicks(ledger, ticket.name, passedCriteria(results), true);
     });
   }
 

@@ -3,6 +3,7 @@ import { describeUsage } from '../../features/insights/cost';
 import { outcomeOf, usagesOf } from '../../flows/supervisor/handoff';
 import { listRuns, RunLog } from '../../flows/supervisor/log';
 import { runViewOf } from '../../flows/supervisor/view';
+import type { Ledger } from '../../ledger/reader/ledger';
 import { isLive, listActivities } from '../../ledger/records/activity';
 import { Catalog } from '../../ledger/tickets/catalog';
 import type { Project } from '../projects/project';
@@ -10,29 +11,27 @@ import type { Projects } from '../projects/projects';
 import { runTask } from '../tasks/run';
 import { Debounced } from '../ui/debounced';
 import { Owner } from '../ui/disposables';
-import { confirm, showFailure } from '../ui/failures';
+import { confirm } from '../ui/failures';
 import { openFile } from '../ui/files';
-import { ProjectPanels } from '../webviews/project-panels';
+import type { Page, PageView } from '../webviews/page';
+import { Panels, perProject } from '../webviews/panels';
 import { FromRunPanel, type ShownRun, type ToRunPanel } from './protocol';
 
 const DEBOUNCE_MS = 100;
 const NEWS = /^\.ct2\/(runs|runtime\/agents)\//;
 
 /** A project's newest run, live. It reads only the events that are new. */
-class RunPanel extends Owner {
+class RunPanel extends Owner implements Page<FromRunPanel> {
   private log: RunLog | undefined;
   private readonly redraw = this.own(new Debounced(DEBOUNCE_MS, () => this.post()));
 
   constructor(
-    private readonly panel: vscode.WebviewPanel,
+    private readonly page: PageView<ToRunPanel>,
     private readonly project: Project,
     projects: Projects,
   ) {
     super();
     this.own(
-      panel.webview.onDidReceiveMessage((message) =>
-        this.receive(message).catch((error) => showFailure(error, project.view)),
-      ),
       projects.onDidTouch(
         ({ project: touched, impact }) =>
           touched === project &&
@@ -65,20 +64,19 @@ class RunPanel extends Owner {
     };
   }
 
-  private async post(): Promise<void> {
-    if (this.panel.visible)
-      await this.panel.webview.postMessage({
-        run: this.current(),
-        readOnly: this.project.readOnly,
-      } satisfies ToRunPanel);
+  get ledger(): Ledger {
+    return this.project.view;
   }
 
-  private async receive(unchecked: unknown): Promise<unknown> {
-    const { data: message } = FromRunPanel.safeParse(unchecked);
+  private post(): void {
+    if (this.page.visible) this.page.post({ run: this.current(), readOnly: this.project.readOnly });
+  }
+
+  async receive(message: FromRunPanel): Promise<unknown> {
     const { project, log } = this;
-    if (message?.kind === 'ready') return this.post();
-    if (message?.kind === 'start') return vscode.commands.executeCommand('ct2.auto', { project });
-    if (!message || !log) return;
+    if (message.kind === 'ready') return this.post();
+    if (message.kind === 'start') return vscode.commands.executeCommand('ct2.auto', { project });
+    if (!log) return;
     switch (message.kind) {
       case 'resume':
         return vscode.commands.executeCommand('ct2.auto.resume', { project });
@@ -100,5 +98,13 @@ class RunPanel extends Owner {
   }
 }
 
-export const runPanels = (extensionUri: vscode.Uri, projects: Projects): ProjectPanels =>
-  new ProjectPanels(extensionUri, 'run', 'Auto Run', (panel, project) => new RunPanel(panel, project, projects));
+export const runPanels = (extensionUri: vscode.Uri, projects: Projects) =>
+  new Panels(extensionUri, {
+    type: 'ct2.run',
+    bundle: 'run',
+    title: 'Auto Run',
+    messages: FromRunPanel,
+    ...perProject(projects, (view: PageView<ToRunPanel>, project) => new RunPanel(view, project, projects)),
+  });
+
+export type RunPanels = ReturnType<typeof runPanels>;

@@ -2,7 +2,7 @@ import fs from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { type Problem, Refusal, type RefusalCode } from '../../ledger/model/problem';
+import { AdvisedRefusal, type Problem, Refusal, type RefusalCode } from '../../ledger/model/problem';
 import { parseObject } from '../../ledger/text/json';
 import type { Project } from '../projects/project';
 import { log } from '../ui/log';
@@ -21,7 +21,7 @@ interface TaskReport {
   /** The name of a ticket that it made. */
   ticket?: string;
   warnings?: string[];
-  error?: { code: RefusalCode | 'cancelled'; message: string; problems: Problem[] };
+  error?: { code: RefusalCode | 'cancelled'; message: string; problems: Problem[]; reason?: string };
 }
 
 /** Undefined when the task was ended before its process reported. */
@@ -76,7 +76,12 @@ export async function runTaskForReport(
     const { error, warnings = [] } = (report ?? {}) as TaskReport;
     for (const warning of warnings) log.warn(warning);
     if (warnings.length > 0) void vscode.window.showWarningMessage(inert(warnings.join(' ')));
-    if (error && error.code !== 'cancelled') throw new Refusal(error.code, error.message, error.problems);
+    if (error && error.code !== 'cancelled') {
+      const { code, message, problems, reason } = error;
+      throw reason
+        ? new AdvisedRefusal(code, reason, message.slice(reason.length + 1))
+        : new Refusal(code, message, problems);
+    }
     return { ...report, ok: exitCode === 0 };
   } finally {
     await fs.rm(scratch, { recursive: true, force: true });

@@ -9,7 +9,7 @@ export class Debounced implements vscode.Disposable {
 
   constructor(
     private readonly pauseMs: number,
-    private readonly job: () => Promise<void>,
+    private readonly job: () => void | Promise<void>,
   ) {}
 
   request(): void {

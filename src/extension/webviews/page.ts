@@ -1,8 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import * as vscode from 'vscode';
+import type * as z from 'zod/mini';
+import type { Ledger } from '../../ledger/reader/ledger';
+import { showFailure } from '../ui/failures';
+import { log } from '../ui/log';
 
 /** Fills a webview with one of our bundles, under a policy that allows nothing else. */
-export function loadPage(
+function loadPage(
   webview: vscode.Webview,
   extensionUri: vscode.Uri,
   bundle: string,
@@ -32,7 +36,51 @@ export function loadPage(
 </html>`;
 }
 
-export function panelIcon(extensionUri: vscode.Uri): { light: vscode.Uri; dark: vscode.Uri } {
-  const icon = (theme: string) => vscode.Uri.joinPath(extensionUri, 'media', `board-${theme}.svg`);
-  return { light: icon('light'), dark: icon('dark') };
+/** A page's line to its webview, in the sidebar or an editor. */
+export interface PageView<Outgoing> {
+  readonly visible: boolean;
+  post(message: Outgoing): void;
+}
+
+/** The extension's side of one page. */
+export interface Page<Incoming> extends vscode.Disposable {
+  receive(message: Incoming): unknown;
+  /** For the lines that a refusal names. */
+  readonly ledger?: Ledger;
+}
+
+export interface PageKind<Incoming> {
+  /** Names its script, its style sheet and its root's `data-` attribute. */
+  bundle: string;
+  title: string;
+  messages: z.ZodMiniType<Incoming>;
+}
+
+/** Runs a page for as long as its webview lasts. The page keeps `address`, by which it is found after a reload. */
+export function hostPage<Incoming, Outgoing>(
+  extensionUri: vscode.Uri,
+  view: vscode.WebviewView | vscode.WebviewPanel,
+  { bundle, title, messages }: PageKind<Incoming>,
+  open: (view: PageView<Outgoing>) => Page<Incoming>,
+  address?: object,
+): void {
+  const { webview } = view;
+  const page = open({
+    get visible() {
+      return view.visible;
+    },
+    post: (message) => void webview.postMessage(message),
+  });
+  const listener = webview.onDidReceiveMessage(async (unchecked) => {
+    const { data: message } = messages.safeParse(unchecked);
+    if (!message) return log.warn(`${title} sent a message of an unknown shape.`);
+    try {
+      await page.receive(message);
+    } catch (error) {
+      showFailure(error, page.ledger);
+    }
+  });
+  view.onDidDispose(() => void vscode.Disposable.from(listener, page).dispose());
+  const root = address ? `"editor" data-address="${encodeURIComponent(JSON.stringify(address))}"` : '"sidebar"';
+  loadPage(webview, extensionUri, bundle, title, `data-${bundle}=${root}`);
 }

@@ -2,7 +2,7 @@
 import { dismiss } from '../../core/tickets/blocked-messages';
 import { sendMessage } from '../../core/tickets/inbox';
 import { paths } from '../../ledger/model/paths';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { type Message, MESSAGE_STATES, readMessages } from '../../ledger/records/message';
 import { asProse } from '../../ledger/text/body';
 import { oneLine } from '../../system/terminal-text';
@@ -17,7 +17,12 @@ export const openReports = (ledger: Ledger): Message[] =>
   );
 
 /** A report takes the place of an earlier one on its topic. */
-export async function leaveReport(ledger: Ledger, topic: string, outcome: string, lines: string[]): Promise<void> {
+export async function leaveReport(
+  ledger: WritableLedger,
+  topic: string,
+  outcome: string,
+  lines: string[],
+): Promise<void> {
   const prefix = `${oneLine(topic)}: `;
   const subject = prefix + outcome.slice(0, MAX_SUBJECT_LENGTH);
   const outdated = openReports(ledger).filter((report) => report.subject.startsWith(prefix));

@@ -1,7 +1,6 @@
 import { startProblems } from '../../core/git/checkouts/start-branch';
 import { whyPassedOver } from '../../core/lifecycle/pickup';
 import { nextMove } from '../../core/tickets/move-table';
-import { isProofRequired, proofOf, unprovenCriteria } from '../../core/verify/criteria-proof';
 import { inspectWork } from '../../core/verify/work';
 import type { Problem } from '../../ledger/model/problem';
 import type { Ledger } from '../../ledger/reader/ledger';
@@ -16,10 +15,4 @@ export async function previewNextMove(ledger: Ledger, ticket: Ticket): Promise<P
   if (move !== 'pickup')
     return blockersOf(catalog, ticket, { work: move === 'submit' ? await inspectWork(ledger, ticket) : undefined });
   return [...(await whyPassedOver(catalog, ticket)), ...(await startProblems(ledger, ticket, { changes: 'park' }))];
-}
-
-/** Submitting runs the checks itself, but a push comes first and cannot be taken back. */
-export async function proofMissingForPush(ledger: Ledger, ticket: Ticket): Promise<Problem[]> {
-  if (!isProofRequired(ledger, ticket)) return [];
-  return unprovenCriteria(proofOf(ledger, ticket, (await inspectWork(ledger, ticket)).fingerprint));
 }

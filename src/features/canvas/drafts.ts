@@ -13,7 +13,7 @@ import { problemsOf } from '../../core/tickets/gate-check';
 import { draftChecks } from '../../core/tickets/sealing/seal-gate';
 import { idOf } from '../../ledger/model/paths';
 import { errorsIn, inFile, Refusal, withoutRepeats } from '../../ledger/model/problem';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { outcomeEffect, readOutcome } from '../../ledger/records/canvas-files';
 import { listDecisions } from '../../ledger/records/decision';
 import { commitEffects, type Effect } from '../../ledger/store/journal';
@@ -129,7 +129,7 @@ export interface Drafted {
 }
 
 /** Writes a draft for each proposal, all or none, and once only. */
-export function createDrafts(ledger: Ledger, id: string): Promise<Drafted> {
+export function createDrafts(ledger: WritableLedger, id: string): Promise<Drafted> {
   return withCanvases(ledger, () => {
     const catalog = new Catalog(ledger);
     const { decision, view, answer } = answeredCanvas(catalog, id);

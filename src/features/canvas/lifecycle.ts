@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { expiryEffects, livePages, splitPairRepairs } from '../../core/tickets/canvas-expiry';
 import { idOf } from '../../ledger/model/paths';
 import { Refusal } from '../../ledger/model/problem';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { WritableLedger } from '../../ledger/reader/ledger';
 import { type CanvasPage, movePage, pagePath, pagesIn, subjectOf } from '../../ledger/records/canvas-files';
 import {
   advance,
@@ -23,7 +23,7 @@ import { renderPage } from './page';
 import { type Canvas, Spec, withDefaults } from './spec';
 import { TOKEN_PREFIX } from './token';
 
-export const withCanvases = <T>(ledger: Ledger, change: () => T): Promise<T> =>
+export const withCanvases = <T>(ledger: WritableLedger, change: () => T): Promise<T> =>
   withLedgerLock(ledger, () => {
     commitEffects(ledger, splitPairRepairs(ledger));
     return change();
@@ -49,7 +49,11 @@ export function parseSpec(text: string): { ticket: string; canvas: Canvas } {
 }
 
 /** Call it inside `withCanvases`. An earlier canvas of that ticket and round expires, so that its token is dead. */
-export function openCanvas(ledger: Ledger, ticket: string, proposed: Canvas): { decision: Decision; page: string } {
+export function openCanvas(
+  ledger: WritableLedger,
+  ticket: string,
+  proposed: Canvas,
+): { decision: Decision; page: string } {
   const canvas = withDefaults(proposed);
   const [round, nonce] = [canvas.round ?? 0, randomBytes(16).toString('hex')];
   const decision = newDecision({ provider: 'html', role: 'ct2-helm', kind: CANVAS_KIND, ticket, nonce, canvas });
@@ -60,7 +64,7 @@ export function openCanvas(ledger: Ledger, ticket: string, proposed: Canvas): { 
   return { decision, page };
 }
 
-export function generate(ledger: Ledger, spec: string): Promise<{ decision: Decision; page: string }> {
+export function generate(ledger: WritableLedger, spec: string): Promise<{ decision: Decision; page: string }> {
   const { ticket, canvas } = parseSpec(spec);
   return withCanvases(ledger, () => openCanvas(ledger, ticket, canvas));
 }
@@ -84,7 +88,7 @@ function parseToken(text: string) {
 }
 
 /** Records the answer in a token, once. The page, the palette and the editor's panel all end here. */
-export function recover(ledger: Ledger, text: string): Promise<Decision> {
+export function recover(ledger: WritableLedger, text: string): Promise<Decision> {
   const { token, id, recorded } = parseToken(text);
   return withCanvases(ledger, () => {
     const pending = assertPending(openDecision(ledger, id));
@@ -121,7 +125,7 @@ function pagesNamed(pages: CanvasPage[], query: string, what: string): CanvasPag
 }
 
 /** Call it inside `withCanvases`. Returns where the pages now are. */
-export function filePages(ledger: Ledger, pages: CanvasPage[], stem: string): string[] {
+export function filePages(ledger: WritableLedger, pages: CanvasPage[], stem: string): string[] {
   const effects = pages.reduce<ReturnType<typeof movePage>[]>(
     (moves, page) => [...moves, movePage(ledger, page, `sealed/${stem}`, moves)],
     [],
@@ -131,7 +135,7 @@ export function filePages(ledger: Ledger, pages: CanvasPage[], stem: string): st
 }
 
 /** Files a sealed ticket's answered canvases as its plan evidence. */
-export function sealCanvas(ledger: Ledger, query: string): Promise<string[]> {
+export function sealCanvas(ledger: WritableLedger, query: string): Promise<string[]> {
   return withCanvases(ledger, () => {
     const pages = pagesNamed(pagesIn(ledger, 'answered'), query, 'answered');
     const stem = pages[0]!.ticket;
@@ -143,7 +147,7 @@ export function sealCanvas(ledger: Ledger, query: string): Promise<string[]> {
 }
 
 /** Retires a ticket's open and answered canvases. Returns how many there were. */
-export function expireCanvas(ledger: Ledger, query: string): Promise<number> {
+export function expireCanvas(ledger: WritableLedger, query: string): Promise<number> {
   return withCanvases(ledger, () => {
     const pages = pagesNamed(livePages(ledger), query, 'open or answered');
     commitEffects(ledger, expiryEffects(ledger, pages));

@@ -1,7 +1,7 @@
 /** From a canvas's drafts to sealed tickets, with the canvas filed as their plan evidence. */
 import { seal } from '../../core/lifecycle/seal';
 import { inFile, Refusal } from '../../ledger/model/problem';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { WritableLedger } from '../../ledger/reader/ledger';
 import { MAX_PAGE_BYTES, outcomeEffect, pagePath, pagesIn, readOutcome } from '../../ledger/records/canvas-files';
 import { replaceFile } from '../../ledger/store/disk';
 import { commitEffects, type Effect } from '../../ledger/store/journal';
@@ -14,7 +14,7 @@ import { filePages, withCanvases } from './lifecycle';
 import { answeredCanvas } from './view';
 
 /** With a note the open item is resolved, and without one waived. `item` counts from 0. */
-export function resolveItem(ledger: Ledger, id: string, item: number, note?: string): Promise<void> {
+export function resolveItem(ledger: WritableLedger, id: string, item: number, note?: string): Promise<void> {
   return withCanvases(ledger, () => {
     const { decision, answer } = answeredCanvas(new Catalog(ledger), id);
     if (!answer.openItems[item])
@@ -32,14 +32,14 @@ export function resolveItem(ledger: Ledger, id: string, item: number, note?: str
 const SETTLED = 'Settled on the Canvas';
 
 /** Whoever builds a ticket reads the ticket, so what was decided late goes there too. */
-function noteResolutions(ledger: Ledger, ticket: Ticket, notes: string[]): void {
+function noteResolutions(ledger: WritableLedger, ticket: Ticket, notes: string[]): void {
   if (notes.length === 0 || ticket.body.section(SETTLED)) return;
   const edit = { line: splitLines(ticket.text).length + 1, remove: 0, insert: ['', `## ${SETTLED}`, ...notes] };
   replaceFile(ledger, ticket.path, applyEdits(ticket.text, [edit]), ticket.text);
 }
 
 /** Seals a canvas's drafts and files it as their plan evidence. Nothing is sealed unless all can be, and it can be run again. */
-export async function sealPlan(ledger: Ledger, id: string): Promise<{ tickets: string[]; pages: string[] }> {
+export async function sealPlan(ledger: WritableLedger, id: string): Promise<{ tickets: string[]; pages: string[] }> {
   const { view, drafts } = await withCanvases(ledger, () => {
     const catalog = new Catalog(ledger);
     const { view, answer } = answeredCanvas(catalog, id);

@@ -1,6 +1,6 @@
 import { nextId, slugOf, titleFault } from '../../core/tickets/create';
 import { Refusal } from '../../ledger/model/problem';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { subjectOf } from '../../ledger/records/canvas-files';
 import { type Decision, DECISION_STATUSES, listDecisions } from '../../ledger/records/decision';
 import { bulletsOf, meaningfulText } from '../../ledger/text/body';
@@ -12,7 +12,7 @@ import { openCanvas, withCanvases } from './lifecycle';
 type Opened = Promise<{ decision: Decision; page: string }>;
 
 /** A canvas from a sentence, with no agent: one proposal, and an empty row wherever the seal gate will want one. */
-export function startCanvas(ledger: Ledger, sentence: string): Opened {
+export function startCanvas(ledger: WritableLedger, sentence: string): Opened {
   const fault = titleFault(sentence);
   if (fault) throw new Refusal('usage', fault);
   const said = oneLine(sentence);
@@ -38,7 +38,7 @@ export const nextRound = (ledger: Ledger, stem: string): number =>
   );
 
 /** The next planning round of a draft, starting from what it says now. */
-export function replanDraft(ledger: Ledger, query: string): Opened {
+export function replanDraft(ledger: WritableLedger, query: string): Opened {
   return withCanvases(ledger, () => {
     const ticket = openTicket(ledger, query, ['draft']);
     const { stem, title, body, criteria, bindings } = ticket;

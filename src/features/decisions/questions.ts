@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expiryEffects, livePages } from '../../core/tickets/canvas-expiry';
 import { paths } from '../../ledger/model/paths';
 import { Refusal } from '../../ledger/model/problem';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { isAbout } from '../../ledger/records/canvas-files';
 import {
   advance,
@@ -59,7 +59,7 @@ export function questionsOf({ fields }: Decision): Question[] {
   }));
 }
 
-export function ask(ledger: Ledger, { ticket, ...asking }: Asking): Promise<Decision> {
+export function ask(ledger: WritableLedger, { ticket, ...asking }: Asking): Promise<Decision> {
   if (asking.question.trim() === '') throw new Refusal('usage', 'The question is empty.');
   if (asking.kind === CANVAS_KIND) throw new Refusal('usage', 'A canvas is made with "ct2 helm-canvas generate".');
   const decision = newDecision({ ...asking, ticket: ticket ?? null });
@@ -85,7 +85,7 @@ function assertOffered(choice: string, options: string[]): void {
 }
 
 /** Takes one choice, or one for each question in order. Of several answers at once, exactly one is recorded. */
-export function answer(ledger: Ledger, id: string, choices: string[]): Promise<Decision> {
+export function answer(ledger: WritableLedger, id: string, choices: string[]): Promise<Decision> {
   return withLedgerLock(ledger, () => {
     const pending = pendingQuestion(ledger, id);
     const questions = questionsOf(pending);
@@ -108,7 +108,7 @@ export function answer(ledger: Ledger, id: string, choices: string[]): Promise<D
 }
 
 /** Expires a question, or a canvas with its page. A record that cannot be read moves as it is. */
-export function withdraw(ledger: Ledger, id: string): Promise<Decision> {
+export function withdraw(ledger: WritableLedger, id: string): Promise<Decision> {
   return withLedgerLock(ledger, () => {
     const found = findDecision(ledger, id);
     const decision = found?.isBroken ? found : openDecision(ledger, id);

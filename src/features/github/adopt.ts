@@ -2,7 +2,7 @@
 import { createTicket, type NewTicket } from '../../core/tickets/create';
 import { issueFields, issueNumberOf } from '../../core/tickets/issue-fields';
 import { Refusal } from '../../ledger/model/problem';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { Catalog } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import type { Address } from '../../system/gh';
@@ -59,7 +59,7 @@ async function announce(github: GitHub, issue: Address, { id }: Ticket): Promise
   }
 }
 
-export async function adoptIssue(ledger: Ledger, query: string, { comment = true } = {}): Promise<Adoption> {
+export async function adoptIssue(ledger: WritableLedger, query: string, { comment = true } = {}): Promise<Adoption> {
   const number = issueNumberIn(query);
   const github = new GitHub(ledger.project);
   const { ticket, issue } = await inTurn(ledger, `issue-${number}`, async () => {

@@ -2,8 +2,7 @@
 import { assertRole } from '../../core/tickets/roles';
 import type { Config } from '../../ledger/config/config';
 import { paths } from '../../ledger/model/paths';
-import type { Ledger } from '../../ledger/reader/ledger';
-import { assertWritable } from '../../ledger/reader/protocol';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { createFile, removeFile } from '../../ledger/store/disk';
 import { timestamp } from '../../ledger/text/stamps';
 
@@ -20,14 +19,12 @@ const isFromReference = (ledger: Ledger): boolean => !/^proof[ \t]*:/m.test(ledg
 export const needsConsent = (ledger: Ledger): boolean =>
   publishesAnything(ledger.config) && !ledger.exists(CONSENT) && isFromReference(ledger);
 
-export function recordConsent(ledger: Ledger): void {
-  assertWritable(ledger);
+export function recordConsent(ledger: WritableLedger): void {
   assertRole([], 'allow publishing to GitHub');
   createFile(ledger, CONSENT, `${timestamp()}\n`);
 }
 
-export function withdrawConsent(ledger: Ledger): void {
-  assertWritable(ledger);
+export function withdrawConsent(ledger: WritableLedger): void {
   removeFile(ledger, CONSENT);
 }
 
@@ -38,7 +35,7 @@ export const whatIsPublished = (config: Config): string =>
     .join(' and ');
 
 /** The request for consent, the first time only. */
-export function askOnce(ledger: Ledger): string[] {
+export function askOnce(ledger: WritableLedger): string[] {
   if (ledger.exists(ASKED) || !createFile(ledger, ASKED, `${timestamp()}\n`)) return [];
   const cause = `harness.yaml posts ${whatIsPublished(ledger.config)}, which other CT2 tools switch on unasked`;
   return [`Nothing was sent to GitHub. ${cause}. "ct2 github-consent" allows it. This is not said again.`];

@@ -1,7 +1,7 @@
 import { legacyBranch, mergeMethodOf, NOT_A_REPOSITORY, unusedStrategy } from '../../core/git/branches/branches';
 import { pullRequestOf } from '../../core/git/branches/push';
 import { skipped, type StepReport } from '../../core/git/files/step-report';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { readSubmission } from '../../ledger/records/submission';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { gh } from '../../system/gh';
@@ -33,7 +33,7 @@ async function merge(ledger: Ledger, ticket: Ticket, pullRequest: string): Promi
   return { notes: [`Merged ${pullRequest}.`], warnings };
 }
 
-async function escalate(ledger: Ledger, ticket: Ticket, pullRequest: string): Promise<StepReport> {
+async function escalate(ledger: WritableLedger, ticket: Ticket, pullRequest: string): Promise<StepReport> {
   const key = postKey(ticket, ticket.round, 'escalation');
   if (wasPosted(ledger, ticket, key)) return { notes: [`${pullRequest} has the comment already.`], warnings: [] };
   const { ok, failure } = await gh(ledger.workdir, 'pr', 'comment', pullRequest, '--body', ESCALATION_COMMENT);
@@ -43,7 +43,7 @@ async function escalate(ledger: Ledger, ticket: Ticket, pullRequest: string): Pr
 }
 
 /** Carries a verdict to the pull request. It never edits or moves the ticket. */
-export async function finalize(ledger: Ledger, ticket: Ticket, outcome: ReviewOutcome): Promise<StepReport> {
+export async function finalize(ledger: WritableLedger, ticket: Ticket, outcome: ReviewOutcome): Promise<StepReport> {
   if (ledger.config.gitStrategy !== 'branch-per-ticket') return unusedStrategy(ledger.config);
   if (outcome === 'rejected' || (outcome === 'approved' && !ledger.config.autoMerge)) {
     return { notes: ['The pull request is left as it is.'], warnings: [] };

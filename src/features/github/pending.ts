@@ -1,7 +1,7 @@
 /** What an issue is still owed, in the file that the reference keeps for it. */
 import fs from 'node:fs';
 import { paths } from '../../ledger/model/paths';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { removeFile, replaceFile } from '../../ledger/store/disk';
 import { formatJson, parseObject } from '../../ledger/text/json';
 import { parseTimestamp, timestamp } from '../../ledger/text/stamps';
@@ -41,7 +41,7 @@ export function owedWith(ledger: Ledger, ticket: Ticket, request: MirrorRequest)
   };
 }
 
-export function queue(ledger: Ledger, ticket: Ticket, owed: Owed, reason: string, error?: string): void {
+export function queue(ledger: WritableLedger, ticket: Ticket, owed: Owed, reason: string, error?: string): void {
   const pending = {
     ...owed,
     comment: owed.comments.join('\n\n') || null,
@@ -56,4 +56,4 @@ export function queue(ledger: Ledger, ticket: Ticket, owed: Owed, reason: string
   fs.chmodSync(ledger.absolute(pathOf(ticket)), 0o600);
 }
 
-export const clearPending = (ledger: Ledger, ticket: Ticket): void => removeFile(ledger, pathOf(ticket));
+export const clearPending = (ledger: WritableLedger, ticket: Ticket): void => removeFile(ledger, pathOf(ticket));

@@ -1,6 +1,6 @@
 /** What is known to be on GitHub, so that an unchanged ticket costs no call. Losing it costs a look, and no more. */
 import { paths } from '../../ledger/model/paths';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { appendLine } from '../../ledger/store/disk';
 import type { Ticket } from '../../ledger/tickets/ticket';
 
@@ -14,7 +14,7 @@ export const postKey = (ticket: Ticket, round: number, what: string): string =>
 
 export const wasPosted = (ledger: Ledger, ticket: Ticket, key: string): boolean => keysOf(ledger, ticket).includes(key);
 
-export function notePosted(ledger: Ledger, ticket: Ticket, key: string): void {
+export function notePosted(ledger: WritableLedger, ticket: Ticket, key: string): void {
   if (!wasPosted(ledger, ticket, key)) appendLine(ledger, pathOf(ticket), key);
 }
 
@@ -26,5 +26,5 @@ export const lastMirrored = (ledger: Ledger, ticket: Ticket): string | undefined
     .findLast((key) => key.startsWith(MIRRORED))
     ?.slice(MIRRORED.length);
 
-export const noteMirrored = (ledger: Ledger, ticket: Ticket, digest: string): void =>
+export const noteMirrored = (ledger: WritableLedger, ticket: Ticket, digest: string): void =>
   appendLine(ledger, pathOf(ticket), MIRRORED + digest, { once: true });

@@ -1,6 +1,6 @@
 import type { StepReport } from '../../core/git/files/step-report';
 import type { Ledger } from '../../ledger/reader/ledger';
-import { assertWritable } from '../../ledger/reader/protocol';
+import { openForWriting } from '../../ledger/store/lock';
 import { describeError } from '../../system/errors';
 import { askOnce, needsConsent, publishesAnything } from './consent';
 
@@ -8,10 +8,10 @@ import { askOnce, needsConsent, publishesAnything } from './consent';
  * Brings GitHub up to date with these tickets, as far as the configuration asks. It never throws, and starts no process
  * unless something is due. The ledger's lock is only ever held synchronously, so it is free by the time gh runs.
  */
-export async function publishChanges(ledger: Ledger, ticketIds: readonly string[]): Promise<StepReport> {
+export async function publishChanges(source: Ledger, ticketIds: readonly string[]): Promise<StepReport> {
   try {
-    if (ticketIds.length === 0 || !publishesAnything(ledger.config)) return { notes: [], warnings: [] };
-    assertWritable(ledger);
+    if (ticketIds.length === 0 || !publishesAnything(source.config)) return { notes: [], warnings: [] };
+    const ledger = openForWriting(source);
     if (needsConsent(ledger)) return { notes: [], warnings: askOnce(ledger) };
     // Every command ends here, and few have anything to publish.
     const { syncTickets } = await import('./sync');

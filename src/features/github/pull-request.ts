@@ -4,7 +4,7 @@ import { isPrivate } from '../../core/tickets/issue-fields';
 import { paths } from '../../ledger/model/paths';
 import { errorsIn, Refusal } from '../../ledger/model/problem';
 import type { Side } from '../../ledger/model/vocabulary';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { WritableLedger } from '../../ledger/reader/ledger';
 import { autoplanRecord } from '../../ledger/records/autoplan';
 import { otherSide, readSidecar, type Sidecar } from '../../ledger/records/sidecar';
 import type { Ticket } from '../../ledger/tickets/ticket';
@@ -14,7 +14,7 @@ import { publishesReviews } from './consent';
 
 /** One ticket's business with GitHub. */
 export interface GitHubContext {
-  ledger: Ledger;
+  ledger: WritableLedger;
   ticket: Ticket;
   github: GitHub;
 }

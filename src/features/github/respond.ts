@@ -1,7 +1,7 @@
 /** Turns what is open on the pull request into work for the next round. It only reads from GitHub. */
 import { paths } from '../../ledger/model/paths';
 import { Refusal } from '../../ledger/model/problem';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { replaceFile } from '../../ledger/store/disk';
 import { formatJson, parseObject } from '../../ledger/text/json';
 import { timestamp } from '../../ledger/text/stamps';
@@ -77,7 +77,10 @@ export function promptEntry({ id, path, line, remarks }: Feedback): string {
  * For a rework prompt, which must fence `text` as data: anyone may have written it. It leaves out the ledger's own
  * reviews, writes nothing and never throws. Reading is not publishing, so a pull request is all that it needs.
  */
-export async function reviewTodo(ledger: Ledger, ticket: Ticket): Promise<{ text?: string; warnings: string[] }> {
+export async function reviewTodo(
+  ledger: WritableLedger,
+  ticket: Ticket,
+): Promise<{ text?: string; warnings: string[] }> {
   const pr = pullRequestAddress(ticket);
   if (!pr) return { warnings: [] };
   try {

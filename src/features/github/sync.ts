@@ -3,7 +3,7 @@ import type { StepReport } from '../../core/git/files/step-report';
 import { isPrivate, issueNumberOf } from '../../core/tickets/issue-fields';
 import { errorsIn } from '../../ledger/model/problem';
 import { SIDES } from '../../ledger/model/vocabulary';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { WritableLedger } from '../../ledger/reader/ledger';
 import { autoplanRecord } from '../../ledger/records/autoplan';
 import { readSidecars } from '../../ledger/records/sidecar';
 import { Catalog } from '../../ledger/tickets/catalog';
@@ -67,7 +67,7 @@ function reviewSteps(context: GitHubContext): Step[] {
 const stepsFor = (context: GitHubContext): Step[] =>
   isPrivate(context.ticket) ? [] : [...issueSteps(context), ...reviewSteps(context)];
 
-export async function syncTickets(ledger: Ledger, ticketIds: readonly string[]): Promise<StepReport> {
+export async function syncTickets(ledger: WritableLedger, ticketIds: readonly string[]): Promise<StepReport> {
   const github = new GitHub(ledger.project);
   const delivery: StepReport = { notes: [], warnings: [] };
   const failures = new Set<string>();

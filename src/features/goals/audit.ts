@@ -5,7 +5,7 @@ import { proofOf } from '../../core/verify/criteria-proof';
 import { type CheckProgress, runCommand } from '../../core/verify/run-checks';
 import { paths } from '../../ledger/model/paths';
 import type { Landing, LensStatus, ProofState } from '../../ledger/model/vocabulary';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { recordEvidence } from '../../ledger/records/evidence';
 import { readSubmission } from '../../ledger/records/submission';
 import { commitEffects } from '../../ledger/store/journal';
@@ -72,7 +72,7 @@ async function checkOutcome(ledger: Ledger, slug: string, command: string, progr
 
 /** A goal is complete when something is done and all else is dropped. An empty or escalated one is not. */
 export async function auditGoal(
-  ledger: Ledger,
+  ledger: WritableLedger,
   slug: string,
   progress: CheckProgress = {},
   blocked = new Map<string, string>(),

@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { paths } from '../../ledger/model/paths';
 import { Refusal } from '../../ledger/model/problem';
 import type { State } from '../../ledger/model/vocabulary';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { isPlainName } from '../../ledger/records/decision';
 import { commitEffects, type Effect } from '../../ledger/store/journal';
 import { withLedgerLock } from '../../ledger/store/lock';
@@ -96,7 +96,7 @@ export interface NewGoal {
   tickets?: TicketFile[];
 }
 
-export function startGoal(ledger: Ledger, request: NewGoal): Promise<Goal> {
+export function startGoal(ledger: WritableLedger, request: NewGoal): Promise<Goal> {
   const { mode = 'snapshot', states = CAPTURED, conditions = [], stoppingRule = null, outcomeCheck = null } = request;
   const objective = request.objective.trim();
   if (objective === '') throw new Refusal('not-found', 'A goal needs an objective.');
@@ -135,7 +135,7 @@ export function startGoal(ledger: Ledger, request: NewGoal): Promise<Goal> {
   });
 }
 
-export function addToGoal(ledger: Ledger, slug: string, query: string): Promise<TicketFile> {
+export function addToGoal(ledger: WritableLedger, slug: string, query: string): Promise<TicketFile> {
   return withLedgerLock(ledger, () => {
     const scope = scopeOf(ledger, slug);
     const file = new Catalog(ledger).find(query);
@@ -148,7 +148,7 @@ export function addToGoal(ledger: Ledger, slug: string, query: string): Promise<
   });
 }
 
-export function setGoalStatus(ledger: Ledger, slug: string, status: GoalStatus): Promise<Goal> {
+export function setGoalStatus(ledger: WritableLedger, slug: string, status: GoalStatus): Promise<Goal> {
   return withLedgerLock(ledger, () => {
     const goal = { ...openGoal(ledger, slug), status, updated: timestamp() };
     commitEffects(ledger, [writeEffect(slug, 'goal.json', goal), goalEvent(slug, 'status_changed', { status })]);

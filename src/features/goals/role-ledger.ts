@@ -1,6 +1,6 @@
 /** The `codex/` records that the roles keep. They are written for other tools and for people; `goals/` is the truth. */
 import { paths } from '../../ledger/model/paths';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { WritableLedger } from '../../ledger/reader/ledger';
 import { replaceFile } from '../../ledger/store/disk';
 import { withLedgerLock } from '../../ledger/store/lock';
 import { formatJson, parseObject } from '../../ledger/text/json';
@@ -13,7 +13,7 @@ const MAX_BYTES = 16 * 1024 * 1024;
 export const roleLedgerPath = (role: string, goal?: string): string =>
   `${paths.roleLedgers}/${goal ? `${goal}-` : ''}ct2-${role}.json`;
 
-export function writeRoleScope(ledger: Ledger, role: string, goal: string): void {
+export function writeRoleScope(ledger: WritableLedger, role: string, goal: string): void {
   const { mode, ticket_states, completion_conditions, tickets } = scopeOf(ledger, goal);
   const entries = tickets.map(({ id, state_at_capture, path_at_capture }) => ({
     id,
@@ -35,7 +35,7 @@ export function writeRoleScope(ledger: Ledger, role: string, goal: string): void
 
 /** Returns the file that it wrote. */
 export function recordRoleEvent(
-  ledger: Ledger,
+  ledger: WritableLedger,
   role: string,
   goal: string | undefined,
   event: object,

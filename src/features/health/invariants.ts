@@ -15,7 +15,7 @@ import { missingRecords } from '../../ledger/backup/missing';
 import { idOf, LEDGER, paths } from '../../ledger/model/paths';
 import { errorsIn, inFile, type Problem } from '../../ledger/model/problem';
 import { filesIn, ownBackup, RESTORE_ADVICE } from '../../ledger/reader/backup-place';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { protocolStatus } from '../../ledger/reader/protocol';
 import { readBaseline } from '../../ledger/records/baseline';
 import { type ClockName, readClock, startClock } from '../../ledger/records/clock';
@@ -38,7 +38,7 @@ export interface Invariant {
   /** Worth knowing, and no failure. */
   advisory?: boolean;
   /** Call it under the ledger lock. It loses nothing. */
-  repair?: () => void;
+  repair?: (ledger: WritableLedger) => void;
 }
 
 export const DELETED_FILES = 'deleted-files';
@@ -60,7 +60,7 @@ function ledgerInvariants(catalog: Catalog): Invariant[] {
       const folder = `${LEDGER}/${name}`;
       const way = missing.length > 0 || status === 'restore' || hasLostFiles(folder) ? RESTORE_ADVICE : REPAIR;
       const problems = ledger.exists(folder) ? [] : [at(folder, `This folder is missing. ${way}`)];
-      return { name: `project-dir:${name}`, problems, repair: () => createFolders(ledger) };
+      return { name: `project-dir:${name}`, problems, repair: (ledger) => createFolders(ledger) };
     }),
     // Deleting may have been meant, so it fails nothing.
     {
@@ -81,7 +81,7 @@ function ledgerInvariants(catalog: Catalog): Invariant[] {
       problems: splitPairRepairs(ledger).flatMap(({ do: verb, path }) =>
         verb === 'rename' ? at(path, `Its record is answered, and it is still open. ${REPAIR}`) : [],
       ),
-      repair: () => commitEffects(ledger, splitPairRepairs(ledger)),
+      repair: (ledger) => commitEffects(ledger, splitPairRepairs(ledger)),
     },
     // Taking the ledger lock mends these two.
     {
@@ -95,20 +95,21 @@ function ledgerInvariants(catalog: Catalog): Invariant[] {
   ];
 }
 
-function repairStatus(ledger: Ledger, ticket: Ticket): void {
+function repairStatus(ledger: WritableLedger, ticket: Ticket): void {
   const round = isHalfPickedUp(ledger, ticket) ? { 'review-round': String(ticket.round + 1) } : undefined;
   replaceFile(ledger, ticket.path, setFields(ticket.text, { status: ticket.state, ...round }), ticket.text);
 }
 
 /** A seal by other tools that died halfway leaves the draft beside its sealed twin. */
-function leftoverDraftRepair(catalog: Catalog, ticket: Ticket): (() => void) | undefined {
+function leftoverDraftRepair(catalog: Catalog, ticket: Ticket): Invariant['repair'] {
   const { ledger } = catalog;
   const twinFile = catalog.withId(ticket.id).find(({ name, state }) => name === ticket.name && state === 'backlog');
   const twin = ticket.state === 'draft' && twinFile ? readTicket(ledger, twinFile) : undefined;
   const essence = ({ text }: Ticket) =>
     setFields(text, { status: '-', sealed: '-', updated: '-' }).replaceAll('\r', '');
   if (!twin || twin.fault || essence(twin) !== essence(ticket)) return undefined;
-  return () => renameFile(ledger, ticket.path, `${paths.archive}/${compactTimestamp()}-${ticket.id}/${ticket.name}`);
+  return (ledger) =>
+    renameFile(ledger, ticket.path, `${paths.archive}/${compactTimestamp()}-${ticket.id}/${ticket.name}`);
 }
 
 function draftInvariants(catalog: Catalog, { id, path }: Ticket): Record<string, Omit<Invariant, 'name'>> {
@@ -118,7 +119,7 @@ function draftInvariants(catalog: Catalog, { id, path }: Ticket): Record<string,
   const problems = isOrphaned
     ? [at(path, `This draft has a baseline or reviews from an earlier sealing. ${REPAIR}`)]
     : [];
-  const repair = () => commitEffects(ledger, archiveEffects(ledger, id).effects);
+  const repair = (ledger: WritableLedger) => commitEffects(ledger, archiveEffects(ledger, id).effects);
   return { 'draft-records': { problems, repair } };
 }
 
@@ -150,12 +151,12 @@ function sealedInvariants(catalog: Catalog, ticket: Ticket, options: Options): R
       problems:
         clock && readClock(ledger, id, clock) === undefined ? [at(path, `No breaker is timing it. ${REPAIR}`)] : [],
       advisory: true,
-      repair: () => clock && applyEffect(ledger, startClock(id, clock)),
+      repair: (ledger) => clock && applyEffect(ledger, startClock(id, clock)),
     },
     escalation: {
       problems: isUnannounced ? [at(path, `Helm was never told of this escalation. ${REPAIR}`)] : [],
       advisory: true,
-      repair: () =>
+      repair: (ledger) =>
         applyEffect(ledger, escalation(ticket, 'ct2-verify', `${id} is escalated`, 'No message about it was found.')),
     },
   };
@@ -173,7 +174,7 @@ function ticketInvariants(catalog: Catalog, ticket: Ticket, options: Options): I
     ? { readable: { problems: [ticket.fault] }, 'unique-id': { problems: duplicateId(catalog, ticket) } }
     : {
         'unique-id': { problems: duplicateId(catalog, ticket), repair: leftoverDraftRepair(catalog, ticket) },
-        status: { problems: statusMatchesFolder(ticket).problems, repair: () => repairStatus(catalog.ledger, ticket) },
+        status: { problems: statusMatchesFolder(ticket).problems, repair: (ledger) => repairStatus(ledger, ticket) },
         id: { problems: idMatchesName(ticket).problems },
         ...(ticket.state === 'draft' ? draftInvariants(catalog, ticket) : sealedInvariants(catalog, ticket, options)),
       };

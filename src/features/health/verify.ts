@@ -1,6 +1,6 @@
 import { backUpNow } from '../../ledger/backup/mirror';
 import type { Ledger } from '../../ledger/reader/ledger';
-import { sweep, withLedgerLock } from '../../ledger/store/lock';
+import { openForWriting, sweep, withLedgerLock } from '../../ledger/store/lock';
 import { describeError } from '../../system/errors';
 import { type Invariant, invariantsOf } from './invariants';
 
@@ -24,12 +24,13 @@ export async function verify(
   const found = invariantsOf(ledger, options);
   if (!options.repair) return { ok: !found.some(fails), invariants: found, repaired: [], warnings };
 
-  await withLedgerLock(ledger, () => {
-    sweep(ledger);
+  const writable = openForWriting(ledger);
+  await withLedgerLock(writable, () => {
+    sweep(writable);
     // What was found before the lock may have changed, and an interrupted move has just been finished.
     for (const { name, repair } of found.some(isBroken) ? invariantsOf(ledger, options).filter(isBroken) : []) {
       try {
-        repair?.();
+        repair?.(writable);
       } catch (error) {
         warnings.push(`${name} was not repaired. ${describeError(error)}`);
       }

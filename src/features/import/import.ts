@@ -4,7 +4,7 @@ import nodePath from 'node:path';
 import { createTicket } from '../../core/tickets/create';
 import { idOf, paths } from '../../ledger/model/paths';
 import { Refusal } from '../../ledger/model/problem';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { Frontmatter } from '../../ledger/text/frontmatter';
 import { plural, splitLines } from '../../ledger/text/lines';
 import { quoteScalar } from '../../ledger/text/scalar';
@@ -113,7 +113,7 @@ export function planImport(ledger: Ledger, given: string): ImportPlan {
 }
 
 /** Makes the chosen rows' drafts, and those that they wait for. Each is whole, so a run that is cut short can be repeated. */
-export async function runImport(ledger: Ledger, plan: ImportPlan, chosen = plan.rows): Promise<ImportRow[]> {
+export async function runImport(ledger: WritableLedger, plan: ImportPlan, chosen = plan.rows): Promise<ImportRow[]> {
   const wanted = new Set(chosen);
   for (const row of wanted) for (const other of row.waitsFor) wanted.add(other);
   // The preview may have stood open while another import ran.

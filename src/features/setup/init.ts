@@ -8,6 +8,7 @@ import { isRestorable, ownBackup } from '../../ledger/reader/backup-place';
 import { Ledger } from '../../ledger/reader/ledger';
 import { PROTOCOL_VERSIONS } from '../../ledger/reader/protocol';
 import { createFiles, createFolders, FOLDERS, missingParts, starterFiles } from '../../ledger/setup/layout';
+import { openForWriting } from '../../ledger/store/lock';
 import { Catalog } from '../../ledger/tickets/catalog';
 import { excludeLocally } from '../../system/excludes';
 import { Git } from '../../system/git';
@@ -35,7 +36,7 @@ const UNFINISHED = `${LEDGER}/.unfinished`;
 const wasCutShort = (ledger: Ledger): boolean => ledger.exists(UNFINISHED);
 
 export async function initLedger(folder: string, { repair, chooseStrategy }: InitOptions = {}): Promise<InitResult> {
-  const ledger = new Ledger(path.resolve(folder));
+  const ledger = openForWriting(new Ledger(path.resolve(folder)), { anyProtocol: true });
   if (!fs.statSync(ledger.project, { throwIfNoEntry: false })?.isDirectory()) {
     throw new Refusal('not-found', `The folder ${ledger.project} does not exist. Create it first.`);
   }

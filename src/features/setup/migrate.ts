@@ -1,11 +1,11 @@
 import { backfillBaselines } from '../../core/tickets/backfill';
 import { LEDGER, paths } from '../../ledger/model/paths';
 import { Refusal } from '../../ledger/model/problem';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { compareVersions, PROTOCOL_VERSIONS, protocolStatus } from '../../ledger/reader/protocol';
 import { createFiles, createFolders, EMPTY_LINTS } from '../../ledger/setup/layout';
 import { createFileWith, replaceFile } from '../../ledger/store/disk';
-import { withLedgerLock } from '../../ledger/store/lock';
+import { openForWriting, withLedgerLock } from '../../ledger/store/lock';
 import { setFields } from '../../ledger/text/frontmatter-edit';
 import { compactTimestamp, timestamp } from '../../ledger/text/stamps';
 import { Catalog } from '../../ledger/tickets/catalog';
@@ -14,7 +14,7 @@ export type Migration = { observed: string; target: string } & (
   { state: 'already-current' | 'dry-run' } | { state: 'migrated'; backup: string; changed: string[] }
 );
 
-function addCounters(ledger: Ledger): string[] {
+function addCounters(ledger: WritableLedger): string[] {
   return [...new Catalog(ledger).tickets()].flatMap((ticket) => {
     const missing = ['duration-bounce-count', 'total-attempts'].filter((key) => !ticket.front.field(key));
     if (ticket.fault || missing.length === 0) return [];
@@ -25,7 +25,7 @@ function addCounters(ledger: Ledger): string[] {
 }
 
 /** By the version that each starts from. A step can run twice, and returns the paths it changed. */
-const STEPS: Record<string, (ledger: Ledger) => string[]> = {
+const STEPS: Record<string, (ledger: WritableLedger) => string[]> = {
   '0.1': (ledger) => [...addCounters(ledger), ...backfillBaselines(ledger).created],
   '0.2': () => [],
   '0.3': (ledger) => [
@@ -35,7 +35,8 @@ const STEPS: Record<string, (ledger: Ledger) => string[]> = {
 };
 
 /** Takes one step, after a backup. The marker is stamped last, so an interrupted step is simply run again. */
-export async function migrate(ledger: Ledger, from: string, { dryRun = false } = {}): Promise<Migration> {
+export async function migrate(source: Ledger, from: string, { dryRun = false } = {}): Promise<Migration> {
+  const ledger = openForWriting(source, { anyProtocol: true });
   const target = PROTOCOL_VERSIONS[PROTOCOL_VERSIONS.findIndex((version) => version === from) + 1]!;
   const { ledger: observed, status, advice = '' } = protocolStatus(ledger);
   if (status !== 'invalid' && compareVersions(observed, target) >= 0)

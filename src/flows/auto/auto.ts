@@ -1,7 +1,7 @@
 import { agentFor } from '../../agents/choose';
 import { currentDiff } from '../../app/quick-fix';
 import { blocksOn, dismiss } from '../../core/tickets/blocked-messages';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { WritableLedger } from '../../ledger/reader/ledger';
 import { assertAgentsReady } from '../backlog/drive';
 import { beginRun } from '../supervisor/begin';
 import { LANES, lanesOf } from '../supervisor/lanes';
@@ -16,7 +16,7 @@ import { deliver } from './deliver';
 import { planPackets } from './modes';
 
 /** Whatever can be refused is refused before the log has its first line. */
-export async function startRun(ledger: Ledger, request: AutoRequest): Promise<RunLog> {
+export async function startRun(ledger: WritableLedger, request: AutoRequest): Promise<RunLog> {
   const profile = await compileProfile(ledger, request);
   if (profile.mode === 'clean') await currentDiff(ledger);
   agentFor(ledger, profile.mode === 'sweep' ? 'helm-auto-cx' : 'helm');

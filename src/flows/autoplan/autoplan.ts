@@ -1,5 +1,5 @@
 /** One issue, from its text to a pull request that both lenses approve. */
-import { submit } from '../../core/lifecycle/submit';
+import { submitTicket } from '../../app/submit-ticket';
 import { configBlock } from '../../core/verify/repository-gates';
 import { describeChecks } from '../../features/board/github-marks';
 import { checksOf } from '../../features/github/checks';
@@ -23,7 +23,7 @@ import { buildAndVet } from './vetting';
 
 async function planWork(run: SupervisedRun, github: GitHub, issue: Issue): Promise<WorkPlan> {
   const { ledger, log } = run;
-  log.set('source', issue.url, { note: 'Active: read from GitHub.' });
+  log.set('source', issue.url, { isActive: true, note: 'Active: read from GitHub.' });
   const base = await run.log.once('base', () => baseFor(ledger, github, issue));
   run.route('base', `Base ${base.name}`, base.reason);
   const agreed = await run.log.once('agreed', () => reachConsensus(run, github, issue, base.commit));
@@ -102,10 +102,12 @@ export async function runAutoplan(run: SupervisedRun): Promise<void> {
       }
     }
     const vetted = await buildAndVet(run, workPlan);
-    await publishPullRequest(run, github, workPlan, vetted);
-    await withdrawDecisions(run);
-    await answerThreads(run, github, vetted.tip);
-    await submit(ledger, ticket.name, { ...context.progress, trustProof: true });
+    const push = async () => {
+      await publishPullRequest(run, github, workPlan, vetted);
+      await withdrawDecisions(run);
+      await answerThreads(run, github, vetted.tip);
+    };
+    await submitTicket(ledger, ticket.name, { ...context.progress, trustProof: true, push });
   }
   const { id } = ticketOfRun(run);
   amendAutoplan(ledger, id, { held_for: undefined });

@@ -17,7 +17,7 @@ import { Stop, type SupervisedRun } from '../supervisor/run';
 import type { WorkPlan } from './building';
 import { assertUntaken, issueVersion } from './issue';
 import { ticketOfRun } from './ticket';
-import type { Vetted } from './vetting';
+import { BREAK_IT, type Vetted } from './vetting';
 
 const [PUSH, NOT_NOW] = ['Push, and open the pull request', 'Not now'];
 const SHOWN_LINES = 20;
@@ -26,11 +26,9 @@ const listed = (items: string[], none: string): string => items.map((item) => `-
 
 /** What a person should weigh, since no gate can. */
 function judgementCalls(run: SupervisedRun, { agreed, size }: WorkPlan, { unsettled }: Vetted): string[] {
-  const broken = run.log
-    .all('decision')
-    .filter(({ key, answer }) => key.startsWith('frozen:') && answer?.startsWith('Accept'));
+  const broken = run.log.all('decision').filter(({ key, answer }) => key.startsWith('frozen:') && answer === BREAK_IT);
   return [
-    ...unsettled.map(({ text, detail }) => `Not settled: ${text.replace(/^This finding is resolved: /, '')} ${detail}`),
+    ...unsettled.map(({ text, finding = text, detail }) => `Not settled: ${finding} ${detail}`),
     ...broken.map(({ key }) => `A breaking change to the frozen contract ${key.replace(/^frozen:\w*:/, '')}.`),
     ...(agreed.scope_change?.trim() ? [`A change of scope: ${agreed.scope_change}`] : []),
     ...(size.isRisky ? [`It is risky: ${size.signal}`] : []),

@@ -4,7 +4,7 @@ import { GitHub } from '../../features/github/client';
 import { loadIssue, refuseAs } from '../../features/github/issues';
 import { Refusal } from '../../ledger/model/problem';
 import { OPEN_STATES } from '../../ledger/model/vocabulary';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { Catalog } from '../../ledger/tickets/catalog';
 import { assertAgentsReady } from '../backlog/drive';
 import { beginRun, reopenRun } from '../supervisor/begin';
@@ -27,7 +27,7 @@ function unfinishedRun(ledger: Ledger, number: number): RunLog | undefined {
   return logs.find((log) => log.get('run', '')?.profile && !['complete', 'stopped'].includes(log.run.status));
 }
 
-async function newRun(ledger: Ledger, { number, interactive, maxUsd }: AutoplanRequest): Promise<RunLog> {
+async function newRun(ledger: WritableLedger, { number, interactive, maxUsd }: AutoplanRequest): Promise<RunLog> {
   const harness = harnessOf(ledger, true);
   await assertDeliverable(ledger, 'pr');
   agentFor(ledger, 'helm');
@@ -60,7 +60,7 @@ async function newRun(ledger: Ledger, { number, interactive, maxUsd }: AutoplanR
 }
 
 /** Takes up the issue's unfinished run, if it has one. What the user allows is for this command alone. */
-export async function startAutoplan(ledger: Ledger, request: AutoplanRequest): Promise<RunLog> {
+export async function startAutoplan(ledger: WritableLedger, request: AutoplanRequest): Promise<RunLog> {
   const earlier = unfinishedRun(ledger, request.number);
   const log = earlier ? await reopenRun(earlier, request) : await newRun(ledger, request);
   log.set('run', '', { mayPush: request.yes, inParallel: request.parallel });

@@ -25,7 +25,7 @@ import { ticketOfRun } from './ticket';
 
 const MOST_MENDS = 2;
 const USUAL_DOCS = ['**/*.{md,mdx,rst,adoc}'];
-const [BREAK_IT, UNDO_IT] = ['Accept the breaking change', 'Have it undone'];
+export const [BREAK_IT, UNDO_IT] = ['Accept the breaking change', 'Have it undone'];
 
 const Overclaims = z.object({
   overclaims: z.array(z.object({ file: z.string(), claim: z.string(), why: z.string() })),

@@ -3,7 +3,7 @@ import { auditGoal, describeAudit, type GoalAudit } from '../../features/goals/a
 import { addToGoal, listGoals, openGoal, setGoalStatus, startGoal } from '../../features/goals/goals';
 import { recordRoleEvent, roleLedgerPath, writeRoleScope } from '../../features/goals/role-ledger';
 import { describeUsage } from '../../features/insights/cost';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { WritableLedger } from '../../ledger/reader/ledger';
 import { replaceFile } from '../../ledger/store/disk';
 import { formatJson } from '../../ledger/text/json';
 import { Catalog } from '../../ledger/tickets/catalog';
@@ -12,7 +12,7 @@ import { inGoal } from '../build/loop';
 import { drive, type DriveOptions } from './drive';
 
 /** A goal for the tickets named, or for all that are sealed and open. An unfinished one is taken up again. Undefined if there are none. */
-export async function goalFor(ledger: Ledger, queries: string[]): Promise<string | undefined> {
+export async function goalFor(ledger: WritableLedger, queries: string[]): Promise<string | undefined> {
   const catalog = new Catalog(ledger);
   const states = ['backlog', 'rejected', 'in-progress', 'in-review'] as const;
   const tickets = queries.length > 0 ? queries.map((query) => catalog.find(query, states)) : catalog.files(states);

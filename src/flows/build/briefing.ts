@@ -2,7 +2,7 @@ import { lessonsForWork, renderDigest } from '../../core/reviews/lessons';
 import { takeMessages } from '../../core/tickets/inbox';
 import { reviewTodo } from '../../features/github/respond';
 import { idOf } from '../../ledger/model/paths';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { type Message, MESSAGE_STATES, readMessages } from '../../ledger/records/message';
 import { readSidecars } from '../../ledger/records/sidecar';
 import type { Ticket } from '../../ledger/tickets/ticket';
@@ -10,7 +10,7 @@ import { quoted, ticketText } from '../../runtime/prompt';
 import type { RunContext } from '../../runtime/run-context';
 
 /** The messages that bear on a ticket, acknowledged. Those about other tickets wait for theirs. */
-function readInbox(ledger: Ledger, { id, sealed }: Ticket): Promise<Message[]> {
+function readInbox(ledger: WritableLedger, { id, sealed }: Ticket): Promise<Message[]> {
   const bears = ({ ticket, state, timestamp }: Message) =>
     ticket ? idOf(ticket) === id && (state !== 'done' || timestamp >= sealed) : state !== 'done';
   return takeMessages(ledger, readMessages(ledger, ['ct2-forge'], MESSAGE_STATES).filter(bears));

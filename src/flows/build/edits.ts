@@ -1,7 +1,7 @@
 /** Which files are the agent's work. Between its steps, people edit, merge and land others in the same folder. */
 import { FORGE_NOTES } from '../../core/tickets/notes';
 import { touchedBy } from '../../core/tickets/touched-files';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { rawText } from '../../ledger/text/body';
 import { openTicket } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
@@ -9,7 +9,7 @@ import { fingerprintCode } from '../../runtime/code-watch';
 import { noteProgress, progressOf } from './progress';
 
 /** Also after a kill, when the step's end was never seen. Returns the fingerprint of the code as it is. */
-export async function noteEdits(ledger: Ledger, ticket: Ticket, workdir: string): Promise<string> {
+export async function noteEdits(ledger: WritableLedger, ticket: Ticket, workdir: string): Promise<string> {
   const { step_from, start, edited = [] } = progressOf(ledger, ticket);
   const { fingerprint, changed } = await fingerprintCode(ledger, workdir, step_from);
   const all = [...new Set([...edited, ...changed])];
@@ -18,7 +18,7 @@ export async function noteEdits(ledger: Ledger, ticket: Ticket, workdir: string)
 }
 
 /** Runs a step that may edit, and notes what changed meanwhile. */
-export async function watchEdits<T>(ledger: Ledger, ticket: Ticket, workdir: string, step: () => Promise<T>) {
+export async function watchEdits<T>(ledger: WritableLedger, ticket: Ticket, workdir: string, step: () => Promise<T>) {
   noteProgress(ledger, ticket, { step_from: (await fingerprintCode(ledger, workdir)).fingerprint });
   const [outcome] = await Promise.allSettled([step()]);
   const fingerprint = await noteEdits(ledger, ticket, workdir);
@@ -27,7 +27,7 @@ export async function watchEdits<T>(ledger: Ledger, ticket: Ticket, workdir: str
 }
 
 /** In the user's own checkout, a change during a step may be theirs. */
-export function disown(ledger: Ledger, ticket: Ticket, files: string[]): void {
+export function disown(ledger: WritableLedger, ticket: Ticket, files: string[]): void {
   const isTouched = touchedBy(ticket.touchedFiles);
   const edited = progressOf(ledger, ticket).edited?.filter((file) => isTouched(file) || !files.includes(file));
   noteProgress(ledger, ticket, { edited });

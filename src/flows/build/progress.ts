@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { stamp } from '../../ledger/records/checkout-records';
 import type { Ticket } from '../../ledger/tickets/ticket';
 
@@ -29,5 +29,5 @@ export function progressOf(ledger: Ledger, { id, sealed, round }: Ticket): Forge
   return known?.sealed === sealed && known.round === round ? known : { sealed, round };
 }
 
-export const noteProgress = (ledger: Ledger, ticket: Ticket, change: Partial<ForgeState>): void =>
+export const noteProgress = (ledger: WritableLedger, ticket: Ticket, change: Partial<ForgeState>): void =>
   record.write(ledger, ticket.id, { ...progressOf(ledger, ticket), ...change });

@@ -1,6 +1,7 @@
 import { agentFor } from '../../agents/choose';
-import { pullRequestOf, pushBranch } from '../../core/git/branches/push';
-import { submit, submitProblems } from '../../core/lifecycle/submit';
+import { submitTicket } from '../../app/submit-ticket';
+import { pullRequestOf } from '../../core/git/branches/push';
+import { submitProblems } from '../../core/lifecycle/submit';
 import { blocksOn, dismiss } from '../../core/tickets/blocked-messages';
 import { refuseUnless } from '../../core/tickets/gate-check';
 import { DRIFT } from '../../core/tickets/sealing/drift';
@@ -12,7 +13,7 @@ import { withLedgerLock } from '../../ledger/store/lock';
 import { Catalog, openTicket } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { AgentJob } from '../../runtime/agent-job';
-import { quarantine, TRESPASS } from '../../runtime/guard/undo';
+import { forbiddenWrite, quarantine } from '../../runtime/guard/undo';
 import { asHalt, Halt, reportHalt, type WaitState } from '../../runtime/halt';
 import { quoted } from '../../runtime/prompt';
 import type { RunContext } from '../../runtime/run-context';
@@ -49,7 +50,7 @@ async function assertUnreviewed({ ledger }: RunContext, { id, round }: Ticket): 
   if (early.length === 0) return;
   const folder = await withLedgerLock(ledger, () => quarantine(ledger, early));
   const evidence = `${early.join(', ')} appeared before the work was submitted, and is now in ${folder}/.`;
-  throw new Halt('blocked_by_policy', evidence, { tell: `forge ${TRESPASS}` });
+  throw new Halt('blocked_by_policy', evidence, forbiddenWrite('forge'));
 }
 
 async function buildAndSubmit(
@@ -78,12 +79,11 @@ async function buildAndSubmit(
 
   job.doing('submit');
   // A pull request that is open was asked for, and would otherwise fall behind.
-  if (push ?? job.assignment.agent.settings.push ?? pullRequestOf(ticket))
-    context.relay(await pushBranch(ledger, ticket.name));
-  const { warnings } = await submit(ledger, ticket.name, { ...context.progress, trustProof: true });
+  const pushes = push ?? job.assignment.agent.settings.push ?? pullRequestOf(ticket) !== undefined;
+  const { warnings } = await submitTicket(ledger, ticket.name, { ...context.progress, trustProof: true, push: pushes });
   warnings.forEach(({ message }) => context.warn(message));
-  for (const { name, subject } of blocksOn(ledger, ticket.id, 'forge'))
-    if (!subject.endsWith(TRESPASS)) await dismiss(ledger, name);
+  for (const { name, cause } of blocksOn(ledger, ticket.id, 'forge'))
+    if (cause !== 'forbidden-write') await dismiss(ledger, name);
   return `Submitted for round ${ticket.round}.`;
 }
 

@@ -1,5 +1,5 @@
 import { neededSetUp, runSetUp } from '../../core/git/checkouts/set-up';
-import { CARRY_OR_PARK, startBranch, startProblems } from '../../core/git/checkouts/start-branch';
+import { startBranch, startProblems } from '../../core/git/checkouts/start-branch';
 import { openWorktree, repositoryForWorktree } from '../../core/git/checkouts/worktree';
 import { uncommittedFiles } from '../../core/git/files/parking';
 import { workdirOf } from '../../core/git/files/workdir';
@@ -24,12 +24,11 @@ async function checkWorkplace(ledger: Ledger, ticket: Ticket): Promise<boolean> 
     );
   if (!git || ledger.config.gitStrategy !== 'branch-per-ticket' || !(await git.resolve('HEAD'))) {
     // Without a worktree, the changes of a ticket that is in progress are its own.
-    const problems = ticket.state === 'in-progress' ? [] : await startProblems(ledger, ticket);
-    const way = `Commit them, or choose with "ct2 pickup --ticket ${ticket.id} --start --carry" or "--park".`;
+    const advice = `Commit them, or choose with "ct2 pickup --ticket ${ticket.id} --start --carry" or "--park".`;
     refuseUnless(
       ticket,
       'picked up',
-      problems.map((each) => ({ ...each, message: each.message.replace(CARRY_OR_PARK, way) })),
+      ticket.state === 'in-progress' ? [] : await startProblems(ledger, ticket, { advice }),
     );
     return false;
   }

@@ -34,7 +34,6 @@ export const INPUTS = {
 };
 export type Inputs = Record<keyof typeof INPUTS, string>;
 
-const NEEDS = 'The planner needs';
 const NAMES = Object.keys(INPUTS) as (keyof Inputs)[];
 /** What "dry" is capped at. */
 export const MOST_TICKETS = 50;
@@ -91,8 +90,8 @@ export async function resolveInputs(
         )
       : [];
   if (answers.length === missing.length) {
-    for (const { name, subject } of blocksOn(ledger, '', 'helm-auto-cx'))
-      if (subject.startsWith(NEEDS)) await dismiss(ledger, name);
+    for (const { name, cause } of blocksOn(ledger, '', 'helm-auto-cx'))
+      if (cause === 'planner-inputs') await dismiss(ledger, name);
     return { ...given, ...Object.fromEntries(missing.map((name, at) => [name, answers[at]])) } as Inputs;
   }
 
@@ -100,7 +99,7 @@ export async function resolveInputs(
   const halt = new Halt(
     'user_input_pending',
     `"${objective}" cannot be planned without ${flags}. Nothing was drafted or sealed.`,
-    { tell: `${NEEDS} ${flags}` },
+    { tell: `The planner needs ${flags}`, cause: 'planner-inputs' },
   );
   reportHalt(ledger, 'helm-auto-cx', undefined, halt);
   throw halt;

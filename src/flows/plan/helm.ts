@@ -4,7 +4,6 @@ import { seal } from '../../core/lifecycle/seal';
 import { addToGoal, openGoal, plainSlug } from '../../features/goals/goals';
 import { paths } from '../../ledger/model/paths';
 import { Refusal } from '../../ledger/model/problem';
-import { assertWritable } from '../../ledger/reader/protocol';
 import { findDecision, openDecision } from '../../ledger/records/decision';
 import { replaceFile } from '../../ledger/store/disk';
 import { asProse } from '../../ledger/text/body';
@@ -71,7 +70,6 @@ function auditOf({ requirements, tickets: proposals }: Shape, tickets: Ticket[])
 export async function helm(context: RunContext, request: HelmRequest): Promise<HelmAudit> {
   const { ledger } = context;
   const { draft, person } = request;
-  assertWritable(ledger);
   if (context.options.goal) openGoal(ledger, context.options.goal);
   const intent = [request.intent.trim(), draft && `Plan this draft:\n\n${ticketText(draft)}`]
     .filter(Boolean)

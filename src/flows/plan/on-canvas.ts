@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { nextId, slugOf } from '../../core/tickets/create';
 import { openCanvas, withCanvases } from '../../features/canvas/lifecycle';
 import { nextRound } from '../../features/canvas/start';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { WritableLedger } from '../../ledger/reader/ledger';
 import { readOutcome } from '../../ledger/records/canvas-files';
 import { openDecision } from '../../ledger/records/decision';
 import { Catalog } from '../../ledger/tickets/catalog';
@@ -16,7 +16,7 @@ const POLL_MS = 500;
 
 /** Returns the decision's id. With a `draft`, the first proposal takes its place. */
 export function proposeOnCanvas(
-  ledger: Ledger,
+  ledger: WritableLedger,
   intent: string,
   proposals: Proposal[],
   draft?: Ticket,

@@ -4,7 +4,7 @@ import { createTicket, type NewTicket, readTemplate, renderDraft, titleFault } f
 import { problemsOf } from '../../core/tickets/gate-check';
 import { draftChecks } from '../../core/tickets/sealing/seal-gate';
 import { OPEN_STATES, PRIORITIES } from '../../ledger/model/vocabulary';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { Catalog } from '../../ledger/tickets/catalog';
 import { unbindable } from '../../ledger/tickets/criteria';
 import { Ticket, ticketFile } from '../../ledger/tickets/ticket';
@@ -95,7 +95,7 @@ export function proposalFaults(ledger: Ledger, proposals: Proposal[]): string[] 
  * kill none is written twice.
  */
 export async function writeDrafts(
-  ledger: Ledger,
+  ledger: WritableLedger,
   origin: string,
   proposals: Proposal[],
   fields: NewTicket['fields'] = {},

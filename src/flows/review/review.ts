@@ -17,7 +17,6 @@ import { otherSide, reviewerOf } from '../../ledger/records/sidecar';
 import { Catalog } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { AgentJob } from '../../runtime/agent-job';
-import { TRESPASS } from '../../runtime/guard/undo';
 import { asHalt, Halt, reportHalt } from '../../runtime/halt';
 import { quoted } from '../../runtime/prompt';
 import type { RunContext } from '../../runtime/run-context';
@@ -109,8 +108,8 @@ export async function reviewTicket(context: RunContext, ticket: Ticket, side: Si
       await publishJudgement(ledger, ticket, blank, review);
       reviewed.verdict = review.verdict;
     });
-    for (const { name, subject } of blocksOn(ledger, ticket.id, role))
-      if (!subject.endsWith(TRESPASS)) await dismiss(ledger, name);
+    for (const { name, cause } of blocksOn(ledger, ticket.id, role))
+      if (cause !== 'forbidden-write') await dismiss(ledger, name);
     const { result, ...delivery } = await conclude(ledger, ticket.id, ticket.round, { actor: reviewerOf(side) });
     context.relay({
       ...delivery,

@@ -1,7 +1,7 @@
 /** Starting a run, and taking one up again. */
 import { Refusal } from '../../ledger/model/problem';
-import type { Ledger } from '../../ledger/reader/ledger';
-import { withLedgerLock } from '../../ledger/store/lock';
+import type { WritableLedger } from '../../ledger/reader/ledger';
+import { openForWriting, withLedgerLock } from '../../ledger/store/lock';
 import { compactTimestamp } from '../../ledger/text/stamps';
 import { identify } from '../../system/processes';
 import { listRuns, RunLog } from './log';
@@ -26,7 +26,7 @@ function claimRun(log: RunLog, fields: object): void {
   });
 }
 
-export function beginRun(ledger: Ledger, name: string, profile: Profile): Promise<RunLog> {
+export function beginRun(ledger: WritableLedger, name: string, profile: Profile): Promise<RunLog> {
   return withLedgerLock(ledger, () => {
     let time = Date.now();
     while (listRuns(ledger).some((id) => id.startsWith(compactTimestamp(time)))) time += 1000;
@@ -53,6 +53,6 @@ export async function reopenRun(
   };
   // Only a person can have changed them, since an agent's change to the settings holds every role.
   const fields = { profile: { ...profile, ...limits, harness: harnessOf(log.ledger, profile.issue !== undefined) } };
-  if (status !== 'complete') await withLedgerLock(log.ledger, () => claimRun(log, fields));
+  if (status !== 'complete') await withLedgerLock(openForWriting(log.ledger), () => claimRun(log, fields));
   return log;
 }

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { idOf } from '../../ledger/model/paths';
 import { Refusal } from '../../ledger/model/problem';
-import { assertWritable } from '../../ledger/reader/protocol';
 import { amendAutoplan } from '../../ledger/records/autoplan';
 import { replaceFile } from '../../ledger/store/disk';
+import { openForWriting } from '../../ledger/store/lock';
 import { cleanUpAfterKills } from '../../runtime/guard/stop-agents';
 import { isSameProcess, terminate } from '../../system/processes';
 import { withdrawDecisions } from './decisions';
@@ -14,7 +14,7 @@ const PATIENCE_MS = 10_000;
 
 /** The run finishes the move that it is making, so nothing is paid for twice. */
 export function pauseRun(log: RunLog): string {
-  assertWritable(log.ledger);
+  openForWriting(log.ledger);
   if (!log.isHeld) throw new Refusal('wrong-state', `The run ${log.id} is not running.`);
   log.set('run', '', { status: 'pausing' });
   return `${log.id} will pause after its current move. "ct2 auto resume" goes on from there.`;
@@ -22,9 +22,8 @@ export function pauseRun(log: RunLog): string {
 
 /** Ends the run now and for good, with its agent. Its tickets, branches and worktrees stay as they are. */
 export async function stopRun(log: RunLog): Promise<string> {
-  const { ledger, isHeld } = log;
+  const [ledger, { isHeld }] = [openForWriting(log.ledger), log];
   const { status, runner } = log.run;
-  assertWritable(ledger);
   if (status === 'complete') throw new Refusal('wrong-state', `The run ${log.id} is complete.`);
   log.set('run', '', { status: 'stopped', rule: undefined });
   if (isHeld && runner) terminate(runner.pid);

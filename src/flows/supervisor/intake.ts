@@ -54,7 +54,7 @@ export function background({ ledger, log, settings }: SupervisedRun): string[] {
 function namedSource({ ledger, log, profile: { source } }: SupervisedRun): string | undefined {
   const text = source && ledger.read(source);
   if (source && text === undefined) throw new Stop('authority', `${source} has gone. Put it back, then resume.`);
-  if (source) log.set('source', source, { note: 'Active: named as the target.' });
+  if (source) log.set('source', source, { isActive: true, note: 'Active: named as the target.' });
   return text;
 }
 
@@ -91,6 +91,7 @@ export function ensurePrd(run: SupervisedRun): Promise<string> {
     if (!isSound) {
       replaceFile(run.ledger, file, text);
       run.log.set('source', file, {
+        isActive: true,
         note: given === undefined ? 'Active: written from the request.' : `Active: repaired. ${faults.join(' ')}`,
       });
     }
@@ -115,7 +116,7 @@ export function writeDocument(run: SupervisedRun, mode: DocumentMode, file: stri
     fs.mkdirSync(path.dirname(target), { recursive: true });
     fs.writeFileSync(`${target}.part`, text);
     rename(`${target}.part`, target);
-    run.log.set('source', file, { note: `Active: the ${mode} that this run wrote.` });
+    run.log.set('source', file, { isActive: true, note: `Active: the ${mode} that this run wrote.` });
     run.receipt('source', {
       lane: 'source',
       ok: documentFaults(mode, run.ledger.read(file) ?? '').length === 0,

@@ -16,6 +16,8 @@ import type { Packet } from './tables';
 
 /** Something that a fix packet can mend. With a `command`, that is bound to it. */
 export interface WorkFault {
+  /** The title of the review's finding, where it is one. */
+  finding?: string;
   text: string;
   detail: string;
   command?: string;

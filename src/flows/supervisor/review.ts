@@ -192,7 +192,7 @@ export async function reviewFinally(
       status,
       reason: reasons[status],
     });
-    return counts ? [{ text: `This finding is resolved: ${title}`, detail, file }] : [];
+    return counts ? [{ text: `This finding is resolved: ${title}`, finding: title, detail, file }] : [];
   });
   const claim = `A fresh ${name.replace('-', ' ')} leaves no finding at the level ${profile.reviewUntil}.`;
   run.receipt(name, {

@@ -3,7 +3,7 @@ import { withScratchCheckout } from '../../core/git/checkouts/scratch';
 import { configBlock } from '../../core/verify/repository-gates';
 import type { Blocks } from '../../ledger/config/auto-settings';
 import type { Role } from '../../ledger/model/vocabulary';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { WritableLedger } from '../../ledger/reader/ledger';
 import { recordEvidence } from '../../ledger/records/evidence';
 import { replaceFile } from '../../ledger/store/disk';
 import { AgentJob, type Step } from '../../runtime/agent-job';
@@ -34,7 +34,7 @@ type Question<Answer> = Omit<Step<Answer>, 'cwd' | 'env' | 'faultsOf'> & {
 
 /** A run in the hands of this process. */
 export class SupervisedRun {
-  readonly ledger: Ledger;
+  readonly ledger: WritableLedger;
   readonly profile: Profile;
   readonly settings: Blocks['auto'];
   /** Time counts only while a run is running. */

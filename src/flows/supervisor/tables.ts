@@ -70,7 +70,8 @@ export interface Tables {
   };
   /** What a finished step gave, so that it is never run again. */
   step: { result: unknown };
-  source: { note: string };
+  /** Release 0.1.0 has no `isActive`, and starts the note with that word instead. */
+  source: { note: string; isActive?: boolean };
   packet: Packet;
   decision: {
     question: string;

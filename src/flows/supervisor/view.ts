@@ -37,7 +37,8 @@ function capsuleOf(log: RunLog): RunView['capsule'] {
   const capsule = {
     mode: profile.mode,
     target: profile.target || 'the uncommitted changes',
-    'active source': log.all('source').findLast(({ note }) => note.startsWith('Active'))?.key ?? profile.source,
+    'active source':
+      log.all('source').findLast(({ note, isActive }) => isActive ?? note.startsWith('Active'))?.key ?? profile.source,
     'active packet': building?.proposal.title,
     'current owner': isOver ? undefined : owner,
     'last proven fact': proven?.claim,

@@ -13,6 +13,7 @@ import { type Backup, backupRootOf, filesIn, isBackedUp, isRecord, ownBackup } f
 import { CLOCK_SLACK_MS, LARGE_FOLDER } from '../reader/cache';
 import { Ledger } from '../reader/ledger';
 import { createFile } from '../store/disk';
+import { openForWriting } from '../store/lock';
 import { takeWrites, type Writes } from '../store/writes';
 import { parseObject } from '../text/json';
 import { compactTimestamp, generatedId, randomHex } from '../text/stamps';
@@ -198,7 +199,7 @@ export function* backUp(
   if (!ledger.exists(paths.protocolVersion) || !backupRootOf(ledger)) return [];
   if (touched.length > 0 && !ledger.exists(paths.ledgerId)) {
     const id = ownBackup(ledger)?.id ?? `${compactTimestamp()}-${String(Date.now()).slice(-3)}${randomHex()}`;
-    createFile(ledger, paths.ledgerId, `${id}\n`);
+    createFile(openForWriting(ledger, { anyProtocol: true }), paths.ledgerId, `${id}\n`);
   }
   const backup = ownBackup(ledger);
   if (!backup) return [];

@@ -5,8 +5,7 @@ import { baseName, folderOf, LEDGER, paths } from '../model/paths';
 import { Refusal } from '../model/problem';
 import { STATES } from '../model/vocabulary';
 import { ownBackup } from '../reader/backup-place';
-import type { Ledger } from '../reader/ledger';
-import { assertWritable } from '../reader/protocol';
+import type { Ledger, WritableLedger } from '../reader/ledger';
 import { listSome } from '../text/lines';
 import { ticketFileAt } from '../tickets/ticket';
 import { backUpNow, readMirrorState } from './mirror';
@@ -51,8 +50,7 @@ export function chooseFiles(files: string[], choices: string[] = []): string[] {
 }
 
 /** Deletes the last copy of records that a person meant to delete. Returns their paths. */
-export function forgetMissing(ledger: Ledger, only?: string[]): string[] {
-  assertWritable(ledger);
+export function forgetMissing(ledger: WritableLedger, only?: string[]): string[] {
   backUpNow(ledger, { thorough: true });
   const files = chooseFiles(missingRecords(ledger), only);
   const backup = ownBackup(ledger);

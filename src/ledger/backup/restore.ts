@@ -5,9 +5,10 @@ import { LEDGER, paths } from '../model/paths';
 import { Refusal } from '../model/problem';
 import { STATES } from '../model/vocabulary';
 import { type Backup, backupsOf, filesIn, ledgerIdOf, ownBackup, projectsWithBackups } from '../reader/backup-place';
-import { Ledger } from '../reader/ledger';
+import { Ledger, type WritableLedger } from '../reader/ledger';
 import { createFolders } from '../setup/layout';
 import { stagingPath, writablePath } from '../store/disk';
+import { openForWriting } from '../store/lock';
 import { Catalog } from '../tickets/catalog';
 import { ticketFileAt } from '../tickets/ticket';
 import { backUpNow } from './mirror';
@@ -32,7 +33,7 @@ export function backupToRestore(ledger: Ledger): Backup | undefined {
 }
 
 /** Through a staged name, since half a copy would pass for a file that needs no restoring. */
-function bringBack(ledger: Ledger, source: string, path: string): void {
+function bringBack(ledger: WritableLedger, source: string, path: string): void {
   const [staged, target] = [writablePath(ledger, stagingPath()), writablePath(ledger, path)];
   try {
     linkOrCopy(source, staged);
@@ -68,7 +69,8 @@ export interface RestoreOptions {
 }
 
 /** Brings back what is missing. It replaces only the starter files of a newer ledger that has no ticket. */
-export function restoreLedger(ledger: Ledger, { from, only }: RestoreOptions = {}): Restored {
+export function restoreLedger(source: Ledger, { from, only }: RestoreOptions = {}): Restored {
+  const ledger = openForWriting(source, { anyProtocol: true });
   // That tells what was moved by hand from what was deleted, and keeps the files of a ledger that is replaced.
   backUpNow(ledger, { thorough: true });
   const backup = findBackup(ledger, from);

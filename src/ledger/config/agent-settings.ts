@@ -43,11 +43,12 @@ export function agentSchema() {
 export type AgentSettings = z.infer<ReturnType<typeof agentSchema>>;
 
 /** A role with a `fault` is not started at all, since the default agent may be just what the user meant to avoid. */
-export type AgentEntry = { settings: AgentSettings; fault?: undefined } | { fault: string; line: number };
+export type AgentEntry =
+  { settings: AgentSettings; fault?: undefined } | { fault: string; line: number; isUnknownRole?: true };
 
 export function readAgentEntry(role: string, value: unknown, line: number): AgentEntry {
   if (!(AGENT_ROLES as readonly string[]).includes(role))
-    return { fault: `agents.${role} is not a role. Use ${AGENT_ROLES.join(', ')}.`, line };
+    return { fault: `agents.${role} is not a role. Use ${AGENT_ROLES.join(', ')}.`, line, isUnknownRole: true };
   const { data, error } = agentSchema().safeParse(value || {});
   if (data) return { settings: data };
   const { path, message } = error.issues[0]!;

@@ -4,7 +4,6 @@ import type { Problem } from '../model/problem';
 import { isDeeperThan, MAX_YAML_BYTES, PLAIN_YAML } from '../text/yaml-limits';
 import { type AgentEntry, readAgentEntry } from './agent-settings';
 import { type Block, type Blocks, readBlock } from './auto-settings';
-import { type Entry, plainEntries } from './plain-entries';
 import { type Setting, SETTINGS } from './settings';
 
 type Settings = { [Name in keyof typeof SETTINGS]: (typeof SETTINGS)[Name]['fallback'] };
@@ -14,6 +13,14 @@ export interface Config extends Settings {
   problems: Problem[];
   agents: Partial<Record<string, AgentEntry>>;
   blocks: { [Name in keyof Blocks]: Block<Blocks[Name]> };
+}
+
+interface Entry {
+  /** Undefined for a list or a map. */
+  value: string | undefined;
+  line: number;
+  /** A map, whole. */
+  nested?: unknown;
 }
 
 /** Blocks whose keys are all known, so that any other is a typing mistake. */
@@ -58,7 +65,7 @@ const plainValue = (node: unknown): unknown =>
 
 /** In a file that is not valid YAML, what a block was meant to hold cannot be known. */
 function syntaxFault(entries: Map<string, Entry>, name: string, problems: Problem[]) {
-  const broken = entries.has(name) ? problems.find(({ message }) => message.includes('not valid YAML')) : undefined;
+  const broken = entries.has(name) ? problems.find(({ cause }) => cause === 'yaml-syntax') : undefined;
   return broken && { fault: broken.message, line: broken.line };
 }
 
@@ -118,7 +125,10 @@ function readEntries(text: string, problems: Problem[]): Map<string, Entry> {
   const document = parseDocument(source, { ...PLAIN_YAML, lineCounter });
   const [error] = document.errors;
   if (error)
-    problems.push(warn(lineAt(error.pos[0]), `This is not valid YAML, so settings may be missed: ${error.message}.`));
+    problems.push({
+      ...warn(lineAt(error.pos[0]), `This is not valid YAML, so settings may be missed: ${error.message}.`),
+      cause: 'yaml-syntax',
+    });
   else if (document.contents && !isMap(document.contents))
     problems.push(warn(1, 'Write settings as "key: value" lines.'));
 
@@ -175,7 +185,7 @@ export function parseConfig(text: string): Config {
   const limit = limitBrokenBy(text);
   if (limit) return { ...parseConfig('proof: required'), problems: [{ ...warn(1, limit), warning: false }] };
   const problems: Problem[] = [];
-  const entries = plainEntries(text) ?? readEntries(text, problems);
+  const entries = readEntries(text, problems);
   const values = Object.entries(SETTINGS).map(([name, setting]) => [name, resolve(entries, setting, problems)]);
   const settings = Object.fromEntries(values) as Settings;
 

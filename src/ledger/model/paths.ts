@@ -5,6 +5,7 @@ export const LEDGER = '.ct2';
 
 /** The small files in `.meta/` that are named after a ticket. */
 export type Stamp =
+  | 'sealing'
   | 'started'
   | 'in-review'
   | 'review-overdue'

@@ -13,6 +13,8 @@ export interface Fix {
 /** Something wrong at one place in one file. Gates, diagnostics, cards and refusals all speak in these. */
 export interface Problem {
   code: string;
+  /** Tells apart problems that share a released code. Nothing may go by the wording of a message. */
+  cause?: 'yaml-syntax';
   message: string;
   /** Counted from 1. */
   line: number;
@@ -51,6 +53,17 @@ export class Refusal extends Error {
     readonly problems: Problem[] = [],
   ) {
     super(message);
+  }
+}
+
+/** A refusal whose last sentence names a command. The editor leaves that out, and shows a button. */
+export class AdvisedRefusal extends Refusal {
+  constructor(
+    code: RefusalCode,
+    readonly reason: string,
+    advice: string,
+  ) {
+    super(code, `${reason} ${advice}`);
   }
 }
 

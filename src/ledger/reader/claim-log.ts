@@ -1,6 +1,5 @@
 import nodePath from 'node:path';
 import { paths } from '../model/paths';
-import { ClaimIndex } from './claim-index';
 import { type Claim, scanClaims } from './claims';
 import { type LogMark, markLog } from './log-mark';
 
@@ -11,16 +10,15 @@ export class ClaimLog {
   /** After `readAll`, a ticket that is not known has no claim before this offset. */
   private allReadTo = 0;
 
-  private index: ClaimIndex | undefined;
   private readonly file: string;
 
-  constructor(private readonly project: string) {
+  constructor(project: string) {
     this.file = nodePath.join(project, paths.claims);
   }
 
   of(id: string): Claim[] {
     const size = this.currentSize();
-    const { claims, end } = this.known.get(id) ?? this.indexed(id);
+    const { claims, end } = this.known.get(id) ?? { claims: [], end: this.allReadTo };
     if (end >= size) return claims;
     const added = scanClaims(this.file, { id, from: end });
     const all = [...claims, ...added.claims];
@@ -43,20 +41,12 @@ export class ClaimLog {
     }
   }
 
-  private indexed(id: string): { claims: Claim[]; end: number } {
-    if (this.allReadTo > 0 || !this.seen?.size) return { claims: [], end: this.allReadTo };
-    const index = (this.index ??= new ClaimIndex(this.project, this.file, this.seen));
-    const claims = index.stretchesOf(id).flatMap((stretch) => scanClaims(this.file, { id, ...stretch }).claims);
-    return { claims, end: index.end };
-  }
-
   /** Forgets everything if the file was replaced or rewritten. */
   private currentSize(): number {
     const { mark, onlyGrew } = markLog(this.file, this.seen);
     if (!onlyGrew) {
       this.known.clear();
       this.allReadTo = 0;
-      this.index = undefined;
     }
     this.seen = mark;
     return mark.size;

@@ -77,11 +77,8 @@ export interface Scan {
   torn: boolean;
 }
 
-/** Reads the claims about one ticket, or all, between two byte offsets and in bounded memory. Other lines are skipped. */
-export function scanClaims(
-  file: string,
-  { id, from = 0, to = Infinity }: { id?: string; from?: number; to?: number },
-): Scan {
+/** Reads the claims about one ticket, or all, from a byte offset on and in bounded memory. Other lines are skipped. */
+export function scanClaims(file: string, { id, from = 0 }: { id?: string; from?: number }): Scan {
   let descriptor: number;
   try {
     descriptor = fs.openSync(file, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
@@ -102,14 +99,11 @@ export function scanClaims(
   try {
     if (!fs.fstatSync(descriptor).isFile()) return { claims, end: 0, torn: false };
     for (let position = from; ;) {
-      const chunk = buffer.subarray(
-        0,
-        fs.readSync(descriptor, buffer, 0, Math.min(CHUNK_BYTES, to - position), position),
-      );
+      const chunk = buffer.subarray(0, fs.readSync(descriptor, buffer, 0, CHUNK_BYTES, position));
       const whole = chunk.lastIndexOf(LF) + 1;
       claims.push(...claimsIn(chunk.subarray(0, whole)));
       if (chunk.length < CHUNK_BYTES) {
-        const rest = to === Infinity ? claimsIn(chunk.subarray(whole)) : [];
+        const rest = claimsIn(chunk.subarray(whole));
         return { claims: claims.concat(rest), end: position + whole, torn: rest.length > 0 };
       }
       position += whole || CHUNK_BYTES;

@@ -3,7 +3,7 @@ import nodePath from 'node:path';
 import { describeError, isMissing } from '../../system/errors';
 import { type Config, parseConfig } from '../config/config';
 import { Listing } from '../model/listing';
-import { LEDGER, paths } from '../model/paths';
+import { paths } from '../model/paths';
 import { Refusal } from '../model/problem';
 import type { State } from '../model/vocabulary';
 import { decode } from '../text/lines';
@@ -12,8 +12,6 @@ import { ClaimLog } from './claim-log';
 
 export const MAX_FILE_BYTES = 1024 * 1024;
 export const MAX_LOG_BYTES = 256 * MAX_FILE_BYTES;
-/** Inside the ledger, with no empty, `.` or `..` part. */
-const PLAIN_PATH = /^\.ct2(\/\.?\w[\w.-]*)*$/;
 
 export function unreadable(path: string, code: string, message: string): Refusal {
   return new Refusal('unreadable', `${path} cannot be read.`, [{ code, message, path, line: 1 }]);
@@ -22,7 +20,6 @@ export function unreadable(path: string, code: string, message: string): Refusal
 /** One project's `.ct2/`, for reading. Paths are relative to the project. Writes go through `store/`. */
 export class Ledger {
   readonly claims: ClaimLog;
-  private readonly root: string;
   private parsedConfig: Config | undefined;
 
   /** `workdir` is where the code is: the project itself, or its twin in a linked worktree. */
@@ -30,7 +27,6 @@ export class Ledger {
     readonly project: string,
     readonly workdir = project,
   ) {
-    this.root = nodePath.resolve(project, LEDGER);
     this.claims = new ClaimLog(project);
   }
 
@@ -54,10 +50,7 @@ export class Ledger {
   }
 
   absolute(path: string): string {
-    // Resolving is a good part of a short command's time, and most of our own paths need none.
-    return nodePath.sep === '/' && PLAIN_PATH.test(path)
-      ? this.root + path.slice(LEDGER.length)
-      : nodePath.resolve(this.project, path);
+    return nodePath.resolve(this.project, path);
   }
 
   /** Undefined when the file is missing. One that is there and cannot be read is a refusal. */
@@ -122,3 +115,8 @@ export class Ledger {
     return fs.statSync(this.absolute(path), { throwIfNoEntry: false })?.mtimeMs;
   }
 }
+
+declare const opened: unique symbol;
+
+/** What every function that writes takes. Only `openForWriting` makes one, so no writer can forget its checks. */
+export type WritableLedger = Ledger & { readonly [opened]: true };

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type { Ledger } from '../reader/ledger';
+import type { Ledger, WritableLedger } from '../reader/ledger';
 import { stamp } from './checkout-records';
 
 const checksSchema = () => z.record(z.string(), z.enum(['passed', 'failed', 'skipped', 'pending']));
@@ -28,7 +28,7 @@ export function autoplanHold(ledger: Ledger, id: string): string | undefined {
 }
 
 export function amendAutoplan(
-  ledger: Ledger,
+  ledger: WritableLedger,
   id: string,
   change: Partial<ReturnType<typeof autoplanRecord.read>>,
 ): void {

@@ -84,18 +84,13 @@ export const hashesOf = (lines: string[]): Hashes => hashesOfSections(hashedSect
 export const differingSections = (a: Hashes, b: Hashes): SealedSection[] =>
   SEALED_SECTIONS.filter(({ key }) => a[key] !== b[key]);
 
-export function renderBaseline(
-  ticket: Ticket,
-  now: string,
-  { proofRequired = false, sealing }: { proofRequired?: boolean; sealing?: string } = {},
-): string {
+export function renderBaseline(ticket: Ticket, now: string, { proofRequired = false } = {}): string {
   const fields = {
     ticket: ticket.stem,
     timestamp: now,
     'source-sealed': ticket.front.field('sealed') ? ticket.front.literal('sealed') || 'null' : 'pending',
     ...hashesOf(ticket.lines),
     proof: proofRequired ? 'required' : undefined,
-    sealing,
   };
   const sections = sectionsToSeal(hashedSections(ticket.lines)).map(({ title, text }) => `## ${title}\n\n${text}`);
   return renderDocument(fields, sections.join('\n\n'));
@@ -105,8 +100,7 @@ export class Baseline {
   readonly lines: string[];
   readonly hashes: Hashes;
   readonly proofRequired: boolean;
-  /** Tells this sealing from any other of the ticket. Where the sealer gave it no id, its time serves as one. */
-  readonly sealing: string | undefined;
+  readonly timestamp: string | undefined;
   /** It was written for a ticket that had been sealed earlier. */
   readonly isBackfilled: boolean;
   /** Sections whose text no longer matches the hash beside it. */
@@ -126,8 +120,8 @@ export class Baseline {
       SEALED_SECTIONS.flatMap(({ key }) => (front.text(key) ? [[key, front.text(key)]] : [])),
     );
     this.proofRequired = front.text('proof') === 'required';
-    this.sealing = front.text('sealing') ?? front.text('timestamp');
-    this.isBackfilled = !front.text('sealing') && parseTimestamp(front.text('source-sealed')) !== undefined;
+    this.timestamp = front.text('timestamp');
+    this.isBackfilled = parseTimestamp(front.text('source-sealed')) !== undefined;
     this.sections = hashedSections(this.lines);
     this.actual = hashesOfSections(this.sections);
     this.tampered = differingSections(this.hashes, this.actual);

@@ -1,7 +1,7 @@
 /** Small records in `.meta/` of where a ticket's code is, so that views can tell with no git process. */
 import * as z from 'zod/mini';
 import { paths, type Stamp } from '../model/paths';
-import type { Ledger } from '../reader/ledger';
+import type { Ledger, WritableLedger } from '../reader/ledger';
 import { removeFile, replaceFile } from '../store/disk';
 import type { Effect } from '../store/journal';
 import { formatJson } from '../text/json';
@@ -15,8 +15,9 @@ export function stamp<Shape>(name: Stamp, makeSchema: () => z.ZodMiniType<Shape>
     pathOf,
     read: (ledger: Ledger, id: string): Shape | undefined =>
       ledger.exists(pathOf(id)) ? parse(ledger.readIfAble(pathOf(id))) : undefined,
-    write: (ledger: Ledger, id: string, value: Shape): void => replaceFile(ledger, pathOf(id), formatJson(value)),
-    remove: (ledger: Ledger, id: string): void => removeFile(ledger, pathOf(id)),
+    write: (ledger: WritableLedger, id: string, value: Shape): void =>
+      replaceFile(ledger, pathOf(id), formatJson(value)),
+    remove: (ledger: WritableLedger, id: string): void => removeFile(ledger, pathOf(id)),
   };
 }
 

@@ -1,11 +1,11 @@
 import { idOf, paths } from '../model/paths';
 import type { Claim } from '../reader/claims';
 import type { Ledger } from '../reader/ledger';
-import { assertWritable } from '../reader/protocol';
 import { appendLine, replaceFile } from '../store/disk';
+import { openForWriting } from '../store/lock';
 import { formatJson, formatJsonLine, parseObject } from '../text/json';
 import { generatedId, timestamp } from '../text/stamps';
-import { readBaseline } from './baseline';
+import { sealingOf } from './sealing';
 
 export const EVIDENCE_KINDS = {
   command: { prefix: 'cmd', folder: 'commands', verifier: 'command' },
@@ -21,6 +21,8 @@ export interface Evidence {
   ticket: string;
   ok: boolean;
   summary: string;
+  /** Someone else ran it. The protocol fixes the keys of such a claim. */
+  isReported?: boolean;
   /** Fields of the record alone. */
   record: Record<string, unknown>;
   /** Fields of the claim alone. Empty ones are left out. */
@@ -29,10 +31,10 @@ export interface Evidence {
 
 /** Writes the record, then the claim that points at it, so that no claim is ever without its record. */
 export function recordEvidence(
-  ledger: Ledger,
+  source: Ledger,
   evidence: Evidence,
 ): { id: string; path: string; [key: string]: unknown } {
-  assertWritable(ledger);
+  const ledger = openForWriting(source);
   const { kind, ticket, ok, summary } = evidence;
   const { prefix, folder, verifier } = EVIDENCE_KINDS[kind];
   const now = Date.now();
@@ -40,7 +42,7 @@ export function recordEvidence(
   const path = `${paths.evidence}/${folder}/${id}.json`;
   const shared = { id, kind, ok, summary, ticket, timestamp: timestamp(now) };
 
-  const sealing = /^\d/.test(ticket) ? readBaseline(ledger, idOf(ticket))?.sealing : undefined;
+  const sealing = /^\d/.test(ticket) && !evidence.isReported ? sealingOf(ledger, idOf(ticket)) : undefined;
   const tags = Object.entries({ ...evidence.claim, sealing }).filter(
     ([, value]) => value !== undefined && value !== '',
   );

@@ -35,7 +35,18 @@ export interface Letter {
   body: string;
   /** The file name of the message that it answers. */
   inReplyTo?: string;
+  /** Why a role is blocked, where CT2 has to tell that later. */
+  cause?: BlockCause;
 }
+
+export type BlockCause = 'forbidden-write' | 'settings-changed' | 'planner-inputs';
+
+/** Release 0.1.0 wrote no cause, so its messages are known by the subjects that it gave them. */
+const STORED_SUBJECTS: [RegExp, BlockCause][] = [
+  [/ wrote where it may not$/, 'forbidden-write'],
+  [/^\.ct2\/config changed while an agent was at work$/, 'settings-changed'],
+  [/^The planner needs/, 'planner-inputs'],
+];
 
 export interface Message extends Letter {
   name: string;
@@ -44,7 +55,7 @@ export interface Message extends Letter {
   timestamp: string;
 }
 
-export function composeMessage({ from, to, type, ticket, subject, body, inReplyTo }: Letter): {
+export function composeMessage({ from, to, type, ticket, subject, body, inReplyTo, cause }: Letter): {
   path: string;
   text: string;
 } {
@@ -59,6 +70,7 @@ export function composeMessage({ from, to, type, ticket, subject, body, inReplyT
     ticket: ticket ? field(ticket) : 'null',
     timestamp: timestamp(now),
     'in-reply-to': inReplyTo && field(inReplyTo),
+    cause,
   };
   const heading = oneLine(subject).replace(/^(?=##\s|```|~~~)/, '\\');
   return {
@@ -84,6 +96,7 @@ function readMessage(ledger: Ledger, to: string, state: MessageState, name: stri
   const front = new Frontmatter(lines);
   const { sections } = new Body(lines, front.closeLine);
   const [subject, body] = ['Subject', 'Body'].map((title) => sections.find((section) => section.title === title));
+  const heading = oneLine(rawText(subject));
   return {
     name,
     path,
@@ -93,8 +106,9 @@ function readMessage(ledger: Ledger, to: string, state: MessageState, name: stri
     type: front.text('type') ?? 'info',
     ticket: front.text('ticket'),
     inReplyTo: front.text('in-reply-to'),
+    cause: STORED_SUBJECTS.find(([stored, cause]) => cause === front.text('cause') || stored.test(heading))?.[1],
     timestamp: front.text('timestamp') ?? timestamp(ledger.modifiedAt(path)),
-    subject: oneLine(rawText(subject)) || name,
+    subject: heading || name,
     body: lines
       .slice(body?.line ?? front.closeLine)
       .join('\n')

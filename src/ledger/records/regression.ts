@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { paths } from '../model/paths';
-import type { Ledger } from '../reader/ledger';
+import type { Ledger, WritableLedger } from '../reader/ledger';
 import { removeFile, replaceFile } from '../store/disk';
 import { formatJson } from '../text/json';
 import { type ShapeOf, shapeReader } from '../text/shape';
@@ -22,7 +22,7 @@ export const readRegression = (ledger: Ledger, id: string): Regression | undefin
   parseRegression(ledger.readIfAble(paths.regression(id), MAX_BYTES));
 
 /** With no failures, the record goes. */
-export function writeRegression(ledger: Ledger, id: string, regression: Regression): void {
+export function writeRegression(ledger: WritableLedger, id: string, regression: Regression): void {
   if (regression.failures.length > 0) replaceFile(ledger, paths.regression(id), formatJson(regression));
   else if (ledger.exists(paths.regression(id))) removeFile(ledger, paths.regression(id));
 }

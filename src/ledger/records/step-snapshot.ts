@@ -5,7 +5,7 @@
  */
 import fs from 'node:fs';
 import { baseName, paths } from '../model/paths';
-import { type Ledger, MAX_LOG_BYTES } from '../reader/ledger';
+import { type Ledger, MAX_LOG_BYTES, type WritableLedger } from '../reader/ledger';
 import { removeFile, replaceFile } from '../store/disk';
 import { GUARDED_FOLDERS } from '../store/writes';
 import { parseObject } from '../text/json';
@@ -43,7 +43,7 @@ function guardedFiles(ledger: Ledger): Map<string, fs.Stats> {
 }
 
 /** Needs the lock. */
-export function takeSnapshot(ledger: Ledger, owner: Owner): StepSnapshot {
+export function takeSnapshot(ledger: WritableLedger, owner: Owner): StepSnapshot {
   const files = [...guardedFiles(ledger)].sort(([, a], [, b]) => b.mtimeMs - a.mtimeMs);
   const isHeld = (path: string, age: number) =>
     age < HELD_FILES ||
@@ -66,7 +66,8 @@ export function savedSnapshot(ledger: Ledger, owner: Owner): StepSnapshot | unde
   return snapshot?.marks && snapshot.texts ? (snapshot as StepSnapshot) : undefined;
 }
 
-export const discardSnapshot = (ledger: Ledger, owner: Owner): void => void removeFile(ledger, snapshotPath(owner));
+export const discardSnapshot = (ledger: WritableLedger, owner: Owner): void =>
+  void removeFile(ledger, snapshotPath(owner));
 
 function unlogged(ledger: Ledger, { seen, marks }: StepSnapshot, files: Map<string, fs.Stats | undefined>): string[] {
   const excused = new Set(readWriteLog(ledger).slice(seen).split('\n'));

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { paths } from '../model/paths';
-import { type Ledger, MAX_LOG_BYTES } from '../reader/ledger';
+import { type Ledger, MAX_LOG_BYTES, type WritableLedger } from '../reader/ledger';
 import { appendLine, replaceFile } from '../store/disk';
 import { formatJson, formatJsonLine, parseObject } from '../text/json';
 import { compactTimestamp, generatedId, timestamp } from '../text/stamps';
@@ -27,7 +27,7 @@ const CostRow = z.extend(Usage, {
 });
 export type CostRow = z.infer<typeof CostRow>;
 
-export function recordCost(ledger: Ledger, row: CostRow, started: number): void {
+export function recordCost(ledger: WritableLedger, row: CostRow, started: number): void {
   const { ticket = null, goal = null, usd = null, input_tokens = null, output_tokens = null } = row;
   const stamps = { id: generatedId('cost', started), timestamp: timestamp(started) };
   appendLine(
@@ -56,7 +56,11 @@ const Fanout = z
 export type Fanout = z.infer<typeof Fanout>;
 
 /** Notes that several agents ran at once. */
-export function recordFanout(ledger: Ledger, ticket: string, fanout: Fanout & { source_directive?: string }): void {
+export function recordFanout(
+  ledger: WritableLedger,
+  ticket: string,
+  fanout: Fanout & { source_directive?: string },
+): void {
   const record = { schema_version: '1', ticket, recorded_at: timestamp(), source_directive: null, ...fanout };
   let time = Date.now();
   const pathAt = () => `${paths.fanouts}/fanout-${ticket}-${compactTimestamp(time)}.json`;

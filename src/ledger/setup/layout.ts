@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import type { GitStrategy } from '../config/settings';
 import { LEDGER, paths } from '../model/paths';
 import { MAILBOXES, type Side, STATES } from '../model/vocabulary';
-import type { Ledger } from '../reader/ledger';
+import type { Ledger, WritableLedger } from '../reader/ledger';
 import { reviewerOf } from '../records/sidecar';
 import { createFile, writablePath } from '../store/disk';
 import { formatJson } from '../text/json';
@@ -61,11 +61,11 @@ export const missingParts = (ledger: Ledger): string[] =>
   [...FOLDERS, ...Object.keys(starterFiles('none')), paths.protocolVersion].filter((path) => !ledger.exists(path));
 
 /** Both return what they made, and leave alone what is there. */
-export function createFolders(ledger: Ledger, folders = FOLDERS): string[] {
+export function createFolders(ledger: WritableLedger, folders = FOLDERS): string[] {
   const missing = folders.filter((folder) => !ledger.exists(folder));
   for (const folder of missing) fs.mkdirSync(writablePath(ledger, folder), { recursive: true });
   return missing;
 }
 
-export const createFiles = (ledger: Ledger, files: Record<string, string>): string[] =>
+export const createFiles = (ledger: WritableLedger, files: Record<string, string>): string[] =>
   Object.entries(files).flatMap(([path, text]) => (!ledger.exists(path) && createFile(ledger, path, text) ? path : []));

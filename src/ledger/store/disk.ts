@@ -5,7 +5,7 @@ import { errnoOf, isMissing } from '../../system/errors';
 import { remove, rename, wayInside } from '../../system/files';
 import { LEDGER, paths } from '../model/paths';
 import { Refusal } from '../model/problem';
-import type { Ledger } from '../reader/ledger';
+import type { WritableLedger } from '../reader/ledger';
 import { randomHex } from '../text/stamps';
 import { removeInBackup, renameInBackup, reviveLog } from './follow-backup';
 import { noteRemoval, noteWrite } from './writes';
@@ -24,7 +24,7 @@ function realFolder(folder: string): string {
   }
 }
 
-function confined(ledger: Ledger, path: string): string {
+function confined(ledger: WritableLedger, path: string): string {
   noteWrite(ledger, path);
   const file = ledger.absolute(path);
   if (wayInside(realFolder(ledger.absolute(LEDGER)), realFolder(nodePath.dirname(file))) !== undefined) return file;
@@ -32,7 +32,7 @@ function confined(ledger: Ledger, path: string): string {
 }
 
 /** The absolute path of a file that may be written. Its folder is made if need be. */
-export function writablePath(ledger: Ledger, path: string): string {
+export function writablePath(ledger: WritableLedger, path: string): string {
   const file = confined(ledger, path);
   fs.mkdirSync(nodePath.dirname(file), { recursive: true });
   return file;
@@ -46,7 +46,7 @@ export const stagedBy = (name: string): number | undefined =>
 
 /** Lends a complete file in `.tmp/`. Locks mean nothing after a power cut, so they skip the flush. */
 export function withStaged<T>(
-  ledger: Ledger,
+  ledger: WritableLedger,
   content: Content,
   use: (staged: string) => T,
   { flush = true }: { flush?: boolean } = {},
@@ -89,7 +89,7 @@ export function linkExclusively(source: string, target: string): boolean {
 }
 
 /** `expected` is the text that the edit was made from. An editor takes no lock, so it is compared at the last moment. */
-export function replaceFile(ledger: Ledger, path: string, content: Content, expected?: string): void {
+export function replaceFile(ledger: WritableLedger, path: string, content: Content, expected?: string): void {
   const target = writablePath(ledger, path);
   withStaged(ledger, content, (staged) => {
     const old = fs.statSync(target, { throwIfNoEntry: false });
@@ -102,13 +102,13 @@ export function replaceFile(ledger: Ledger, path: string, content: Content, expe
 }
 
 /** False when the file exists. Of several writers exactly one succeeds. */
-export function createFile(ledger: Ledger, path: string, content: Content): boolean {
+export function createFile(ledger: WritableLedger, path: string, content: Content): boolean {
   const target = writablePath(ledger, path);
   return withStaged(ledger, content, (staged) => linkExclusively(staged, target));
 }
 
 /** Like `createFile`, for a library that wants to write the file itself. */
-export function createFileWith(ledger: Ledger, path: string, write: (file: string) => void): boolean {
+export function createFileWith(ledger: WritableLedger, path: string, write: (file: string) => void): boolean {
   const target = writablePath(ledger, path);
   return withStaged(ledger, '', (staged) => {
     write(staged);
@@ -116,20 +116,20 @@ export function createFileWith(ledger: Ledger, path: string, write: (file: strin
   });
 }
 
-export function assertFree(ledger: Ledger, path: string): void {
+export function assertFree(ledger: WritableLedger, path: string): void {
   if (fs.lstatSync(writablePath(ledger, path), { throwIfNoEntry: false })) {
     throw new Refusal('conflict', `${path} already exists, so nothing was moved. Rename one of the two files.`);
   }
 }
 
-export function assertPlainFile(ledger: Ledger, path: string): void {
+export function assertPlainFile(ledger: WritableLedger, path: string): void {
   if (fs.lstatSync(writablePath(ledger, path), { throwIfNoEntry: false })?.isFile() === false) {
     throw new Refusal('conflict', `${path} is a link or a folder, so nothing was moved. Move it out of the ledger.`);
   }
 }
 
 /** Never replaces a file. The caller holds a lock that keeps other writers from that name. */
-export function renameFile(ledger: Ledger, from: string, to: string): void {
+export function renameFile(ledger: WritableLedger, from: string, to: string): void {
   assertFree(ledger, to);
   const source = confined(ledger, from);
   renameInBackup(ledger, from, to);
@@ -137,7 +137,7 @@ export function renameFile(ledger: Ledger, from: string, to: string): void {
   noteRemoval(ledger, from);
 }
 
-export function removeFile(ledger: Ledger, path: string): void {
+export function removeFile(ledger: WritableLedger, path: string): void {
   const file = confined(ledger, path);
   removeInBackup(ledger, path);
   remove(file);
@@ -145,7 +145,7 @@ export function removeFile(ledger: Ledger, path: string): void {
 }
 
 /** One write in append mode, which needs no lock. A torn last line is closed first. */
-export function appendLine(ledger: Ledger, path: string, line: string, { once = false } = {}): void {
+export function appendLine(ledger: WritableLedger, path: string, line: string, { once = false } = {}): void {
   const file = writablePath(ledger, path);
   reviveLog(ledger, path);
   const descriptor = fs.openSync(file, O_RDWR | O_APPEND | O_CREAT | O_NOFOLLOW);

@@ -2,7 +2,7 @@
 import * as z from 'zod/mini';
 import { paths } from '../model/paths';
 import { STATES } from '../model/vocabulary';
-import type { Ledger } from '../reader/ledger';
+import type { Ledger, WritableLedger } from '../reader/ledger';
 import { formatJson } from '../text/json';
 import { type ShapeOf, shapeReader } from '../text/shape';
 import { sha256 } from '../text/stamps';
@@ -48,7 +48,7 @@ export type Journal = ShapeOf<typeof parseJournal>;
 
 const MAX_JOURNAL_BYTES = 64 * 1024 * 1024;
 
-export function applyEffect(ledger: Ledger, effect: Effect, { again = false } = {}): void {
+export function applyEffect(ledger: WritableLedger, effect: Effect, { again = false } = {}): void {
   switch (effect.do) {
     case 'write':
       return replaceFile(ledger, effect.path, effect.text);
@@ -66,19 +66,19 @@ export function applyEffect(ledger: Ledger, effect: Effect, { again = false } = 
 }
 
 /** An effect that fails once the change is committed would stop every later command, so it is refused before. */
-export function assertPossible(ledger: Ledger, effect: Effect): void {
+export function assertPossible(ledger: WritableLedger, effect: Effect): void {
   if (effect.do !== 'rename') return assertPlainFile(ledger, effect.path);
   writablePath(ledger, effect.path);
   assertFree(ledger, effect.to);
 }
 
-export function beginJournal(ledger: Ledger, journal: Journal): void {
+export function beginJournal(ledger: WritableLedger, journal: Journal): void {
   // A caller may have gone on after a change that failed under this same lock.
   recoverJournal(ledger);
   replaceFile(ledger, paths.journal, formatJson(journal));
 }
 
-export function completeJournal(ledger: Ledger, { effects, move }: Journal, { again = false } = {}): void {
+export function completeJournal(ledger: WritableLedger, { effects, move }: Journal, { again = false } = {}): void {
   for (const effect of effects) applyEffect(ledger, effect, { again });
   if (move) renameFile(ledger, ticketFile(move.from, move.name).path, ticketFile(move.to, move.name).path);
   removeFile(ledger, paths.journal);
@@ -91,7 +91,7 @@ function isCommitted(ledger: Ledger, { move }: Journal): boolean {
   return !move || (ticket?.front.text('status') === move.to && sha256(ticket.text) !== move.before);
 }
 
-export function recoverJournal(ledger: Ledger): void {
+export function recoverJournal(ledger: WritableLedger): void {
   if (!ledger.exists(paths.journal)) return;
   const journal = parseJournal(ledger.read(paths.journal, MAX_JOURNAL_BYTES));
   if (journal && isCommitted(ledger, journal)) completeJournal(ledger, journal, { again: true });
@@ -99,7 +99,7 @@ export function recoverJournal(ledger: Ledger): void {
 }
 
 /** Call it under the ledger lock. A single effect is atomic by itself. */
-export function commitEffects(ledger: Ledger, effects: Effect[]): void {
+export function commitEffects(ledger: WritableLedger, effects: Effect[]): void {
   if (effects.length <= 1) return effects.forEach((effect) => applyEffect(ledger, effect));
   for (const effect of effects) assertPossible(ledger, effect);
   beginJournal(ledger, { effects });

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { isMissing } from '../../system/errors';
 import { remove, rename } from '../../system/files';
 import { isRunning } from '../../system/processes';
-import type { Ledger } from '../reader/ledger';
+import type { WritableLedger } from '../reader/ledger';
 import { randomHex, timestamp } from '../text/stamps';
 import { linkExclusively, withStaged, writablePath } from './disk';
 
@@ -40,7 +40,7 @@ export function holderOf(file: string): Holder | undefined {
 }
 
 /** Replaces a dead lock. A second lock picks one winner, who looks again before acting. */
-function takeOver(ledger: Ledger, path: string, dead: Holder, staged: string): boolean {
+function takeOver(ledger: WritableLedger, path: string, dead: Holder, staged: string): boolean {
   const turn = tryLock(ledger, `${path}.takeover.lock`);
   if (!turn) return false;
   try {
@@ -63,7 +63,7 @@ function unlock(file: string, content: string, attempt = 0): void {
 }
 
 /** Undefined when someone else holds it. The file is linked into place whole, since an empty lock reads as dead. */
-export function tryLock(ledger: Ledger, path: string): HeldLock | undefined {
+export function tryLock(ledger: WritableLedger, path: string): HeldLock | undefined {
   const file = writablePath(ledger, path);
   const content = path.endsWith('-reconcile.lock')
     ? `${process.pid}\n`

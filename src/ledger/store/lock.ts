@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { pause } from '../../system/files';
 import { isRunning } from '../../system/processes';
 import { paths } from '../model/paths';
 import { Refusal } from '../model/problem';
-import type { Ledger } from '../reader/ledger';
+import type { Ledger, WritableLedger } from '../reader/ledger';
 import { assertWritable } from '../reader/protocol';
 import { removeFile, stagedBy, undiscarded } from './disk';
 import { recoverJournal } from './journal';
@@ -12,7 +13,8 @@ const LEDGER_LOCK = paths.lock('lifecycle');
 /** How long one holder may keep us waiting. A queue that moves is waited out. */
 const PATIENCE_MS = 5_000;
 
-async function acquire(ledger: Ledger): Promise<HeldLock> {
+/** Yields how long to wait before each new try. */
+function* acquire(ledger: WritableLedger): Generator<number, HeldLock> {
   let waitingOn: string | undefined;
   let since = Date.now();
   for (;;) {
@@ -24,7 +26,7 @@ async function acquire(ledger: Ledger): Promise<HeldLock> {
       const who = holder?.pid ? `Process ${holder.pid}` : 'Another process';
       throw new Refusal('busy', `${who} holds ${LEDGER_LOCK}. Try again when it has finished.`);
     }
-    await sleep(5 + Math.random() * 20);
+    yield 5 + Math.random() * 20;
   }
 }
 
@@ -35,7 +37,7 @@ export const deadLocks = (ledger: Ledger): string[] =>
     .map((name) => `${paths.meta}/${name}`)
     .filter((path) => holderOf(ledger.absolute(path))?.live === false);
 
-function clearStaging(ledger: Ledger): void {
+function clearStaging(ledger: WritableLedger): void {
   for (const name of ledger.list(paths.staging)) {
     const writer = stagedBy(name);
     if (undiscarded.delete(name) || (writer && !isRunning(writer))) removeFile(ledger, `${paths.staging}/${name}`);
@@ -43,18 +45,12 @@ function clearStaging(ledger: Ledger): void {
 }
 
 /** Clears the locks and staged files of processes that died. */
-export function sweep(ledger: Ledger): void {
+export function sweep(ledger: WritableLedger): void {
   for (const path of deadLocks(ledger)) tryLock(ledger, path)?.release();
   clearStaging(ledger);
 }
 
-/**
- * The one lock around every change to a ticket. `change` is synchronous, so the lock is held for moments only:
- * run checks and git before it, then read again inside it.
- */
-export async function withLedgerLock<T>(ledger: Ledger, change: () => T, { anyProtocol = false } = {}): Promise<T> {
-  if (!anyProtocol) assertWritable(ledger);
-  const lock = await acquire(ledger);
+function underLock<T>(ledger: WritableLedger, lock: HeldLock, change: () => T): T {
   try {
     // A process can die with a file staged and no lock taken.
     if (lock.tookOver) sweep(ledger);
@@ -66,8 +62,40 @@ export async function withLedgerLock<T>(ledger: Ledger, change: () => T, { anyPr
   }
 }
 
-/** For commands that read before they lock and write: sees an interrupted move to its end first. */
-export async function settle(ledger: Ledger): Promise<void> {
+/**
+ * The one lock around every change to a ticket. `change` is synchronous, so the lock is held for moments only:
+ * run checks and git before it, then read again inside it.
+ */
+export async function withLedgerLock<T>(
+  ledger: WritableLedger,
+  change: () => T,
+  { anyProtocol = false } = {},
+): Promise<T> {
+  // A run can last for hours after the ledger was opened.
+  if (!anyProtocol) assertWritable(ledger);
+  for (const tries = acquire(ledger); ;) {
+    const { done, value } = tries.next();
+    if (done) return underLock(ledger, value, change);
+    await sleep(value);
+  }
+}
+
+/**
+ * The one way in for whoever writes. It checks the protocol and the settings, and sees an interrupted move to its end,
+ * so that what is read next is whole. `anyProtocol` is for setting up, migrating and restoring, and does neither.
+ */
+export function openForWriting(source: Ledger, { anyProtocol = false } = {}): WritableLedger {
+  const ledger = source as WritableLedger;
+  if (anyProtocol) return ledger;
   assertWritable(ledger);
-  if (ledger.exists(paths.journal) || ledger.exists(LEDGER_LOCK)) await withLedgerLock(ledger, () => undefined);
+  const holder = holderOf(ledger.absolute(LEDGER_LOCK));
+  const isInterrupted = holder?.live
+    ? holder.pid !== process.pid && ledger.exists(paths.journal)
+    : holder || ledger.exists(paths.journal);
+  if (!isInterrupted) return ledger;
+  for (const tries = acquire(ledger); ;) {
+    const { done, value } = tries.next();
+    if (done) return underLock(ledger, value, () => ledger);
+    pause(value);
+  }
 }

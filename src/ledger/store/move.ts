@@ -11,7 +11,7 @@ import { describeError } from '../../system/errors';
 import { paths } from '../model/paths';
 import { Refusal } from '../model/problem';
 import type { State } from '../model/vocabulary';
-import type { Ledger } from '../reader/ledger';
+import type { WritableLedger } from '../reader/ledger';
 import { type FieldMap, setFields } from '../text/frontmatter-edit';
 import { sha256, timestamp } from '../text/stamps';
 import { type Ticket, ticketFile, type TicketFile } from '../tickets/ticket';
@@ -49,7 +49,7 @@ function referenceLocks({ id, state, round }: Ticket): string[] {
 }
 
 /** Call it under the ledger lock, with a ticket that was read under that lock. */
-export function moveTicket(ledger: Ledger, ticket: Ticket, request: MoveRequest): TicketFile {
+export function moveTicket(ledger: WritableLedger, ticket: Ticket, request: MoveRequest): TicketFile {
   const { to, now = timestamp() } = request;
   const target = ticketFile(to, ticket.name);
   const text = setFields(request.text ?? ticket.text, { status: to, updated: now, ...request.fields });

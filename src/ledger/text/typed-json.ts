@@ -1,3 +1,4 @@
+import { visit } from 'jsonc-parser';
 import { Refusal } from '../model/problem';
 
 const MAX_BYTES = 1024 * 1024;
@@ -14,13 +15,14 @@ function hintFor(text: string): string {
   return count(/[{[]/g) === count(/[}\]]/g) ? '' : ' Its brackets do not pair up, so it may have been cut off.';
 }
 
-function placeOf(text: string, { message }: Error): string {
-  // Node names a position for some faults, and quotes the text around others.
-  const quoted = /^Unexpected token '(.+?)', (?:\.\.\.)?"(.*)"(?:\.\.\.)? is not valid JSON$/s.exec(message);
-  const near = quoted
-    ? text.indexOf(quoted[2]!) + quoted[2]!.indexOf(quoted[1]!, message.includes('..."') ? 10 : 0)
-    : text.length;
-  const at = Math.max(0, Number(/position (\d+)/.exec(message)?.[1] ?? near));
+function placeOf(text: string): string {
+  const errors: number[] = [];
+  try {
+    visit(text, { onError: (_, offset) => void errors.push(offset) }, { disallowComments: true });
+  } catch {
+    // It is nested too deeply to walk.
+  }
+  const [at = text.length] = errors;
   const lines = text.slice(0, at).split('\n');
   const excerpt = `${text.slice(Math.max(0, at - AROUND), at)}⟨here⟩${text.slice(at, at + AROUND)}`.replace(
     /\s+/g,
@@ -43,8 +45,8 @@ export function parseTypedJson(text: string, what: string): Record<string, unkno
   let value: unknown;
   try {
     value = JSON.parse(text);
-  } catch (error) {
-    throw refuse(`is not valid JSON.${hintFor(text)} The fault is at ${placeOf(text, error as Error)}`);
+  } catch {
+    throw refuse(`is not valid JSON.${hintFor(text)} The fault is at ${placeOf(text)}`);
   }
   if (typeof value !== 'object' || value === null || Array.isArray(value))
     throw refuse('must be a JSON object, in { }.');

@@ -1,13 +1,13 @@
 import * as z from 'zod/mini';
 import { writePlan } from '../../agents/interactive/authoring';
+import { checkAndTick, tickCriteria } from '../../app/check-and-tick';
 import { startTicket } from '../../app/start-ticket';
+import { submitTicket } from '../../app/submit-ticket';
 import { workdirOf } from '../../core/git/files/workdir';
-import { submit as submitTicket } from '../../core/lifecycle/submit';
 import { renderDigest } from '../../core/reviews/lessons';
-import { runChecks } from '../../core/verify/run-checks';
-import { passedCriteria, setTicks, tickCriteria } from '../../core/verify/tick';
 import { paths } from '../../ledger/model/paths';
 import { Refusal } from '../../ledger/model/problem';
+import { openForWriting } from '../../ledger/store/lock';
 import { Catalog, openTicket } from '../../ledger/tickets/catalog';
 import { checkJson, placeOf, problemLines, reworkOf } from './results';
 import { defineTool, ticket } from './tool';
@@ -63,9 +63,9 @@ export const check = defineTool({
   input: { ticket },
   async run(args, { ledger, lens, progress }) {
     const ticket = openTicket(ledger, args.ticket, [lens ? 'in-review' : 'in-progress']);
-    const results = await (lens ? lens.check(ledger, ticket, progress) : runChecks(ledger, ticket, progress));
-    const ticked = lens ? undefined : passedCriteria(results).filter((ac) => ticket.criteria[ac - 1]);
-    if (ticked) await setTicks(ledger, ticket.name, ticked, true);
+    const { results, ticked } = lens
+      ? { results: await lens.check(ledger, ticket, progress), ticked: undefined }
+      : await checkAndTick(openForWriting(ledger), ticket, progress);
     if (results.length === 0) return { results, note: 'No command is bound, so nothing was run.' };
     return { ok: results.every(({ ok }) => ok), results: results.map(checkJson), ticked };
   },
@@ -78,7 +78,7 @@ export const tick = defineTool({
   seats: BUILDERS,
   input: { ticket, criteria: z.array(z.int()) },
   async run({ ticket, criteria }, { ledger, progress }) {
-    await tickCriteria(ledger, ticket, criteria, progress);
+    await tickCriteria(openForWriting(ledger), ticket, criteria, progress);
     return { ticked: criteria };
   },
 });
@@ -91,7 +91,7 @@ export const submit = defineTool({
   seats: BUILDERS,
   input: { ticket },
   async run(args, { ledger, progress, warn }) {
-    const { ticket, warnings } = await submitTicket(ledger, args.ticket, progress);
+    const { ticket, warnings } = await submitTicket(openForWriting(ledger), args.ticket, progress);
     problemLines(warnings).forEach(warn);
     return placeOf(ticket);
   },

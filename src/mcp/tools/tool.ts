@@ -6,11 +6,12 @@ import type { Seat } from '../../agents/interactive/seats';
 import type { CheckProgress } from '../../core/verify/run-checks';
 import { Refusal } from '../../ledger/model/problem';
 import type { Role } from '../../ledger/model/vocabulary';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
+import { openForWriting } from '../../ledger/store/lock';
 
-export interface ToolCall {
+export interface ToolCall<Opened extends Ledger = Ledger> {
   /** Opened for this call alone. */
-  ledger: Ledger;
+  ledger: Opened;
   role: Role | undefined;
   /** Only where the role is a lens. */
   lens: LensSession | undefined;
@@ -38,13 +39,17 @@ const EFFECTS = {
 export const EVERYONE: readonly Seat[] = ['helm', 'forge', 'lens', 'assistant'];
 export const ticket = z.string();
 
-interface ToolSpec<Shape extends z.core.$ZodShape> {
+type ToolEffect = keyof typeof EFFECTS;
+/** A tool that runs checks may be one that a lens uses, and then writes nothing. */
+type LedgerFor<Kind extends ToolEffect> = Kind extends 'writes' | 'undoes' ? WritableLedger : Ledger;
+
+interface ToolSpec<Shape extends z.core.$ZodShape, Kind extends ToolEffect> {
   name: string;
   description: string;
-  effect: keyof typeof EFFECTS;
+  effect: Kind;
   seats: readonly Seat[];
   input: Shape;
-  run(args: z.infer<z.ZodMiniObject<Shape, z.core.$strict>>, call: ToolCall): object | Promise<object>;
+  run(args: z.infer<z.ZodMiniObject<Shape, z.core.$strict>>, call: ToolCall<LedgerFor<Kind>>): object | Promise<object>;
 }
 
 /** Every definition is in the agent's context on every turn, so what tells it nothing is left out. */
@@ -57,7 +62,7 @@ function leanSchema(schema: z.ZodMiniType): Definition['inputSchema'] {
   return JSON.parse(json) as Definition['inputSchema'];
 }
 
-export function defineTool<Shape extends z.core.$ZodShape>(spec: ToolSpec<Shape>): Tool {
+export function defineTool<Shape extends z.core.$ZodShape, Kind extends ToolEffect>(spec: ToolSpec<Shape, Kind>): Tool {
   const { name, description, effect, seats } = spec;
   const schema = z.strictObject(spec.input);
   return {
@@ -65,7 +70,9 @@ export function defineTool<Shape extends z.core.$ZodShape>(spec: ToolSpec<Shape>
     seats,
     async run(args, call) {
       const { data, error } = schema.safeParse(args ?? {}, { error: english().localeError });
-      if (!error) return spec.run(data, call);
+      const open = () =>
+        (effect === 'writes' || effect === 'undoes' ? openForWriting(call.ledger) : call.ledger) as LedgerFor<Kind>;
+      if (!error) return spec.run(data, { ...call, ledger: open() });
       const takes = Object.keys(spec.input).join(', ');
       throw new Refusal(
         'usage',

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { WritableLedger } from '../../ledger/reader/ledger';
 import { activityPath, type AgentActivity, isLive, listActivities } from '../../ledger/records/activity';
 import { savedSnapshot } from '../../ledger/records/step-snapshot';
 import { removeFile } from '../../ledger/store/disk';
@@ -10,7 +10,7 @@ import { checkStep } from './undo';
 const PATIENCE_MS = 10_000;
 
 /** An agent or a check is in a process group of its own, so it outlives a supervisor that was killed. */
-function cleanUpAfter(ledger: Ledger, activity: AgentActivity): string[] {
+function cleanUpAfter(ledger: WritableLedger, activity: AgentActivity): string[] {
   for (const child of [activity.agent, activity.command]) if (child && isSameProcess(child)) killTree(child.pid);
   const snapshot = savedSnapshot(ledger, activity);
   const finding = snapshot && checkStep(ledger, activity, snapshot, { wasKilled: true });
@@ -18,17 +18,17 @@ function cleanUpAfter(ledger: Ledger, activity: AgentActivity): string[] {
   return finding ? [finding] : [];
 }
 
-async function cleanUpAfterEach(ledger: Ledger, list: () => AgentActivity[]): Promise<string[]> {
+async function cleanUpAfterEach(ledger: WritableLedger, list: () => AgentActivity[]): Promise<string[]> {
   if (list().length === 0) return [];
   return withLedgerLock(ledger, () => list().flatMap((activity) => cleanUpAfter(ledger, activity)));
 }
 
 /** Ends what killed supervisors left running, and checks their last steps. Returns what was wrong with those. */
-export const cleanUpAfterKills = (ledger: Ledger): Promise<string[]> =>
+export const cleanUpAfterKills = (ledger: WritableLedger): Promise<string[]> =>
   cleanUpAfterEach(ledger, () => listActivities(ledger).filter((activity) => !isLive(activity)));
 
 /** Stops the roles at work on a ticket, or all of them, and returns once they have gone. Their work stays where it is. */
-export async function stopAgents(ledger: Ledger, ticket?: string): Promise<string[]> {
+export async function stopAgents(ledger: WritableLedger, ticket?: string): Promise<string[]> {
   const others = () => listActivities(ledger, ticket).filter(({ supervisor }) => supervisor.pid !== process.pid);
   const running = others().filter(isLive);
   // One process may supervise several roles, and a second signal would cut its clearing up short.

@@ -5,7 +5,7 @@ import { projectAt } from '../../support/scratch-project.mjs';
 
 const PATIENTLY = { timeout: 20_000 };
 /** Starts a child and a grandchild, writes down their pids, and never ends. */
-const FAMILY = `sleep 60 & echo $! >> ../pids; sh -c 'sleep 60 & echo $! >> ../pids; touch ../up; wait' & wait`;
+const FAMILY = `sleep 600 & echo $! >> ../pids; sh -c 'sleep 600 & echo $! >> ../pids; touch ../up; wait' & wait`;
 
 const withCheck = (command, stage = 'in-progress') => projectAt(stage, { checks: [[1, command]] });
 const recordsOf = (p) =>
@@ -21,8 +21,8 @@ const survivorsOf = (p) =>
 
 test('a check that hangs is a failure, and is ended with its children', async () => {
   const p = await withCheck(FAMILY);
-  p.set('command_timeout_sec', 1);
-  const { code, json } = await p.start('ac-verify', '001', '--json');
+  p.set('command_timeout_sec', 600);
+  const { code, json } = await p.jumpingAt('../up').start('ac-verify', '001', '--json');
   expect([code, json.results[0]]).toMatchObject([1, { ok: false, exit_code: 124, timed_out: true }]);
   expect(recordsOf(p)).toMatchObject([{ ok: false, exit_code: 124 }]);
   await expect.poll(() => survivorsOf(p), PATIENTLY).toEqual([]);

@@ -274,10 +274,13 @@ describe('an agent that is', () => {
   });
 
   test('hung is ended with all that it started', async () => {
-    const p = await withAgents((each) => ({ plan: { sh: `sleep 600 & echo $! > ${each.path('../pid')}; wait` } }), {
-      settings: { timeout_min: 0.1 },
-    });
-    expect(once(p).stderr).toContain('gave no answer in 0.1 min');
+    const p = await withAgents(
+      (each) => ({ plan: { sh: `sleep 600 & echo $! > ${each.path('../pid')}; touch ${each.path('../up')}; wait` } }),
+      {
+        settings: { timeout_min: 5 },
+      },
+    );
+    expect(once(p.jumpingAt('../up')).stderr).toContain('gave no answer in 5 min');
     const { pid, started } = identify(Number(p.read('../pid')));
     expect(started === 'ended' || !isSameProcess({ pid, started })).toBe(true);
   });
@@ -311,10 +314,13 @@ test('no secret reaches a transcript, a plan or a commit', async () => {
   ]);
 });
 
+/** Waits in a check until its supervisor has noted its process. */
+const UNTIL_RECORDED = 'until grep -qs "pid.: $$" "${DIE%/*}"/project/.ct2/runtime/agents/*; do sleep 0.01; done';
+
 test('after a kill it ends the orphaned agent, and repeats no finished step', async () => {
   const p = await withAgents(
     { build: [{ write: WORK, wait: 'never' }, builds({})] },
-    { checks: [[1, 'test -z "$DIE" || { echo $$ > $DIE; sleep 1; kill -9 $PPID; sleep 600; }']] },
+    { checks: [[1, `test -z "$DIE" || { echo $$ > $DIE; ${UNTIL_RECORDED}; kill -9 $PPID; sleep 600; }`]] },
   );
   const first = p.start('forge', '--once');
   await until(p.steps).toContain('build');

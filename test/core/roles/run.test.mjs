@@ -98,12 +98,12 @@ test('a rate limit is waited out with the clock stopped, and costs no call', asy
 test.each([
   ['--max-tokens', '500', '500 tokens'],
   ['--max-usd', '1', '$1'],
-  ['--max-minutes', '0.03', '0.03 min'],
+  ['--max-minutes', '10', '10 min'],
 ])('%s stops the whole run, with its work kept', async (flag, value, words) => {
   const hangs = flag === '--max-minutes' && { wait: 'never' };
   const p = await withAgents({ plan: { answer: { plan: 'Do it.', usage: { usd: 1, input_tokens: 600 } }, ...hangs } });
   await p.add('backlog', { id: '002', title: 'Next' });
-  const { code, stdout } = p.ct2('run', flag, value);
+  const { code, stdout } = (hangs ? p.jumpingAt('../agent-calls') : p).ct2('run', flag, value);
   expect([code, stdout, p.steps().includes('build'), p.stateOf('002')]).toEqual([
     5,
     expect.stringContaining(`its cap of ${words}`),

@@ -1,6 +1,5 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { CLOCK_SLACK_MS } from '../../../src/ledger/reader/cache';
 import { builds } from '../../support/agent-script.mjs';
@@ -79,8 +78,10 @@ test('a file is kept as it now is, after an editor, an older file or an older fo
   const p = await used();
   for (const name of ['saved', 'moved', 'covered', 'left', 'next/plan']) p.write(`.ct2/plans/${name}.md`, name);
   ok(p, 'status');
-  await sleep(CLOCK_SLACK_MS + 100);
   p.write('.ct2/plans/current/plan.md', 'outdated');
+  // Its files now count as older than its last change.
+  const later = new Date(Date.now() + CLOCK_SLACK_MS + 100);
+  fs.utimesSync(p.path('.ct2/plans'), later, later);
   ok(p, 'status');
 
   p.write('.ct2/plans/saved.tmp', 'saved again');

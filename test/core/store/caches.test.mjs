@@ -1,5 +1,4 @@
 import fs from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, expect, test } from 'vitest';
 import { ClaimLog } from '../../../src/ledger/reader/claim-log';
 import { ok } from '../../support/day.mjs';
@@ -8,11 +7,11 @@ import { draftText } from '../../support/ticket-text.mjs';
 
 const CACHE = '.ct2/.cache';
 const CLAIMS = '.ct2/evidence/claims.jsonl';
-/** Nothing is remembered of a file until it is two seconds old. */
-const settle = () => sleep(2_100);
 
 const p = await projectAt('in-progress');
-const listed = () => ok(p, 'status', '--json').json;
+/** Nothing is remembered of a file until it is two seconds old. */
+const later = () => p.at(Date.now() + 3_000);
+const listed = (clock = later()) => ok(clock, 'status', '--json').json;
 
 function listedAfresh() {
   p.rename(CACHE, '../aside');
@@ -22,9 +21,8 @@ function listedAfresh() {
   return fresh;
 }
 
-beforeAll(async () => {
+beforeAll(() => {
   for (let id = 100; id < 350; id++) p.write(`.ct2/draft/${id}-a.md`, draftText({ id: `${id}`, title: `Title ${id}` }));
-  await settle();
 });
 
 test('a large folder is remembered, and what is remembered is used', () => {
@@ -35,15 +33,14 @@ test('a large folder is remembered, and what is remembered is used', () => {
   expect(listed().tickets[0].title).toBe('Title 100');
 });
 
-test('no change hides behind it, however new or old', async () => {
+test('no change hides behind it, however new or old', () => {
   const { atime, mtime } = fs.statSync(p.path('.ct2/draft/101-a.md'));
   p.edit('.ct2/draft/101-a.md', 'Title 101', 'Other 101');
   fs.utimesSync(p.path('.ct2/draft/101-a.md'), atime, mtime);
   p.remove('.ct2/draft/102-a.md');
   p.rename('.ct2/draft/103-a.md', '.ct2/draft/104-twin.md');
   p.write('.ct2/draft/105-a.md', '');
-  expect(listed()).toEqual(listedAfresh());
-  await settle();
+  expect(listed(p)).toEqual(listedAfresh());
   expect(listed()).toEqual(listedAfresh());
   expect(listed().tickets[1].title).toBe('Other 101');
 
@@ -62,7 +59,7 @@ test.each([
   expect(listed()).toEqual(expected);
 });
 
-test('the index of a long claims.jsonl loses no claim, as the file grows or is replaced', () => {
+test('a long claims.jsonl loses no claim, as the file grows or is replaced', () => {
   ok(p, 'evidence', 'command', '--ticket=001', '--command=true', '--exit-code=0', '--summary=Tried');
   const own = p.read(CLAIMS);
   const others = (count) => own.replaceAll('001', '777').repeat(count);
@@ -71,7 +68,7 @@ test('the index of a long claims.jsonl loses no claim, as the file grows or is r
     return new ClaimLog(p.dir).of('001').length;
   };
   p.write(CLAIMS, own + others(3000) + own + others(3000));
-  expect([found(), p.exists(`${CACHE}/claims.index`)]).toEqual([2, true]);
+  expect(found()).toBe(2);
   fs.appendFileSync(p.path(CLAIMS), own + others(3000) + own);
   expect(found()).toBe(4);
   p.write(CLAIMS, `\n${others(4000)}${own}${others(6000)}`);

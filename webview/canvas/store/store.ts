@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import type { FromCanvas, PanelAddress, QuestionView, ToCanvas } from '../../../src/extension/canvas/protocol';
+import type { FromCanvas, QuestionView, ToCanvas } from '../../../src/extension/canvas/protocol';
 import { answerOf, Plan, planOf } from '../../../src/features/canvas/plan';
 import type { CanvasProposal } from '../../../src/features/canvas/token';
 import type { CanvasView } from '../../../src/features/canvas/view';
@@ -8,7 +8,6 @@ import { connectToHost, type Host } from '../../ui/host';
 import { createStore, useStore } from '../../ui/store';
 
 export interface CanvasState {
-  address?: PanelAddress;
   view?: CanvasView;
   question?: QuestionView;
   /** What helm proposed, and what is on screen. */
@@ -39,11 +38,10 @@ function pageHost(proposal: CanvasProposal): Host<ToCanvas, FromCanvas> {
       return undefined;
     }
   };
-  const address = { project: '', decision: proposal.decision };
   return {
     send: () => undefined,
     listen: (listener) =>
-      listener({ kind: 'canvas', address, view: { ...proposal, stage: 'open', drafts: [], waitingFor: [] } }),
+      listener({ kind: 'canvas', view: { ...proposal, stage: 'open', drafts: [], waitingFor: [] } }),
     load: () => attempt(() => JSON.parse(localStorage.getItem(key) ?? '')),
     save: (state) => void attempt(() => localStorage.setItem(key, JSON.stringify(state))),
   };
@@ -66,14 +64,14 @@ const gistOf = (plan: Plan): string =>
   );
 const isSame = (a: Plan, b: Plan): boolean => gistOf(a) === gistOf(b);
 
-function show({ address, view, edits, readOnly }: Extract<ToCanvas, { kind: 'canvas' }>): void {
+function show({ view, edits, readOnly }: Extract<ToCanvas, { kind: 'canvas' }>): void {
   const state = canvas.get();
   const proposed = state.view ? state.proposed : planOf(view.canvas);
   const own = state.view?.stage === 'open' ? state.plan : (savedPlan() ?? edits);
   const plan = view.answer?.plan ?? (view.stage === 'open' ? own : undefined) ?? proposed;
   const unrecorded = own && !isSame(own, plan) && !isSame(own, proposed) ? own : undefined;
-  set({ address, view, proposed, plan, unrecorded, readOnly });
-  save({ address, plan: view.stage === 'open' ? own : unrecorded });
+  set({ view, proposed, plan, unrecorded, readOnly });
+  save({ plan: view.stage === 'open' ? own : unrecorded });
   if (view.stage === 'open' && own && !state.view) host.send({ kind: 'edited', plan: own });
 }
 
@@ -83,8 +81,7 @@ export function connect(): void {
     else if (message.kind === 'gates') set({ gates: message.gates });
     else if (message.kind === 'finished') set({ busy: false, failure: message.failure });
     else {
-      set({ address: message.address, question: message.view, readOnly: message.readOnly });
-      save({ address: message.address });
+      set({ question: message.view, readOnly: message.readOnly });
     }
   });
   host.send({ kind: 'ready' });
@@ -93,11 +90,11 @@ export function connect(): void {
 let pause: number | undefined;
 
 export function edit(change: (plan: Plan) => Partial<Plan>): void {
-  const { address, plan: before } = canvas.get();
+  const { plan: before } = canvas.get();
   const plan = { ...before, ...change(before) };
   set({ plan });
   // Saved at once, since a hidden panel is torn down without warning. The gate can wait for a pause.
-  save({ address, plan });
+  save({ plan });
   clearTimeout(pause);
   pause = window.setTimeout(() => canvas.get().view?.stage === 'open' && host.send({ kind: 'edited', plan }), PAUSE_MS);
 }

@@ -1,5 +1,6 @@
 /** What each agent's files get. They are meant to be committed, so they name `ct2` and no path of this machine. */
 import { createHash } from 'node:crypto';
+import { parse, TomlError, type TomlTable } from 'smol-toml';
 import type { Vendor } from '../../../ledger/config/agent-settings';
 import { SERVER, TOOL_TIMEOUT_SECONDS } from '../../vendors';
 import { BRIEFS } from '../briefs';
@@ -7,7 +8,6 @@ import { guardHook } from '../guard-hook';
 import { type Craft, CRAFTS } from '../seats';
 import { JsonFile } from './json';
 import { type Merge, Unmergeable } from './merge';
-import { tomlKeys } from './toml';
 
 const STAMP = /\n<!-- Written by "ct2 setup", which updates this file until you edit it\. \w+ -->\n$/;
 
@@ -56,13 +56,28 @@ const CODEX_TABLE = [
   `tool_timeout_sec = ${TOOL_TIMEOUT_SECONDS}`,
 ];
 
+function readToml(text: string): TomlTable | TomlError {
+  try {
+    return parse(text.replace(/^\uFEFF/, ''), { integersAsBigInt: 'asNeeded' });
+  } catch (error) {
+    if (error instanceof TomlError) return error;
+    throw error;
+  }
+}
+
+/** The table is appended, so comments, order and layout stay. */
 const codexServer: Merge = (text = '') => {
-  const servers = tomlKeys(text).filter(({ path }) => path[0] === 'mcp_servers');
-  if (servers.some(({ path }) => path[1] === SERVER)) return text;
-  if (servers.some(({ path, closed }) => path.length === 1 && closed))
-    throw new Unmergeable('"mcp_servers" is not written as [mcp_servers.NAME] tables, so none can be added');
+  const settings = readToml(text);
+  if (settings instanceof TomlError) {
+    const reason = settings.message.split('\n')[0]!.replace('Invalid TOML document: ', '');
+    throw new Unmergeable(`It is not valid TOML (${reason})`, settings.line);
+  }
+  if (Object.keys(settings.mcp_servers ?? {}).includes(SERVER)) return text;
   const gap = text === '' ? [] : text.endsWith('\n') ? [''] : ['', ''];
-  return text + [...gap, ...CODEX_TABLE, ''].join(text.includes('\r\n') ? '\r\n' : '\n');
+  const merged = text + [...gap, ...CODEX_TABLE, ''].join(text.includes('\r\n') ? '\r\n' : '\n');
+  if (Array.isArray(settings.mcp_servers) || readToml(merged) instanceof TomlError)
+    throw new Unmergeable('"mcp_servers" is not written as [mcp_servers.NAME] tables, so none can be added');
+  return merged;
 };
 
 export const ENTRIES: Record<Vendor, Record<string, Merge>> = {

@@ -19,7 +19,10 @@ export class JsonFile {
     this.root = parse(this.text, errors, { allowTrailingComma: true });
     const [first] = errors;
     if (first)
-      throw new Unmergeable(`It is not valid JSON (${printParseErrorCode(first.error)})`, this.text, first.offset);
+      throw new Unmergeable(
+        `It is not valid JSON (${printParseErrorCode(first.error)})`,
+        this.text.slice(0, first.offset).split('\n').length,
+      );
   }
 
   valueAt(keys: string[]): unknown {

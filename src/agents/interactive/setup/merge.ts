@@ -3,10 +3,10 @@ export type Merge = (text: string | undefined) => string | undefined;
 
 /** A file that we cannot add to without risk to what it holds. */
 export class Unmergeable extends Error {
-  readonly line: number;
-
-  constructor(reason: string, text = '', offset = 0) {
+  constructor(
+    reason: string,
+    readonly line = 1,
+  ) {
     super(reason);
-    this.line = text.slice(0, offset).split('\n').length;
   }
 }

@@ -1,6 +1,6 @@
 import type { Config } from '../../../ledger/config/config';
 import { paths } from '../../../ledger/model/paths';
-import type { Ledger } from '../../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../../ledger/reader/ledger';
 import { autoplanRecord } from '../../../ledger/records/autoplan';
 import { replaceFile } from '../../../ledger/store/disk';
 import { withLedgerLock } from '../../../ledger/store/lock';
@@ -111,7 +111,7 @@ export function derivedBranch(config: Config, ticket: Ticket): string {
 
 /** Remembers whether the ticket made its branch or found it there, which decides if it may ever be deleted. */
 export function recordBranchOrigin(
-  ledger: Ledger,
+  ledger: WritableLedger,
   ticket: Ticket,
   branch: string,
   origin: 'started' | 'adopted',
@@ -132,7 +132,12 @@ export async function isOwnBranch(ledger: Ledger, git: Git, ticket: Ticket, bran
 }
 
 /** Rewrites that one line. `updated` is left alone, since the ticket did not move. */
-export function recordOnTicket(ledger: Ledger, { name }: Ticket, key: 'branch' | 'pr', value: string): Promise<void> {
+export function recordOnTicket(
+  ledger: WritableLedger,
+  { name }: Ticket,
+  key: 'branch' | 'pr',
+  value: string,
+): Promise<void> {
   return withLedgerLock(ledger, () => {
     const { path, text } = openTicket(ledger, name);
     const edited = setFields(text, { [key]: writeScalar(value) });

@@ -1,7 +1,7 @@
 /** Sees that a ticket has its branch, and chooses where a new one starts. Nothing here checks it out. */
 import { paths } from '../../../ledger/model/paths';
 import { type Problem, Refusal } from '../../../ledger/model/problem';
-import type { Ledger } from '../../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../../ledger/reader/ledger';
 import { stackRecord, tipRecord } from '../../../ledger/records/checkout-records';
 import { readSubmission } from '../../../ledger/records/submission';
 import { Catalog } from '../../../ledger/tickets/catalog';
@@ -70,7 +70,7 @@ async function startOnBase(
   return { commit: origin, warnings: [warning] };
 }
 
-async function chooseStart(ledger: Ledger, git: Git, ticket: Ticket, branch: string): Promise<Start> {
+async function chooseStart(ledger: WritableLedger, git: Git, ticket: Ticket, branch: string): Promise<Start> {
   const landings = new Landings(ledger, git);
   const dependencies = doneDependencies(new Catalog(ledger), ticket);
   const unlanded = await landings.unlanded(dependencies);
@@ -107,7 +107,7 @@ async function chooseStart(ledger: Ledger, git: Git, ticket: Ticket, branch: str
 
 /** A new branch does not track the base, or a bare `git push` could aim at it. `from` overrides where it starts. */
 export async function ensureBranch(
-  ledger: Ledger,
+  ledger: WritableLedger,
   git: Git,
   ticket: Ticket,
   from?: string,

@@ -1,6 +1,5 @@
-import type { Ledger } from '../../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../../ledger/reader/ledger';
 import { createFile, removeFile, stagingPath } from '../../../ledger/store/disk';
-import { settle } from '../../../ledger/store/lock';
 import { openTicket } from '../../../ledger/tickets/catalog';
 import type { Ticket } from '../../../ledger/tickets/ticket';
 import { gh, pullRequestUrlIn } from '../../../system/gh';
@@ -55,7 +54,7 @@ export async function planPush(ledger: Ledger, ticket: Ticket): Promise<PushPlan
 
 /** Adopts the branch's open pull request, if it has one. */
 export async function openPullRequest(
-  ledger: Ledger,
+  ledger: WritableLedger,
   { branch, base, title, body: text }: { branch: string; base: string; title: string; body: string },
 ): Promise<{ pr?: string; failure: string }> {
   const open = await gh(
@@ -95,8 +94,7 @@ export async function openPullRequest(
 }
 
 /** Pushes the ticket's branch and sees that it has one pull request. It makes no commit. */
-export async function pushBranch(ledger: Ledger, query: string): Promise<StepReport> {
-  await settle(ledger);
+export async function pushBranch(ledger: WritableLedger, query: string): Promise<StepReport> {
   if (ledger.config.gitStrategy !== 'branch-per-ticket') return unusedStrategy(ledger.config);
   const ticket = openTicket(ledger, query, ['in-progress']);
   const plan = await planPush(ledger, ticket);

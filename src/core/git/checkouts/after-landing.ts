@@ -1,6 +1,6 @@
 /** What follows a landing, whoever merged. */
 import { paths } from '../../../ledger/model/paths';
-import type { Ledger } from '../../../ledger/reader/ledger';
+import type { WritableLedger } from '../../../ledger/reader/ledger';
 import { landedRecord, quickRecord, stampedWith } from '../../../ledger/records/checkout-records';
 import { commitEffects } from '../../../ledger/store/journal';
 import { withLedgerLock } from '../../../ledger/store/lock';
@@ -17,7 +17,7 @@ import { addTo, skipped, type StepReport } from '../files/step-report';
 import { closeWorktree } from './worktree';
 
 /** `commit` is one of the base branch that holds the ticket. */
-export async function markLanded(ledger: Ledger, id: string, commit: string): Promise<StepReport> {
+export async function markLanded(ledger: WritableLedger, id: string, commit: string): Promise<StepReport> {
   await withLedgerLock(ledger, () => {
     if (landedRecord.read(ledger, id) && !ledger.exists(paths.stamp(id, 'unlanded'))) return;
     commitEffects(ledger, [
@@ -33,7 +33,7 @@ export async function markLanded(ledger: Ledger, id: string, commit: string): Pr
 }
 
 /** Records the landings that happened without us. */
-export async function recordLandings(ledger: Ledger): Promise<StepReport> {
+export async function recordLandings(ledger: WritableLedger): Promise<StepReport> {
   const recorded: StepReport = { notes: [], warnings: [] };
   const catalog = new Catalog(ledger);
   const landings = new Landings(ledger, new Git(ledger.project));

@@ -1,4 +1,4 @@
-import type { Ledger } from '../../../ledger/reader/ledger';
+import type { WritableLedger } from '../../../ledger/reader/ledger';
 import { tipRecord } from '../../../ledger/records/checkout-records';
 import type { Ticket } from '../../../ledger/tickets/ticket';
 import { describeError } from '../../../system/errors';
@@ -24,7 +24,7 @@ async function leaveBranch(git: Git, base: string): Promise<StepReport> {
 }
 
 /** Closes the pull request and deletes the branch that the ticket started. Each step goes on after a failure. */
-export async function discardBranch(ledger: Ledger, ticket: Ticket): Promise<StepReport> {
+export async function discardBranch(ledger: WritableLedger, ticket: Ticket): Promise<StepReport> {
   if (ledger.config.gitStrategy !== 'branch-per-ticket') return unusedStrategy(ledger.config);
   const git = await Git.open(ledger.workdir);
   if (!git) return skipped(NOT_A_REPOSITORY);

@@ -1,8 +1,7 @@
 import { paths } from '../../../ledger/model/paths';
 import { inFile, type Problem, Refusal } from '../../../ledger/model/problem';
-import type { Ledger } from '../../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../../ledger/reader/ledger';
 import { LOOSE, parkedRecord } from '../../../ledger/records/checkout-records';
-import { settle } from '../../../ledger/store/lock';
 import { listSome } from '../../../ledger/text/lines';
 import { Catalog, openTicket } from '../../../ledger/tickets/catalog';
 import type { Ticket } from '../../../ledger/tickets/ticket';
@@ -40,7 +39,7 @@ export async function unrelatedChanges(ledger: Ledger, git: Git, ticket: Ticket,
 export async function startProblems(
   ledger: Ledger,
   ticket: Ticket,
-  { changes }: StartOptions = {},
+  { changes, advice }: StartOptions & { advice?: string } = {},
 ): Promise<Problem[]> {
   const refuse = (code: string, message: string) => [{ code, message, line: ticket.front.lineOf('branch') }];
   const lost = lostWorktree(ledger, ticket.id);
@@ -63,15 +62,15 @@ export async function startProblems(
       );
   }
   const files = changes ? [] : await unrelatedChanges(ledger, git, ticket, { untracked: false });
-  return files.length === 0 ? [] : refuse('clean_tree', mixedIn(files));
+  return files.length === 0 ? [] : refuse('clean_tree', mixedIn(files, advice));
 }
 
-export const CARRY_OR_PARK = 'Add --carry to take them along, or --park to set them aside.';
+export const mixedIn = (
+  files: string[],
+  advice = 'Add --carry to take them along, or --park to set them aside.',
+): string => `These uncommitted changes would be mixed into the ticket: ${listSome(files)}. ${advice}`;
 
-export const mixedIn = (files: string[]): string =>
-  `These uncommitted changes would be mixed into the ticket: ${listSome(files)}. ${CARRY_OR_PARK}`;
-
-async function parkUnrelated(ledger: Ledger, git: Git): Promise<string[]> {
+async function parkUnrelated(ledger: WritableLedger, git: Git): Promise<string[]> {
   const owner = await ownerOfChanges(ledger, git);
   const files = await park(ledger, git, owner?.id ?? LOOSE);
   const way = owner ? `They return when ${owner.id} is picked up.` : '"ct2 unpark" restores them.';
@@ -88,7 +87,13 @@ export async function assertCarriable(git: Git, target: string, name = target): 
   );
 }
 
-async function switchTo(ledger: Ledger, git: Git, ticket: Ticket, branch: string, carry: boolean): Promise<string[]> {
+async function switchTo(
+  ledger: WritableLedger,
+  git: Git,
+  ticket: Ticket,
+  branch: string,
+  carry: boolean,
+): Promise<string[]> {
   if ((await git.currentBranch()) === branch) return [];
   // Git carries changes only in files that the two branches have in common.
   const byParking = carry && (await git.resolve('HEAD')) !== (await git.localBranch(branch));
@@ -102,7 +107,12 @@ async function switchTo(ledger: Ledger, git: Git, ticket: Ticket, branch: string
   });
 }
 
-async function branchToUse(ledger: Ledger, git: Git, ticket: Ticket, from: string | undefined): Promise<StepReport> {
+async function branchToUse(
+  ledger: WritableLedger,
+  git: Git,
+  ticket: Ticket,
+  from: string | undefined,
+): Promise<StepReport> {
   if (ledger.config.gitStrategy === 'none') return unusedStrategy(ledger.config);
   if (ledger.config.gitStrategy === 'branch-per-ticket') {
     const { branch, warnings } = await ensureBranch(ledger, git, ticket, from);
@@ -115,8 +125,11 @@ async function branchToUse(ledger: Ledger, git: Git, ticket: Ticket, from: strin
 }
 
 /** Checks out the branch on which a ticket in progress is built, making it if need be, and restores its parked work. */
-export async function startBranch(ledger: Ledger, query: string, options: StartOptions = {}): Promise<StepReport> {
-  await settle(ledger);
+export async function startBranch(
+  ledger: WritableLedger,
+  query: string,
+  options: StartOptions = {},
+): Promise<StepReport> {
   const usesGit = ledger.config.gitStrategy !== 'none';
   if (!usesGit && new Catalog(ledger).matching(query).every(({ state }) => state !== 'in-progress'))
     return unusedStrategy(ledger.config);

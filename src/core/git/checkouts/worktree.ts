@@ -2,8 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { Refusal } from '../../../ledger/model/problem';
-import type { Ledger } from '../../../ledger/reader/ledger';
-import { assertWritable } from '../../../ledger/reader/protocol';
+import type { Ledger, WritableLedger } from '../../../ledger/reader/ledger';
 import { newWorktreeRecord, worktreeRecord } from '../../../ledger/records/checkout-records';
 import { listSome } from '../../../ledger/text/lines';
 import type { Ticket } from '../../../ledger/tickets/ticket';
@@ -40,7 +39,7 @@ export async function repositoryForWorktree(ledger: Ledger, ticket: Ticket): Pro
 }
 
 /** A branch can be checked out only once, so the main checkout lets go of it. Its uncommitted work goes along. */
-async function vacate(ledger: Ledger, git: Git, ticket: Ticket): Promise<StepReport> {
+async function vacate(ledger: WritableLedger, git: Git, ticket: Ticket): Promise<StepReport> {
   await assertGitState(git);
   const base = await baseBranch(ledger, git);
   await park(ledger, git, ticket.id);
@@ -64,7 +63,7 @@ function freeFolder(wanted: string): string {
   }
 }
 
-async function addWorktree(ledger: Ledger, git: Git, { id, stem }: Ticket, branch: string): Promise<string> {
+async function addWorktree(ledger: WritableLedger, git: Git, { id, stem }: Ticket, branch: string): Promise<string> {
   const root = freeFolder(path.join(worktreeFolderOf(ledger, await rootOf(git)), stem));
   newWorktreeRecord.write(ledger, id, { root });
   const { ok, failure } = await git.attempt('worktree', 'add', '--quiet', root, branch);
@@ -77,8 +76,7 @@ async function addWorktree(ledger: Ledger, git: Git, { id, stem }: Ticket, branc
 }
 
 /** Makes the ticket's worktree, or adopts one that has its branch, and restores its parked work there. */
-export async function openWorktree(ledger: Ledger, ticket: Ticket): Promise<OpenedWorktree> {
-  assertWritable(ledger);
+export async function openWorktree(ledger: WritableLedger, ticket: Ticket): Promise<OpenedWorktree> {
   const { id } = ticket;
   if (ticket.state !== 'in-progress' && !ticket.branch)
     throw new Refusal(
@@ -125,8 +123,7 @@ async function unregister(git: Git, root: string): Promise<void> {
 }
 
 /** Removes the worktree unless it holds work that its branch lacks. One that the user made is only forgotten. */
-export async function closeWorktree(ledger: Ledger, { id }: { id: string }): Promise<StepReport> {
-  assertWritable(ledger);
+export async function closeWorktree(ledger: WritableLedger, { id }: { id: string }): Promise<StepReport> {
   reconnectWorktree(ledger, id);
   const known = worktreeRecord.read(ledger, id);
   if (!known) return { notes: [], warnings: [] };

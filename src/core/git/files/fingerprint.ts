@@ -1,6 +1,7 @@
 import { LEDGER, paths } from '../../../ledger/model/paths';
 import type { Ledger } from '../../../ledger/reader/ledger';
 import { createFile } from '../../../ledger/store/disk';
+import { openForWriting } from '../../../ledger/store/lock';
 import { formatJson, parseObject } from '../../../ledger/text/json';
 import { sha256 } from '../../../ledger/text/stamps';
 import type { Ticket } from '../../../ledger/tickets/ticket';
@@ -47,7 +48,8 @@ export const changedFiles = (git: Git, from: string, to: string): Promise<string
 function fromManifest(ledger: Ledger, manifest: Manifest, keep: boolean): WorkingFiles {
   const text = formatJson(manifest);
   const fingerprint = sha256(text);
-  if (keep && !ledger.exists(paths.manifest(fingerprint))) createFile(ledger, paths.manifest(fingerprint), text);
+  if (keep && !ledger.exists(paths.manifest(fingerprint)))
+    createFile(openForWriting(ledger, { anyProtocol: true }), paths.manifest(fingerprint), text);
   const changedSince = (earlier: string) => {
     const then = parseObject(ledger.readIfAble(paths.manifest(earlier), MAX_MANIFEST_BYTES));
     return Promise.resolve(then && differences(then, manifest));

@@ -13,15 +13,11 @@ const OPERATIONS = {
   REVERT_HEAD: 'revert',
 };
 
-/** Spares a process in the usual case. A repository that keeps its refs in tables has only a stub there. */
-const namesBranch = (gitFolder: string, head = path.join(gitFolder, 'HEAD')): boolean =>
-  fs.existsSync(head) && /^ref: refs\/heads\/[^.]/.test(fs.readFileSync(head, 'utf8'));
-
 /** Why a checkout is in no state to have branches switched or files moved, if it is not. */
 export async function gitStateError(git: Git, { isClean = false } = {}): Promise<string | undefined> {
   const gitFolder = gitPlaceOf(git.cwd)?.gitFolder ?? (await git.ask('rev-parse', '--absolute-git-dir')) ?? '';
   const [branch, unmerged] = await Promise.all([
-    namesBranch(gitFolder) ? Promise.resolve(true) : git.currentBranch(),
+    git.currentBranch(),
     isClean ? Promise.resolve('') : git.ask('ls-files', '--unmerged', '--', ':/'),
   ]);
   const operation = Object.entries(OPERATIONS).find(([file]) => fs.existsSync(path.join(gitFolder, file)))?.[1];

@@ -6,7 +6,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { LEDGER, paths } from '../../../ledger/model/paths';
 import { Refusal } from '../../../ledger/model/problem';
-import type { Ledger } from '../../../ledger/reader/ledger';
+import type { WritableLedger } from '../../../ledger/reader/ledger';
 import { parkedRecord } from '../../../ledger/records/checkout-records';
 import { replaceFile } from '../../../ledger/store/disk';
 import { randomHex } from '../../../ledger/text/stamps';
@@ -56,7 +56,7 @@ const statusOf = (git: Git, untracked: boolean): Promise<string[]> =>
 export const uncommittedFiles = async (git: Git, { untracked = true } = {}): Promise<string[]> =>
   (await statusOf(git, untracked)).map((entry) => entry.slice(3));
 
-export function addParked(ledger: Ledger, owner: string, { commits, files }: Parked): void {
+export function addParked(ledger: WritableLedger, owner: string, { commits, files }: Parked): void {
   const earlier = parkedRecord.read(ledger, owner);
   parkedRecord.write(ledger, owner, {
     commits: [...new Set([...(earlier?.commits ?? []), ...commits])],
@@ -118,7 +118,7 @@ export async function captureWork(checkout: Git, owner: string): Promise<string>
  * Returns the files that it parked. Ignored files and nested repositories stay, as does everything in a repository with
  * no commit. `only` names files as from the folder that `checkout` runs in.
  */
-export async function park(ledger: Ledger, checkout: Git, owner: string, only?: string[]): Promise<string[]> {
+export async function park(ledger: WritableLedger, checkout: Git, owner: string, only?: string[]): Promise<string[]> {
   const head = await checkout.resolve('HEAD');
   if (!head) return [];
   const [repository, prefix] = [checkout.in(await rootOf(checkout)), await checkout.run('rev-parse', '--show-prefix')];
@@ -148,7 +148,8 @@ export async function park(ledger: Ledger, checkout: Git, owner: string, only?: 
 }
 
 /** Notes that the uncommitted changes are the ticket's own, where no branch of its own shows that. */
-export const claimChanges = (ledger: Ledger, id: string): void => replaceFile(ledger, paths.stamp(id, 'carried'), '');
+export const claimChanges = (ledger: WritableLedger, id: string): void =>
+  replaceFile(ledger, paths.stamp(id, 'carried'), '');
 
 /** The files in which the uncommitted changes would conflict if they were taken to another commit. */
 export const conflictsIfCarried = (repository: Git, target: string): Promise<string[]> =>

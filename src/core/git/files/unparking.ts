@@ -2,8 +2,7 @@
 import path from 'node:path';
 import { LEDGER } from '../../../ledger/model/paths';
 import { Refusal } from '../../../ledger/model/problem';
-import type { Ledger } from '../../../ledger/reader/ledger';
-import { assertWritable } from '../../../ledger/reader/protocol';
+import type { WritableLedger } from '../../../ledger/reader/ledger';
 import { LOOSE, parkedRecord } from '../../../ledger/records/checkout-records';
 import { listSome, plural } from '../../../ledger/text/lines';
 import { openTicket } from '../../../ledger/tickets/catalog';
@@ -60,7 +59,7 @@ export interface UnparkOptions {
 
 /** Restores all that is parked or, on a conflict, nothing. */
 export async function unpark(
-  ledger: Ledger,
+  ledger: WritableLedger,
   checkout: Git,
   owner: string,
   { markers, except }: UnparkOptions = {},
@@ -114,11 +113,10 @@ export async function unpark(
 
 /** Restores the parked work of the ticket in progress or, with no ticket, the changes that belong to none. */
 export async function restoreParked(
-  ledger: Ledger,
+  ledger: WritableLedger,
   query: string | undefined,
   options: UnparkOptions,
 ): Promise<StepReport> {
-  assertWritable(ledger);
   const ticket = query === undefined ? undefined : openTicket(ledger, query, ['in-progress']);
   const owner = ticket?.id ?? LOOSE;
   if (!parkedRecord.read(ledger, owner))

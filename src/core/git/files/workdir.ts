@@ -3,6 +3,7 @@ import path from 'node:path';
 import { Refusal } from '../../../ledger/model/problem';
 import type { Ledger } from '../../../ledger/reader/ledger';
 import { worktreeRecord } from '../../../ledger/records/checkout-records';
+import { openForWriting } from '../../../ledger/store/lock';
 import { gitPlaceOf } from '../../../system/git-folder';
 import { linkOf, relink } from '../../../system/worktree-links';
 
@@ -40,7 +41,7 @@ export function reconnectWorktree(ledger: Ledger, id: string): void {
   const found = known && linkOf(ledger.project, known.root) !== 'own' ? unlinkedRoot(ledger, known.root) : undefined;
   const root = found && fs.realpathSync(found);
   if (known && root && relink(ledger.project, known.root, root))
-    worktreeRecord.write(ledger, id, {
+    worktreeRecord.write(openForWriting(ledger), id, {
       ...known,
       root,
       workdir: path.join(root, path.relative(known.root, known.workdir)),

@@ -130,3 +130,18 @@ test('whoever picks direct-to-main is told that commits land unreviewed', () => 
   p.git('init');
   expect(p.ct2('init', '--git-strategy=direct-to-main').stdout).toContain('before anyone has reviewed it');
 });
+
+test('submitting with --push pushes only work that is proven', async () => {
+  const options = {
+    git: 'branch-per-ticket',
+    remote: true,
+    checks: [[1, 'test -e ../allowed']],
+    work: { 'src/new.js': '' },
+  };
+  const p = await projectAt('ready', options);
+  const pushed = () => p.git('ls-remote', 'origin', 'feat/retry-uploads') !== '';
+  expect([p.ct2('review-enter', '001', '--push').code, pushed(), p.stateOf()]).toEqual([4, false, 'in-progress']);
+  p.write('../allowed', '');
+  p.commit({ 'src/new.js': 'again' });
+  expect([p.ct2('review-enter', '001', '--push').code, pushed(), p.stateOf()]).toEqual([0, true, 'in-review']);
+});

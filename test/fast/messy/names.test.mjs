@@ -5,7 +5,7 @@ import { canvasSpec } from '../../support/canvas-spec.mjs';
 import { ok } from '../../support/day.mjs';
 import { Project, projectAt } from '../../support/scratch-project.mjs';
 import { swap } from '../../support/ticket-text.mjs';
-import { withAgents, WORK } from '../roles/support.mjs';
+import { withAgents, WORK } from '../../core/roles/support.mjs';
 
 /** Deep in its folder, so that whatever climbs out of the ledger lands where the test looks. */
 const working = await projectAt('in-progress');

@@ -1,0 +1,1 @@
+export { buildCommands as setup } from '../../scripts/support/fresh-build.mjs';

@@ -1,0 +1,1 @@
+export { buildPackage as setup } from '../../scripts/support/fresh-build.mjs';
