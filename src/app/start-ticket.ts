@@ -99,13 +99,13 @@ export async function startTicket(ledger: WritableLedger, request: StartRequest 
   if (!startsBranch(ticket)) return { ...result, notes, warnings: await pickupWarnings(ledger, ticket, changes) };
   try {
     const worktree = request.worktree ? await openWorktree(ledger, ticket) : undefined;
-    const delivery = worktree ?? (await startBranch(ledger, ticket.name, request));
+    const outcome = worktree ?? (await startBranch(ledger, ticket.name, request));
     return {
       ...result,
       worktree,
-      branch: delivery.branch,
-      notes: [...notes, ...delivery.notes],
-      warnings: delivery.warnings,
+      branch: outcome.branch,
+      notes: [...notes, ...outcome.notes],
+      warnings: outcome.warnings,
     };
   } catch (error) {
     // The ticket has moved, and git follows when it can.

@@ -209,10 +209,10 @@ export class AgentJob {
       );
     }
 
-    const trespass = await withLedgerLock(ledger, () => checkStep(ledger, this.activity, snapshot), {
+    const violation = await withLedgerLock(ledger, () => checkStep(ledger, this.activity, snapshot), {
       anyProtocol: true,
     });
-    if (trespass) throw new Halt('blocked_by_policy', trespass, { isGeneral: settingsHold(ledger) !== undefined });
+    if (violation) throw new Halt('blocked_by_policy', violation, { isGeneral: settingsHold(ledger) !== undefined });
     if (outcome.status === 'rejected') throw outcome.reason;
     const { changed = [] } = code ? await fingerprintCode(ledger, step.cwd, code.fingerprint) : {};
     if (changed.length === 0) return outcome.value;

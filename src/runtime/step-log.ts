@@ -104,7 +104,7 @@ export class StepLog<Tables extends { step: { result: unknown } }> {
     const known = this.get('step', key);
     if (known) return known.result as Result;
     const result = await step();
-    this.set('step', key, { result } as Partial<Tables['step']>);
+    this.set('step', key, { result });
     return result;
   }
 

@@ -55,7 +55,7 @@ export function lstatOf(file: string): fs.Stats | undefined {
 const CHUNK_BYTES = 1024 * 1024;
 
 /** A file's bytes in pieces, or a link's target. Each piece lasts until the next is asked for. */
-function* chunksOf(file: string): Generator<Buffer> {
+function* chunksOf(file: string): Generator<Buffer, void, void> {
   const stats = fs.lstatSync(file);
   if (stats.isSymbolicLink()) return yield fs.readlinkSync(file, 'buffer');
   const [descriptor, buffer] = [fs.openSync(file, 'r'), Buffer.allocUnsafe(Math.min(stats.size + 1, CHUNK_BYTES))];

@@ -11,7 +11,7 @@ import { readSubmission } from '../../ledger/records/submission';
 import type { Ticket } from '../../ledger/tickets/ticket';
 
 /** `round` is the one that was read. The ticket may have come round again since. */
-type Sitting = Judgement & { round: number };
+type RoundJudgement = Judgement & { round: number };
 
 const codeOf = (ledger: Ledger, { id, round, sealed }: Ticket): string =>
   [ledger.project, id, sealed, round, readSubmission(ledger, id, round)?.fingerprint].join(' ');
@@ -36,7 +36,7 @@ export class LensSession {
   }
 
   /** Returns the path of the published review. A refusal leaves nothing behind. */
-  publish(ledger: WritableLedger, ticket: Ticket, judgement: Sitting, author: string): Promise<string> {
+  publish(ledger: WritableLedger, ticket: Ticket, judgement: RoundJudgement, author: string): Promise<string> {
     this.assertFounded(ledger, ticket, judgement);
     const begun = readDraft(ledger, ticket, this.side);
     if (begun)
@@ -48,7 +48,7 @@ export class LensSession {
     return publishJudgement(ledger, ticket, blankReview(ledger, ticket, this.side, { author, vendor }), judgement);
   }
 
-  private assertFounded(ledger: Ledger, ticket: Ticket, { round, verdict, summary, grades }: Sitting): void {
+  private assertFounded(ledger: Ledger, ticket: Ticket, { round, verdict, summary, grades }: RoundJudgement): void {
     if (round !== ticket.round)
       throw new Refusal('conflict', `${ticket.name} is in round ${ticket.round}, not ${round}. Read it again.`);
     if (summary.trim() === '') throw new Refusal('usage', 'The summary is empty. Say what you checked, and how.');

@@ -1,4 +1,4 @@
-/** Whom a self-driven agent sits in for. Its tools, its brief and the guard all go by this. */
+/** Whom an agent that a person drives sits in for. Its tools, its brief and the guard all go by this. */
 import { roleInCharge } from '../../core/tickets/roles';
 import { Refusal } from '../../ledger/model/problem';
 import { type Role, ROLES } from '../../ledger/model/vocabulary';

@@ -35,14 +35,14 @@ async function reconcileAndReport(
   options: { actor?: string; publish: boolean },
 ) {
   const actor = options.actor || process.env.CT2_RECONCILER_ACTOR || undefined;
-  const { result, ...delivery } = await conclude(ledger, id, round, { ...options, actor });
+  const { result, ...outcome } = await conclude(ledger, id, round, { ...options, actor });
   if (result.outcome === 'idle')
     return { data: { ticket: null, to: null, reason: result.reason }, line: result.reason };
 
   const { ticket: moved, warnings } = result;
   warnOf(ledger.project, warnings);
-  delivery.notes.forEach(note);
-  delivery.warnings.forEach(warn);
+  outcome.notes.forEach(note);
+  outcome.warnings.forEach(warn);
   return { data: moveJson(moved, warnings), line: `${moved.name} is now in ${moved.state}.` };
 }
 

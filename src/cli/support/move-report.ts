@@ -22,8 +22,8 @@ export function reportMove(
   report(options, moveJson(ticket, warnings), `${ticket.name} is now in ${ticket.state}.`);
 }
 
-export function reportStep<Result extends StepReport>(options: { json?: boolean }, delivery: Result): void {
-  delivery.warnings.forEach(warn);
-  editorReport.notes = delivery.notes;
-  report(options, delivery, delivery.notes);
+export function reportStep<Result extends StepReport>(options: { json?: boolean }, outcome: Result): void {
+  outcome.warnings.forEach(warn);
+  editorReport.notes = outcome.notes;
+  report(options, outcome, outcome.notes);
 }

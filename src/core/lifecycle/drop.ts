@@ -101,7 +101,7 @@ export async function undrop(ledger: WritableLedger, query: string): Promise<Ste
   if (ticket.state !== 'in-progress' || !ledger.exists(paths.stamp(ticket.id, 'parked')))
     return { ticket, notes: [], warnings: [] };
   return startBranch(ledger, ticket.name).then(
-    (delivery) => ({ ...delivery, ticket }),
+    (outcome) => ({ ...outcome, ticket }),
     (error) => ({
       ticket,
       notes: [],

@@ -92,28 +92,28 @@ async function handBackBranch(ledger: WritableLedger, git: Git, ticket: Ticket, 
 
 /** Call it once the ticket is dropped. While this folder is in use for other work, the changes wait as parked. */
 export async function handBack(ledger: WritableLedger, ticket: Ticket): Promise<StepReport> {
-  const delivery: StepReport = { notes: [], warnings: [] };
+  const outcome: StepReport = { notes: [], warnings: [] };
   const git = await openRepository(ledger);
-  if (!git) return delivery;
+  if (!git) return outcome;
   const [earlier, own] = [parkedRecord.read(ledger, LOOSE), parkedRecord.read(ledger, ticket.id)];
   try {
     await assertGitState(git);
     if (ledger.config.gitStrategy === 'branch-per-ticket' && ticket.branch)
-      addTo(delivery, await handBackBranch(ledger, git, ticket, ticket.branch));
-    else delivery.notes.push(...(await uncommit(ledger, git, ticket)));
+      addTo(outcome, await handBackBranch(ledger, git, ticket, ticket.branch));
+    else outcome.notes.push(...(await uncommit(ledger, git, ticket)));
     if (own) addParked(ledger, LOOSE, own);
     if (own) parkedRecord.remove(ledger, ticket.id);
     const isBusy =
       (await git.currentBranch()) !== (await homeOf(ledger, git, ticket)) ||
       new Catalog(ledger).files(['in-progress']).some(({ id }) => !worktreeRecord.read(ledger, id));
-    if (!isBusy) addTo(delivery, await unpark(ledger, git, LOOSE, { except: earlier }));
+    if (!isBusy) addTo(outcome, await unpark(ledger, git, LOOSE, { except: earlier }));
     else if (parkedRecord.read(ledger, LOOSE)?.commits.length !== earlier?.commits.length)
-      delivery.warnings.push(
+      outcome.warnings.push(
         `This folder is in use for other work, so the changes of ${ticket.id} are parked. "ct2 unpark" restores them.`,
       );
   } catch (error) {
     const where = ticket.branch ? ` They are safe on ${ticket.branch}.` : '';
-    delivery.warnings.push(`The changes of ${ticket.id} were not handed back. ${describeError(error)}${where}`);
+    outcome.warnings.push(`The changes of ${ticket.id} were not handed back. ${describeError(error)}${where}`);
   }
-  return delivery;
+  return outcome;
 }

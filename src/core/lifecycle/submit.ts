@@ -47,6 +47,8 @@ function openForSubmit(ledger: Ledger, query: string): Ticket {
 export interface SubmitOptions extends CheckProgress {
   /** The caller has just run the checks, so those that are proven on this very code need not run again. */
   trustProof?: boolean;
+  /** For a step that cannot be taken back, such as a push. It runs once nothing is left to refuse the submit. */
+  onProven?: () => Promise<void>;
 }
 
 /** Runs the gate and the checks, pins the code that they ran on, and hands it to the reviewers. */
@@ -69,6 +71,7 @@ export async function submit(
     ...submitPreconditions(ledger, checked, work),
   ];
   if (required) refuseUnless(checked, 'submitted', doubts, 'unproven');
+  await progress.onProven?.();
   const submission = await pinSnapshot(ledger, checked, work);
 
   return withLedgerLock(ledger, () => {

@@ -103,7 +103,7 @@ export class DecisionPanel extends Owner implements Page<FromCanvas> {
         return this.memory.update(this.editsKey, undefined);
       case 'answer':
         return answer(ledger, id, request.choices);
-      case 'settle':
+      case 'resolveItem':
         return resolveItem(ledger, id, request.item, request.note);
       case 'createDrafts':
         await this.saveDrafts();

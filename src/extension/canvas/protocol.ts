@@ -28,7 +28,7 @@ export const FromCanvas = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('open'), path: z.string(), line: z.optional(z.int()) }),
   z.object({ kind: z.literal('confirm'), token: z.string() }),
   z.object({ kind: z.literal('createDrafts') }),
-  z.object({ kind: z.literal('settle'), item: z.int(), note: z.optional(z.string()) }),
+  z.object({ kind: z.literal('resolveItem'), item: z.int(), note: z.optional(z.string()) }),
   z.object({ kind: z.literal('seal') }),
   z.object({ kind: z.literal('discard') }),
   z.object({ kind: z.literal('answer'), choices: z.array(z.string()) }),

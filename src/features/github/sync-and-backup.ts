@@ -7,7 +7,7 @@ import { publishChanges } from './publish';
 /** Brings what follows the ledger up to date with this process's changes: GitHub, if that is asked for, and the ledger's copy. */
 export async function syncAndBackup(ledger: Ledger, { publish = true } = {}): Promise<StepReport> {
   const moved = takeMovedIds();
-  const delivery = await publishChanges(ledger, publish ? moved : []);
-  delivery.warnings.push(...backUpNow(ledger));
-  return delivery;
+  const outcome = await publishChanges(ledger, publish ? moved : []);
+  outcome.warnings.push(...backUpNow(ledger));
+  return outcome;
 }

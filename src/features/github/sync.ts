@@ -69,12 +69,12 @@ const stepsFor = (context: GitHubContext): Step[] =>
 
 export async function syncTickets(ledger: WritableLedger, ticketIds: readonly string[]): Promise<StepReport> {
   const github = new GitHub(ledger.project);
-  const delivery: StepReport = { notes: [], warnings: [] };
+  const outcome: StepReport = { notes: [], warnings: [] };
   const failures = new Set<string>();
   const tell = ({ status, error, notes, warnings }: Publication) => {
-    if (status !== 'already-present') delivery.notes.push(...notes);
+    if (status !== 'already-present') outcome.notes.push(...notes);
     // One cause is said once, however many posts it stopped.
-    if (error === undefined || !failures.has(error)) delivery.warnings.push(...warnings);
+    if (error === undefined || !failures.has(error)) outcome.warnings.push(...warnings);
     if (error !== undefined) failures.add(error);
   };
 
@@ -88,8 +88,8 @@ export async function syncTickets(ledger: WritableLedger, ticketIds: readonly st
         for (const step of stepsFor({ ledger, ticket, github })) tell(await step());
       });
     } catch (error) {
-      delivery.warnings.push(`GitHub is not up to date with ${id}: ${describeError(error)}`);
+      outcome.warnings.push(`GitHub is not up to date with ${id}: ${describeError(error)}`);
     }
   }
-  return delivery;
+  return outcome;
 }

@@ -38,7 +38,7 @@ export async function runLens(context: RunContext, side: Side, options: LensOpti
     const due = inReview().filter((ticket) => lacksReview(ledger, ticket, side) && !isHeld(ticket));
     for (const { id, round } of unsettled)
       await conclude(ledger, id, round, {}).then(
-        (delivery) => context.relay(delivery),
+        (outcome) => context.relay(outcome),
         (error) => context.warn(asHalt(error).message),
       );
     for (const ticket of due) {

@@ -110,11 +110,11 @@ export async function reviewTicket(context: RunContext, ticket: Ticket, side: Si
     });
     for (const { name, cause } of blocksOn(ledger, ticket.id, role))
       if (cause !== 'forbidden-write') await dismiss(ledger, name);
-    const { result, ...delivery } = await conclude(ledger, ticket.id, ticket.round, { actor: reviewerOf(side) });
+    const { result, ...outcome } = await conclude(ledger, ticket.id, ticket.round, { actor: reviewerOf(side) });
     context.relay({
-      ...delivery,
+      ...outcome,
       warnings: [
-        ...delivery.warnings,
+        ...outcome.warnings,
         ...(result.outcome === 'moved' ? result.warnings.map(({ message }) => message) : []),
       ],
     });

@@ -1,6 +1,6 @@
 /**
  * Which sealing of a ticket a run belongs to. An id is the baseline's time and, where we sealed the ticket, a random
- * part. Ids are only ever compared for equality, so a wrong clock changes nothing.
+ * part. Ids are matched and never ordered, so a wrong clock changes nothing.
  */
 import { paths } from '../model/paths';
 import type { Ledger } from '../reader/ledger';

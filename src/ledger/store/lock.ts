@@ -82,7 +82,8 @@ export async function withLedgerLock<T>(
 
 /**
  * The one way in for whoever writes. It checks the protocol and the settings, and sees an interrupted move to its end,
- * so that what is read next is whole. `anyProtocol` is for setting up, migrating and restoring, and does neither.
+ * so that what is read next is whole. `anyProtocol` does neither. It is for setting up, migrating and restoring, and for
+ * what must be written whatever the ledger's state: logs, caches and the backup.
  */
 export function openForWriting(source: Ledger, { anyProtocol = false } = {}): WritableLedger {
   const ledger = source as WritableLedger;

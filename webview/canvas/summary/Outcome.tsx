@@ -12,7 +12,7 @@ function ResolveItem({ item, text }: { item: number; text: string }) {
   const [typed, type] = useTyped();
   const note = typed[`item ${item}`] ?? '';
   const locked = useLocked();
-  const resolve = () => request({ kind: 'settle', item, note });
+  const resolve = () => request({ kind: 'resolveItem', item, note });
   return (
     <span className="row">
       <Cell

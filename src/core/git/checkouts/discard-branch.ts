@@ -29,9 +29,9 @@ export async function discardBranch(ledger: WritableLedger, ticket: Ticket): Pro
   const git = await Git.open(ledger.workdir);
   if (!git) return skipped(NOT_A_REPOSITORY);
   const { branch } = ticket;
-  const delivery: StepReport = { branch, notes: [], warnings: [] };
+  const outcome: StepReport = { branch, notes: [], warnings: [] };
   const tell = ({ ok, failure }: { ok: boolean; failure: string }, done: string, failed: string) =>
-    ok ? delivery.notes.push(done) : delivery.warnings.push(`${failed}: ${failure}`);
+    ok ? outcome.notes.push(done) : outcome.warnings.push(`${failed}: ${failure}`);
 
   // Without --delete-branch, since gh would delete a branch that is not ours, and would not print its tip.
   const pr = pullRequestOf(ticket);
@@ -41,15 +41,15 @@ export async function discardBranch(ledger: WritableLedger, ticket: Ticket): Pro
       `Closed ${pr}.`,
       `${pr} is still open`,
     );
-  if (!branch) return delivery;
+  if (!branch) return outcome;
   if (!(await isOwnBranch(ledger, git, ticket, branch))) {
-    return { ...delivery, warnings: [...delivery.warnings, `${branch} was kept, since this ticket did not start it.`] };
+    return { ...outcome, warnings: [...outcome.warnings, `${branch} was kept, since this ticket did not start it.`] };
   }
 
   tipRecord.remove(ledger, ticket.id);
-  addTo(delivery, await closeWorktree(ledger, ticket).catch((error) => skipped(describeError(error))));
+  addTo(outcome, await closeWorktree(ledger, ticket).catch((error) => skipped(describeError(error))));
   if ((await git.currentBranch()) === branch)
-    addTo(delivery, await leaveBranch(git, await baseBranch(ledger, git, ticket)));
+    addTo(outcome, await leaveBranch(git, await baseBranch(ledger, git, ticket)));
   const ref = `refs/heads/${branch}`;
   const remoteTip = (await git.ask('ls-remote', '--exit-code', 'origin', ref))?.split('\t')[0];
   if (remoteTip) {
@@ -57,9 +57,9 @@ export async function discardBranch(ledger: WritableLedger, ticket: Ticket): Pro
     tell(deletion, `Deleted origin/${branch}, which was at ${remoteTip}.`, `origin/${branch} was kept`);
   }
   const tip = await git.localBranch(branch);
-  if (!tip) return delivery;
+  if (!tip) return outcome;
   await pin(git, ticket.id, 'discarded', tip);
   const deletion = await git.attempt('branch', '--delete', '--force', branch);
   tell(deletion, `Deleted ${branch}. "git branch ${branch} ${tip}" brings it back.`, `${branch} was kept`);
-  return delivery;
+  return outcome;
 }

@@ -142,12 +142,12 @@ export async function startBranch(
 
   const git = new Git(workdirOf(ledger, ticket));
   const changes = options.changes && (await unrelatedChanges(ledger, git, ticket)).length > 0 && options.changes;
-  const delivery = await branchToUse(ledger, git, ticket, options.from);
-  if (changes === 'park') delivery.notes.push(...(await parkUnrelated(ledger, git)));
-  if (delivery.branch)
-    delivery.warnings.push(...(await switchTo(ledger, git, ticket, delivery.branch, changes === 'carry')));
+  const outcome = await branchToUse(ledger, git, ticket, options.from);
+  if (changes === 'park') outcome.notes.push(...(await parkUnrelated(ledger, git)));
+  if (outcome.branch)
+    outcome.warnings.push(...(await switchTo(ledger, git, ticket, outcome.branch, changes === 'carry')));
   if (changes === 'carry') claimChanges(ledger, ticket.id);
-  addTo(delivery, await unpark(ledger, git, ticket.id));
+  addTo(outcome, await unpark(ledger, git, ticket.id));
   // Starting has fetched, so this is when merges made elsewhere come to light.
-  return addTo(delivery, await recordLandings(ledger));
+  return addTo(outcome, await recordLandings(ledger));
 }

@@ -7,10 +7,10 @@ export interface StepReport {
 }
 
 /** Adds what a later step has to say. */
-export function addTo<T extends StepReport>(delivery: T, { notes, warnings }: StepReport): T {
-  delivery.notes.push(...notes);
-  delivery.warnings.push(...warnings);
-  return delivery;
+export function addTo<T extends StepReport>(outcome: T, { notes, warnings }: StepReport): T {
+  outcome.notes.push(...notes);
+  outcome.warnings.push(...warnings);
+  return outcome;
 }
 
 export const skipped = (warning: string): StepReport => ({ notes: [], warnings: [warning] });

@@ -40,8 +40,10 @@ export function reconnectWorktree(ledger: Ledger, id: string): void {
   const known = worktreeRecord.read(ledger, id);
   const found = known && linkOf(ledger.project, known.root) !== 'own' ? unlinkedRoot(ledger, known.root) : undefined;
   const root = found && fs.realpathSync(found);
-  if (known && root && relink(ledger.project, known.root, root))
-    worktreeRecord.write(openForWriting(ledger), id, {
+  if (!known || !root) return;
+  const writable = openForWriting(ledger);
+  if (relink(ledger.project, known.root, root))
+    worktreeRecord.write(writable, id, {
       ...known,
       root,
       workdir: path.join(root, path.relative(known.root, known.workdir)),
