@@ -1,6 +1,7 @@
 import { type Vendor, VENDORS } from '../ledger/config/agent-settings';
 import { Refusal } from '../ledger/model/problem';
 import type { Ledger } from '../ledger/reader/ledger';
+import { describeError } from '../system/errors';
 import { Git } from '../system/git';
 import { runProgram } from '../system/program';
 import { agentFor, VENDOR_ADVICE } from './choose';
@@ -29,8 +30,9 @@ async function diagnoseGit(cwd: string): Promise<Diagnosis> {
   const git = { name: 'git', usable: true, detail: version };
   if (version.localeCompare('2.38', 'en', { numeric: true }) < 0)
     return { ...git, fix: 'Landing and refreshing need 2.38 or later.' };
-  if (!(await Git.open(cwd)))
-    return { ...git, fix: 'This folder is not a repository. "git init" gives tickets branches.' };
+  const repository = await Git.open(cwd).catch(describeError);
+  if (typeof repository === 'string') return { ...git, usable: false, fix: repository };
+  if (!repository) return { ...git, fix: 'This folder is not a repository. "git init" gives tickets branches.' };
   const hasIdentity = await new Git(cwd).succeeds('var', 'GIT_AUTHOR_IDENT');
   return hasIdentity
     ? git

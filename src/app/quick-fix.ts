@@ -1,6 +1,7 @@
 /** A ticket made of the changes that are already in the working files, taken through every gate as far as review. */
 import path from 'node:path';
 import { baseBranch, newestBase } from '../core/git/branches/branches';
+import { commitMessages } from '../core/git/branches/commit-message';
 import { assertCarriable, startBranch } from '../core/git/checkouts/start-branch';
 import { commitAll } from '../core/git/files/commit';
 import { openRepository } from '../core/git/files/fingerprint';
@@ -228,7 +229,12 @@ export async function finishQuick(
       true,
     );
     const [git, record] = [new Git(ledger.workdir), quickRecord.read(ledger, ticket.id)];
-    if (ledger.config.gitStrategy !== 'none' && (await commitAll(git, ticket.title)) && record)
+    // The title is in the user's own words, so it is reworded only for a template or a hook.
+    const messages = [
+      ...(ledger.config.commitTemplate ? [] : [ticket.title]),
+      ...(await commitMessages(ledger, git, ticket, '')),
+    ];
+    if (ledger.config.gitStrategy !== 'none' && (await commitAll(ledger, git, messages)) && record)
       quickRecord.write(ledger, ticket.id, { ...record, commit: await git.resolve('HEAD') });
     await submit(ledger, name, { ...progress, trustProof: true });
     return openTicket(ledger, name);

@@ -1,8 +1,12 @@
+import { newestBase } from '../core/git/branches/branches';
+import { assertCanCommit } from '../core/git/files/commit';
+import { probeChecks } from '../core/verify/probe';
 import { leaveReport } from '../features/attention/reports';
 import { GitHubFailure } from '../features/github/client';
 import type { Person } from '../runtime/ask-person';
 import { asHalt } from '../runtime/halt';
 import type { RunContext } from '../runtime/run-context';
+import { Git } from '../system/git';
 import { runAutoFlow } from './auto/auto';
 import { runAutoplan } from './autoplan/autoplan';
 import { handoffOf, outcomeOf, usagesOf } from './supervisor/handoff';
@@ -17,6 +21,19 @@ function asStop(error: unknown, context: RunContext): Stop {
   return new Stop(context.millisecondsLeft <= 0 || context.usdLeft <= 0 ? 'timebox' : 'authority', message);
 }
 
+/** Planning costs agent calls too, so what would stop every packet is looked for first. */
+async function probeBeforePlanning({ ledger, log, profile, context }: SupervisedRun): Promise<void> {
+  if (!profile.delivery || profile.mode === 'clean' || log.all('packet').length > 0) return;
+  const git = new Git(ledger.project);
+  await assertCanCommit(git);
+  await probeChecks(
+    ledger,
+    (await newestBase(ledger, git)) ?? 'HEAD',
+    profile.harness.map(({ command }) => command),
+    context.progress,
+  );
+}
+
 /** Goes on from wherever the log stands, until a stop rule holds or a person asks for a pause. Returns the handoff. */
 export async function runSupervised(context: RunContext, log: RunLog, person: Person): Promise<string[]> {
   if (log.tornWarning) context.warn(log.tornWarning);
@@ -24,6 +41,7 @@ export async function runSupervised(context: RunContext, log: RunLog, person: Pe
   const run = new SupervisedRun(context, log, person);
   context.usages.push(...usagesOf(log));
   try {
+    await probeBeforePlanning(run);
     await (run.profile.issue ? runAutoplan : runAutoFlow)(run);
     run.note({ status: 'complete', rule: 'proven' });
   } catch (error) {

@@ -5,6 +5,7 @@ import { answerSchema, judgeAnswer } from '../agents/answer';
 import { callAgent, type Called } from '../agents/call';
 import { type Agent, VENDOR_ADVICE } from '../agents/choose';
 import { Transcript } from '../agents/transcript';
+import { checkoutVariables } from '../core/git/setup/variables';
 import { hiddenFromLenses } from '../core/reviews/visibility';
 import type { CheckProgress } from '../core/verify/run-checks';
 import { describeUsage, usdOf } from '../features/insights/cost';
@@ -245,7 +246,14 @@ export class AgentJob {
         maxUsd: Number.isFinite(usdLeft) ? usdLeft : undefined,
         timeoutMs: Math.min(this.minutes * 60_000, context.millisecondsLeft + 1),
         signal: context.progress.signal,
-        env: { CT2_ROLE: role, CT2_STEP: name, CT2_TICKET: ticket ?? '', CT2_PROJECT: ledger.project, ...env },
+        env: {
+          ...checkoutVariables(ledger, cwd),
+          CT2_ROLE: role,
+          CT2_STEP: name,
+          CT2_TICKET: ticket ?? '',
+          CT2_PROJECT: ledger.project,
+          ...env,
+        },
         onStart: (pid) => this.show({ agent: identify(pid), transcript: transcript.path }),
       }));
     } finally {

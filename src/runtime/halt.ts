@@ -1,3 +1,4 @@
+import { EnvironmentFault } from '../core/git/setup/checkout';
 import { raiseBlock } from '../core/tickets/blocked-messages';
 import { type Problem, Refusal } from '../ledger/model/problem';
 import type { WritableLedger } from '../ledger/reader/ledger';
@@ -29,6 +30,10 @@ export class Halt extends Refusal {
 /** Any other refusal is a rule or a tool in the way. Whatever is no refusal, such as a cancel, is thrown on. */
 export function asHalt(error: unknown): Halt {
   if (error instanceof Halt) return error;
+  if (error instanceof EnvironmentFault) {
+    const tell = 'The checks cannot run in a fresh checkout';
+    return new Halt('blocked_by_policy', error.message, { isGeneral: error.isGeneral, tell, cause: 'environment' });
+  }
   if (!(error instanceof Refusal)) throw error;
   const message = [error.message, ...error.problems.map((problem) => problem.message)].join(' ');
   return new Halt('blocked_by_policy', message, { isGeneral: error.code === 'agent' });

@@ -1,8 +1,8 @@
 import fs from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
+import { withWorkingCopy } from '../core/git/checkouts/working-copy';
 import type { RunContext } from './run-context';
-import { withWorkingCopy } from './working-copy';
 
 export interface ReadOnlyCopy {
   cwd: string;
@@ -21,7 +21,7 @@ export async function withReadOnlyCopy<T>(
     await fs.writeFile(path.join(bin, 'git'), `#!/bin/sh\necho "${NO_GIT}" >&2\nexit 1\n`, { mode: 0o755 });
     await fs.writeFile(path.join(bin, 'git.cmd'), `@echo ${NO_GIT} 1>&2\r\n@exit /b 1\r\n`);
     const enter = (cwd: string) => use({ cwd, env: { PATH: `${bin}${path.delimiter}${process.env.PATH}` } });
-    return await withWorkingCopy(ledger, { ...progress, setUp: false }, enter);
+    return await withWorkingCopy(ledger, { ...progress, purpose: 'read' }, enter);
   } finally {
     await fs.rm(bin, { recursive: true, force: true });
   }

@@ -1,13 +1,17 @@
 import fs from 'node:fs';
-import path from 'node:path';
 import os from 'node:os';
+import path from 'node:path';
 import { foldersAbove, lstatOf } from './files';
 import type { Git } from './git';
 import type { EntryChange } from './tree-entries';
 
 /** Has git ignore these in every worktree of this clone, with no tracked file changed. */
 export async function excludeLocally(git: Git, patterns: string[]): Promise<void> {
-  const file = path.resolve(git.cwd, await git.run('rev-parse', '--git-common-dir'), 'info', 'exclude');
+  appendRules(path.resolve(git.cwd, await git.run('rev-parse', '--git-common-dir'), 'info', 'exclude'), patterns);
+}
+
+/** Adds those that it lacks to a file of the form of `.gitignore`. */
+export function appendRules(file: string, patterns: string[]): void {
   const rules = fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '';
   const missing = patterns.filter((pattern) => !rules.split(/\r?\n/).includes(pattern));
   if (missing.length === 0) return;
@@ -16,12 +20,20 @@ export async function excludeLocally(git: Git, patterns: string[]): Promise<void
 }
 
 /** The pattern for this path from the repository's root. */
-const patternFor = (file: string): string => `/${file.replace(/[\\*?[ ]/g, '\\$&').replace(/[\r\n]/g, '?')}`;
+export const patternFor = (file: string): string => `/${file.replace(/[\\*?[ ]/g, '\\$&').replace(/[\r\n]/g, '?')}`;
 
 /** What the rules name, relative to the root. A folder ends in `/`, and stands for all that it holds. */
 export async function ignoredEntries(git: Git): Promise<string[]> {
   const entries = await git.paths('status', '--porcelain', '-z', '--no-renames', '-uall', '--ignored=matching');
   return entries.flatMap((entry) => (entry.startsWith('!! ') ? entry.slice(3) : []));
+}
+
+export async function ignoredAmong(git: Git, entries: string[], ...options: string[]): Promise<Set<string>> {
+  if (entries.length === 0) return new Set();
+  const asAsked = (entry: string) => `./${entry.replace(/\/$/, '')}`;
+  const { stdout } = await git.feed(entries.map(asAsked), 'check-ignore', ...options, '-z', '--stdin');
+  const ignored = new Set(stdout.split('\0'));
+  return new Set(entries.filter((entry) => ignored.has(asAsked(entry))));
 }
 
 /**
@@ -55,11 +67,9 @@ export async function keepIgnoring(
     const inModel = git
       .in(model)
       .withEnv({ GIT_DIR: await git.run('rev-parse', '--absolute-git-dir'), GIT_WORK_TREE: model });
-    const asAsked = (entry: string) => `./${entry.replace(/\/$/, '')}`;
     const inView = async (entries: string[]) => {
-      const { stdout } = await inModel.feed(entries.map(asAsked), 'check-ignore', '--no-index', '-z', '--stdin');
-      const hidden = new Set(stdout.split('\0'));
-      return entries.filter((entry) => !hidden.has(asAsked(entry)));
+      const hidden = await ignoredAmong(inModel, entries, '--no-index');
+      return entries.filter((entry) => !hidden.has(entry));
     };
     const excluded = await inView(ignored);
     await excludeLocally(git, excluded.map(patternFor));

@@ -1,6 +1,7 @@
 /** Where a repository is, from the files that git keeps, for callers that must start no process. */
 import fs from 'node:fs';
 import path from 'node:path';
+import { wayInside } from './files';
 
 export interface GitPlace {
   root: string;
@@ -34,3 +35,22 @@ export function gitPlaceOf(folder: string): GitPlace | undefined {
     return undefined;
   }
 }
+
+/** The repository's first worktree. A bare one has none, and a submodule's git folder names it in its settings. */
+export function mainWorktreeOf({ root, gitFolder, commonFolder }: GitPlace): string | undefined {
+  if (gitFolder === commonFolder) return root;
+  if (path.basename(commonFolder) === '.git') return path.dirname(commonFolder);
+  const config = path.join(commonFolder, 'config');
+  const named = fs.existsSync(config) && /^\s*worktree = "?(.+?)"?\s*$/m.exec(fs.readFileSync(config, 'utf8'))?.[1];
+  return named ? path.resolve(commonFolder, named) : undefined;
+}
+
+/** The root of the repository that holds this one as a submodule, however deep. Otherwise its own. */
+export function outermostRoot(root: string): string {
+  const [inner, outer] = [gitPlaceOf(root), gitPlaceOf(path.dirname(root))];
+  const isSubmodule = inner && outer && wayInside(path.join(outer.gitFolder, 'modules'), inner.gitFolder);
+  return isSubmodule ? outermostRoot(outer.root) : root;
+}
+
+/** In the git folder of a checkout that CT2 made. It names the checkout that holds the ledger. */
+export const MADE_BY_CT2 = 'made-by-ct2';

@@ -1,10 +1,18 @@
 import { type ProgramOptions, type ProgramResult, runProgram } from './program';
 
 const NETWORK_TIMEOUT_MS = 120_000;
-const NETWORK_COMMANDS = new Set(['fetch', 'push', 'ls-remote']);
+const NETWORK_COMMANDS = new Set(['fetch', 'push', 'ls-remote', 'remote']);
+
+/** For the few commands whose messages have to be read. */
+export const IN_ENGLISH = { LANGUAGE: 'en' };
+
+/** Git will not work in a repository that another user owns. That is not the same as having no repository. */
+export class UntrustedRepository extends Error {}
 
 /** Git, run in one folder. It never prompts, and takes no lock that it can do without. */
 export class Git {
+  private remoteName?: Promise<string | undefined>;
+
   constructor(
     readonly cwd: string,
     private readonly env: NodeJS.ProcessEnv = {},
@@ -13,7 +21,14 @@ export class Git {
   /** Undefined outside a repository, and where git is not installed. */
   static async open(folder: string): Promise<Git | undefined> {
     const git = new Git(folder);
-    return (await git.ask('rev-parse', '--is-inside-work-tree')) === 'true' ? git : undefined;
+    const { stdout, failure } = await git.attempt('rev-parse', '--is-inside-work-tree');
+    // The command that git advises is the same in every language.
+    const fix = /git config --global --add safe\.directory .*/.exec(failure)?.[0];
+    if (fix)
+      throw new UntrustedRepository(
+        `Git does not trust this repository, because another user owns its folder. If you trust it, run: ${fix}`,
+      );
+    return stdout.trim() === 'true' ? git : undefined;
   }
 
   withEnv(env: NodeJS.ProcessEnv): Git {
@@ -80,12 +95,27 @@ export class Git {
     return this.resolve(`refs/heads/${name}`);
   }
 
-  originBranch(name: string): Promise<string | undefined> {
-    return this.resolve(`refs/remotes/origin/${name}`);
+  /** The remote that is fetched from and pushed to. It is also what messages call a remote that is missing. */
+  async remote(): Promise<string> {
+    return (await (this.remoteName ??= this.chooseRemote())) ?? 'origin';
   }
 
-  hasOrigin(): Promise<boolean> {
-    return this.succeeds('remote', 'get-url', 'origin');
+  async hasRemote(): Promise<boolean> {
+    return (await (this.remoteName ??= this.chooseRemote())) !== undefined;
+  }
+
+  async remoteBranch(name: string): Promise<string | undefined> {
+    return this.resolve(`refs/remotes/${await this.remote()}/${name}`);
+  }
+
+  private async chooseRemote(): Promise<string | undefined> {
+    const names = (await this.ask('remote'))?.split('\n').filter(Boolean) ?? [];
+    if (names.includes('origin')) return 'origin';
+    if (names.length < 2) return names[0];
+    const settings = ['remote.pushDefault', 'checkout.defaultRemote', 'branch.main.remote', 'branch.master.remote'];
+    const preferred = await Promise.all(settings.map((key) => this.ask('config', key)));
+    const tracked = await this.ask('for-each-ref', '--format=%(upstream:remotename)', 'refs/heads');
+    return [...preferred, ...(tracked?.split('\n') ?? [])].find((name) => name && names.includes(name)) ?? names[0];
   }
 
   async isBranchName(name: string): Promise<boolean> {

@@ -1,5 +1,12 @@
+export interface Remedy {
+  /** Ignored files to add to `.worktreeinclude`, from the project. Without any, it is `worktree_setup` that has to change. */
+  include: string[];
+}
+
 /** How a door follows slow work, and cancels it. */
 export interface Progress {
+  /** A fresh checkout cannot run the checks, and this would mend that. */
+  onRemedy?: (remedy: Remedy) => void;
   signal?: AbortSignal;
   /** Something slow other than a check has begun. */
   onWait?: (what: string) => void;

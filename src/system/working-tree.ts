@@ -3,6 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { isMissing } from './errors';
 import type { Git } from './git';
+import { IN_ENGLISH } from './git';
 
 export interface TreeOptions {
   /** Folders of this name are left out at any depth, tracked or not. */
@@ -58,7 +59,9 @@ export function withWorkingTree<T>(
   return withScratchIndex(repository, { keep }, async (git, { real, scratch }) => {
     const indexBytes = await copyIndex(real, scratch);
     const edit = (...args: string[]) =>
-      git.attempt('-c', 'core.splitIndex=false', '-c', 'core.safecrlf=false', '-c', 'core.hooksPath=', ...args);
+      git
+        .withEnv(IN_ENGLISH)
+        .attempt('-c', 'core.splitIndex=false', '-c', 'core.safecrlf=false', '-c', 'core.hooksPath=', ...args);
 
     const left = `**/${without}/**`;
     if (indexBytes && mayTrack(indexBytes, without)) {
@@ -76,5 +79,5 @@ export function withWorkingTree<T>(
   });
 }
 
-/** Git names a nested repository with a slash at its end, in every language. */
-const isAboutNestedRepository = (line: string): boolean => /\/['"»]/.test(line);
+/** Git names a nested repository with a slash at its end. */
+const isAboutNestedRepository = (line: string): boolean => line.includes("/'");

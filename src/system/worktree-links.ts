@@ -3,13 +3,13 @@
  * to the original, and those of one that was moved lead nowhere. The links are rewritten by hand here, since
  * `git worktree repair` would rewrite the original's.
  */
-import path from 'node:path';
 import fs from 'node:fs';
+import path from 'node:path';
 import { isSameFolder, isSamePath } from './files';
 import { gitPlaceOf, linkTarget } from './git-folder';
 
 /** The repository's record of each of its worktrees, and where that says the worktree is. */
-function registered(project: string): { record: string; root: string }[] {
+export function registered(project: string): { record: string; root: string }[] {
   const common = gitPlaceOf(project)?.commonFolder;
   const folder = common && path.join(common, 'worktrees');
   return (folder && fs.existsSync(folder) ? fs.readdirSync(folder) : [])

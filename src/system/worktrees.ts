@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { isSameFolder } from './files';
 import type { Git } from './git';
+import { gitPlaceOf, mainWorktreeOf } from './git-folder';
 import { linkOf } from './worktree-links';
 
 export interface Worktree {
@@ -10,8 +12,11 @@ export interface Worktree {
 
 /** The main worktree first. Those whose folders have gone are among them. */
 export async function listWorktrees(git: Git): Promise<Worktree[]> {
+  const place = gitPlaceOf(git.cwd);
   return (await git.run('worktree', 'list', '--porcelain')).split('\n\n').flatMap((entry) => {
-    const root = /^worktree (.+)$/m.exec(entry)?.[1];
+    const listed = /^worktree (.+)$/m.exec(entry)?.[1];
+    // For a submodule, git lists its git folder in place of its files.
+    const root = listed && place && isSameFolder(listed, place.commonFolder) ? mainWorktreeOf(place) : listed;
     return root ? { root: path.resolve(root), branch: /^branch refs\/heads\/(.+)$/m.exec(entry)?.[1] } : [];
   });
 }

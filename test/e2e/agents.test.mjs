@@ -1,6 +1,7 @@
 // From an intent to a done ticket, with scripted agents in every role.
 import { expect } from 'vitest';
 import { builds, CLOSING_STEPS, proposal, scriptAgents, touches, writes } from '../support/agent-script.mjs';
+import { draftText } from '../support/ticket-text.mjs';
 import { clickHoverButton } from '../support/workbench/hover.mjs';
 import { journey } from '../support/workbench/journey.mjs';
 import { greeter } from './support.mjs';
@@ -100,4 +101,24 @@ test('Auto starts from the palette, and its panel follows it through a question 
   await panel.getByText('2 of 2 packets are done. Landed on main.').waitFor({ timeout: 120_000 });
   await workbench.screenshot('auto-complete');
   expect(project.git('ls-tree', '--name-only', 'main', 'src/')).toContain('src/menu.js');
+});
+
+test('a check that needs an ignored file stops before any agent call, and one click mends that', async ({
+  workbench,
+}) => {
+  await workbench.palette.run('View: Close All Editors');
+  await workbench.palette.run('Notifications: Clear All Notifications');
+  project.write('.git/info/exclude', `${project.read('.git/info/exclude')}.env\n`);
+  project.write('.env', 'LANGUAGE=de\n');
+  project.write('.ct2/draft/009-ticket.md', draftText({ id: '009', checks: [[1, '. ./.env']] }));
+  project.ct2('seal', '009');
+  const calls = scriptAgents(project.root, {});
+  await workbench.palette.run('CT2: Open Board');
+  await workbench.contextMenu.open((await workbench.board('editor')).card('009'));
+  await workbench.contextMenu.choose('Build with Agent');
+  await workbench.notifications.waitFor('The checks need .env');
+  await workbench.screenshot('checkout-remedy');
+  await workbench.notifications.choose('The checks need .env', 'Copy Into Checkouts');
+  await workbench.notifications.waitFor('.worktreeinclude now lists .env');
+  expect([project.read('.worktreeinclude'), calls()]).toEqual(['/.env\n', []]);
 });

@@ -24,6 +24,9 @@ export const LONG_AGO = '2020-01-01T00:00:00Z';
 const sandbox = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'ct2-core-')));
 afterAll(() => fs.rmSync(sandbox, { recursive: true, force: true }), 120_000);
 
+const temporary = path.join(sandbox, 'tmp');
+fs.mkdirSync(temporary);
+
 const standIn = path.join(import.meta.dirname, 'gh-stand-in.cjs');
 fs.writeFileSync(path.join(sandbox, 'gh'), `#!/bin/sh\nexec "${process.execPath}" "${standIn}" "$@"\n`, {
   mode: 0o755,
@@ -35,6 +38,7 @@ fs.writeFileSync(
 for (const name of Object.keys(process.env)) if (/^(GIT|GH|CT2|XDG)_/.test(name)) delete process.env[name];
 const environment = {
   HOME: sandbox,
+  TMPDIR: temporary,
   PATH: `${sandbox}${path.delimiter}${process.env.PATH}`,
   // No test may start an agent that is installed on this machine.
   CT2_CLAUDE_CMD: 'no-such-claude',

@@ -1,6 +1,7 @@
-import { withScratchCheckout } from '../../core/git/checkouts/scratch';
+import { withCleanCheckout } from '../../core/git/checkouts/clean-checkout';
 import { blankReview, readDraft } from '../../core/reviews/draft';
 import { type Judgement, publishJudgement } from '../../core/reviews/judgement';
+import { assertStarted } from '../../core/verify/environment-fault';
 import { type CheckProgress, type CheckResult, runChecks, sealedBindings } from '../../core/verify/run-checks';
 import { criteriaNumbered } from '../../core/verify/tick';
 import { VENDORS } from '../../ledger/config/agent-settings';
@@ -29,8 +30,12 @@ export class LensSession {
     if (sealedBindings(ledger, ticket).length === 0) return [];
     const code = codeOf(ledger, ticket);
     const commit = readSubmission(ledger, ticket.id, ticket.round)?.commit;
-    const run = (workdir?: string) => runChecks(ledger, ticket, { ...progress, record: false, workdir });
-    const results = await (commit ? withScratchCheckout(ledger, commit, progress, run) : run());
+    const run = async (workdir?: string) => {
+      const checks = await runChecks(ledger, ticket, { ...progress, record: false, workdir });
+      if (workdir) await assertStarted(ledger, workdir, checks, { touchedFiles: ticket.touchedFiles });
+      return checks;
+    };
+    const results = await (commit ? withCleanCheckout(ledger, commit, progress, run) : run());
     this.failedOn.set(code, [...new Set(results.filter(({ ok }) => !ok).map(({ ac }) => ac))]);
     return results;
   }

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { diagnose, type Diagnosis } from '../../agents/doctor';
+import { diagnoseCheckout } from '../../agents/doctor-checkout';
 import { findLedger } from '../../ledger/reader/locate';
 import { Catalog } from '../../ledger/tickets/catalog';
 import { stopAgents } from '../../runtime/guard/stop-agents';
@@ -12,6 +13,7 @@ import {
   writableLedgerIn,
 } from '../support/command';
 import { report } from '../support/output';
+import { checkProgress } from '../support/progress';
 
 const linesOf = ({ name, usable, detail, fix }: Diagnosis): string[] => [
   `${usable ? 'ok  ' : 'no  '}${name.padEnd(9)}${detail}`,
@@ -20,19 +22,23 @@ const linesOf = ({ name, usable, detail, fix }: Diagnosis): string[] => [
 
 export const doctor: CommandSpec = {
   summary: 'Say which of git, gh and the agents are usable, and how to mend the rest',
-  examples: ['ct2 doctor'],
+  examples: ['ct2 doctor', 'ct2 doctor --checkout'],
   define: (command) =>
     command
       .argument(...PROJECT_DIR)
-      .option('--strict', 'exit 1 unless every role has a usable agent')
+      .option('--checkout', 'also set up a fresh checkout, and see whether the checks can start there')
+      .option('--strict', 'exit 1 unless every role has a usable agent, and any checkout that was tried works')
       .action(async (folder, options) => {
         const ledger = findLedger(folder ?? '.', { upward: folder === undefined });
         const { tools, roles } = await diagnose(ledger?.project ?? path.resolve(folder ?? '.'), ledger);
-        const ready = roles.length > 0 && roles.every(({ usable }) => usable);
+        const checkout =
+          options.checkout && ledger ? await diagnoseCheckout(ledger, checkProgress(options)) : undefined;
+        const ready = roles.length > 0 && [...roles, ...(checkout ?? [])].every(({ usable }) => usable);
         const ofRoles = ledger
           ? roles.flatMap(linesOf)
           : ['There is no ledger here, so no role was looked at. "ct2 init" makes one.'];
-        report(options, { ready, tools, roles }, [...tools.flatMap(linesOf), '', ...ofRoles]);
+        const ofCheckout = checkout ? ['', ...checkout.flatMap(linesOf)] : [];
+        report(options, { ready, tools, roles, checkout }, [...tools.flatMap(linesOf), '', ...ofRoles, ...ofCheckout]);
         failIf(Boolean(options.strict) && !ready);
       }),
 };

@@ -1,7 +1,8 @@
 import path from 'node:path';
-import { configuredSetUp, runSetUp, suggestedSetUp } from '../../core/git/checkouts/set-up';
 import { closeWorktree, type OpenedWorktree, openWorktree } from '../../core/git/checkouts/worktree';
 import { restoreParked } from '../../core/git/files/unparking';
+import { setUpCheckout, suggestedSetUp } from '../../core/git/setup/set-up';
+import { configuredSetUp } from '../../core/git/setup/setting';
 import type { Ledger } from '../../ledger/reader/ledger';
 import { Catalog, openTicket } from '../../ledger/tickets/catalog';
 import { findDropped } from '../../ledger/tickets/dropped';
@@ -16,10 +17,10 @@ export async function setUpWorktree(
   { path, created }: OpenedWorktree,
   options: { json?: boolean; setup?: string | boolean },
 ): Promise<{ lines: string[]; suggested_setup?: string }> {
-  const suggested = suggestedSetUp(ledger);
+  const suggested = await suggestedSetUp(ledger);
   const { setup = created && configuredSetUp(ledger) } = options;
   const command = setup === true ? suggested : setup;
-  if (command) await runSetUp(ledger, command, path, checkProgress(options));
+  if (command) await setUpCheckout(ledger, path, { ...checkProgress(options), command, isShared: true });
   const hint = created && suggested && !command ? [`"ct2 worktree ${id} --setup" runs "${suggested}" there.`] : [];
   return { lines: [`The worktree of ${id} is ${path}`, ...hint], suggested_setup: suggested };
 }

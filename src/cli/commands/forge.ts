@@ -1,7 +1,7 @@
 import { describeAudit } from '../../features/goals/audit';
 import { writeRoleScope } from '../../features/goals/role-ledger';
 import { describeUsage, totalsOf } from '../../features/insights/cost';
-import { assertAgentsReady } from '../../flows/backlog/drive';
+import { assertAgentsReady, assertCanLand } from '../../flows/backlog/drive';
 import { auditForge, goalFor, runGoal } from '../../flows/backlog/goal';
 import { assertGoalOpen, forgeAll, forgeOnce } from '../../flows/build/loop';
 import type { BuildOutcome } from '../../flows/build/ticket';
@@ -82,6 +82,7 @@ export const run: CommandSpec = {
         const ledger = writableLedgerIn(options.projectDir);
         if (options.goal && queries.length > 0) throw new Refusal('usage', 'Give tickets or a --goal, not both.');
         assertAgentsReady(ledger);
+        if (options.land) await assertCanLand(ledger);
         const goal = options.goal ?? (await goalFor(ledger, queries));
         if (!goal) return report(options, { goal: null, complete: true }, 'No sealed ticket is open.');
         assertGoalOpen(ledger, goal);

@@ -2,6 +2,7 @@ import type { CheckProgress, CheckResult } from '../../core/verify/run-checks';
 import { listSome } from '../../ledger/text/lines';
 import { describeOutcome } from '../../system/shell-outcome';
 import { oneLine } from '../../system/terminal-text';
+import { editorReport } from './editor-report';
 import { note, print, warn } from './output';
 import { startSpinner } from './terminal';
 
@@ -43,6 +44,7 @@ export function checkProgress({ json }: { json?: boolean }): CheckProgress {
     signal: cancellation(),
     onNote: say,
     onWarning: warn,
+    onRemedy: (remedy) => (editorReport.remedy = remedy),
     onStart: ({ ac, command }) => startSpinner(oneLine(`AC${ac} running: ${command}`)),
     onWait: (what) => startSpinner(oneLine(what)),
     onResult: (result: CheckResult) => {

@@ -10,19 +10,20 @@ import { gh } from '../../system/gh';
 import { Git } from '../../system/git';
 import { userCommit } from '../../system/trees';
 import { advanceBranch, usableCheckoutOf } from '../git/branches/advance';
-import { baseBranch, divergence, fetchOrigin, LAST_LANDING, mergeMethodOf, newestBase } from '../git/branches/branches';
+import { baseBranch, divergence, fetchRemote, LAST_LANDING, mergeMethodOf, newestBase } from '../git/branches/branches';
 import { withoutClosingKeywords } from '../git/branches/closing-keywords';
 import { Landings, type ReviewedChange } from '../git/branches/landings';
 import { pullRequestOf, pushCommit } from '../git/branches/push';
 import { stackBelow } from '../git/branches/stack';
 import { markLanded } from '../git/checkouts/after-landing';
-import { withScratchCheckout } from '../git/checkouts/scratch';
+import { withCleanCheckout } from '../git/checkouts/clean-checkout';
 import { openRepository } from '../git/files/fingerprint';
 import { assertGitState } from '../git/files/git-state';
 import { switchBranch } from '../git/files/guard';
 import { uncommittedFiles } from '../git/files/parking';
 import { addTo, type StepReport } from '../git/files/step-report';
 import { lostWorktree } from '../git/files/workdir';
+import { assertStarted } from '../verify/environment-fault';
 import { type CheckProgress, type CheckResult, runChecks, sealedBindings } from '../verify/run-checks';
 
 export interface LandOptions extends CheckProgress {
@@ -98,9 +99,11 @@ async function checkMerged(
   const bound = tickets.filter((each) => sealedBindings(ledger, each).length > 0);
   const checkAlso = merged === change.commit ? undefined : progress.checkAlso;
   if (bound.length === 0 && !checkAlso) return;
-  await withScratchCheckout(ledger, merged, progress, async (workdir) => {
+  await withCleanCheckout(ledger, merged, progress, async (workdir) => {
     for (const each of bound) {
-      const failed = failedChecks(await runChecks(ledger, each, { ...progress, workdir, record: false }));
+      const results = await runChecks(ledger, each, { ...progress, workdir, record: false });
+      await assertStarted(ledger, workdir, results, progress);
+      const failed = failedChecks(results);
       const way = `"ct2 follow-up ${ticket.id}" drafts a ticket to mend that.`;
       if (failed)
         throw new AdvisedRefusal(
@@ -125,11 +128,14 @@ async function landPullRequest(
 ): Promise<void> {
   const refuse = (why: string) =>
     new Refusal('git', `${pr} was not merged: ${why}\n"ct2 land ${ticket.id} --local" merges it here instead.`);
-  await fetchOrigin(git);
-  if ((await git.originBranch(base)) !== onto)
-    throw new Refusal('conflict', `origin/${base} moved while the checks ran, so nothing was merged. Try again.`);
+  await fetchRemote(git);
+  if ((await git.remoteBranch(base)) !== onto)
+    throw new Refusal(
+      'conflict',
+      `${await git.remote()}/${base} moved while the checks ran, so nothing was merged. Try again.`,
+    );
   // A refresh leaves the pull request behind the reviewed commit.
-  const failure = (await git.originBranch(change.branch)) === change.commit ? undefined : await pushCommit(git, change);
+  const failure = (await git.remoteBranch(change.branch)) === change.commit ? undefined : await pushCommit(git, change);
   if (failure) throw refuse(failure);
 
   const steps = [
@@ -140,8 +146,8 @@ async function landPullRequest(
     const { ok, failure } = await gh(ledger.project, 'pr', ...step);
     if (!ok) throw refuse(failure);
   }
-  result.warnings.push(...(await fetchOrigin(git)));
-  const [local, origin] = [await git.localBranch(base), await git.originBranch(base)];
+  result.warnings.push(...(await fetchRemote(git)));
+  const [local, origin] = [await git.localBranch(base), await git.remoteBranch(base)];
   const landed = origin !== undefined && origin !== onto && (await new Landings(ledger, git).isIn(origin, ticket));
   Object.assign(result, { via: 'pull-request', pr, landed, commit: landed ? origin : undefined });
   if (landed && mergeMethodOf(ledger, ticket) === 'merge') {
@@ -170,10 +176,13 @@ async function baseToLandOn(
   pr: string | undefined,
   push = false,
 ) {
-  const [local, origin] = [await git.localBranch(base), await git.originBranch(base)];
+  const [local, origin] = [await git.localBranch(base), await git.remoteBranch(base)];
   const onto = pr ? origin : await newestBase(ledger, git, ticket);
   if (!onto)
-    throw new Refusal('git', `There is no branch ${pr ? 'origin/' : ''}${base} to land on. Set git_default_base.`);
+    throw new Refusal(
+      'git',
+      `There is no branch ${pr ? `${await git.remote()}/` : ''}${base} to land on. Set git_default_base.`,
+    );
   const diverged = push && (await divergence(ledger, git, ticket));
   if (diverged) throw new Refusal('git', `A push would fail: ${diverged}`);
   return { local, onto };
@@ -189,14 +198,11 @@ export async function land(ledger: WritableLedger, query: string, options: LandO
 
   // The folder that asks may be the ticket's worktree, which is about to go.
   const git = new Git(ledger.project);
-  const base = await baseBranch(ledger, git, ticket);
   const pr = options.local || options.push ? undefined : pullRequestOf(ticket);
-  if ((pr || options.push) && !(await git.hasOrigin()))
-    throw new Refusal(
-      'git',
-      `The repository has no remote named origin. Add one, or run "ct2 land ${ticket.id} --local".`,
-    );
-  result.warnings.push(...(await fetchOrigin(git)));
+  if ((pr || options.push) && !(await git.hasRemote()))
+    throw new Refusal('git', `The repository has no remote. Add one, or run "ct2 land ${ticket.id} --local".`);
+  result.warnings.push(...(await fetchRemote(git)));
+  const base = await baseBranch(ledger, git, ticket);
   const { local, onto } = await baseToLandOn(ledger, git, ticket, base, pr, options.push);
   const job: LandingJob = { ledger, git, ticket, change, base, onto, result };
 
@@ -224,13 +230,13 @@ export async function land(ledger: WritableLedger, query: string, options: LandO
 
   await leaveBranch(job);
   for (const { id } of [...carried, ticket]) addTo(result, await markLanded(ledger, id, result.commit));
-  const origin = await git.originBranch(base);
+  const origin = await git.remoteBranch(base);
   if (origin && (await git.isAncestor(result.commit, origin))) return result;
   const failure = options.push ? await pushCommit(git, { branch: base, commit: result.commit }) : undefined;
-  const diverged = await divergence(ledger, git, ticket);
+  const [diverged, remote] = [await divergence(ledger, git, ticket), await git.remote()];
   if (failure) result.warnings.push(`${base} was not pushed: ${failure}`);
   else if (options.push) result.notes.push(`Pushed ${base}.`);
   else if (diverged) result.warnings.push(diverged);
-  else if (origin) result.notes.push(`origin does not have it yet: "git push origin ${base}" sends it.`);
+  else if (origin) result.notes.push(`${remote} does not have it yet: "git push ${remote} ${base}" sends it.`);
   return result;
 }

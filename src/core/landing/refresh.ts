@@ -13,17 +13,18 @@ import type { Ticket } from '../../ledger/tickets/ticket';
 import type { Git } from '../../system/git';
 import { treeWithout, userCommit } from '../../system/trees';
 import { advanceBranch, usableCheckoutOf } from '../git/branches/advance';
-import { baseBranch, deletedBranch, divergence, fetchOrigin, forkPoint, newestBase } from '../git/branches/branches';
+import { baseBranch, deletedBranch, divergence, fetchRemote, forkPoint, newestBase } from '../git/branches/branches';
 import { Landings } from '../git/branches/landings';
 import { patchOf } from '../git/branches/patch';
 import { pullRequestOf } from '../git/branches/push';
 import { stackParentOf } from '../git/branches/stack';
-import { withScratchCheckout } from '../git/checkouts/scratch';
+import { withCleanCheckout } from '../git/checkouts/clean-checkout';
 import { openRepository } from '../git/files/fingerprint';
 import { assertGitState } from '../git/files/git-state';
 import { pin } from '../git/files/pins';
 import type { StepReport } from '../git/files/step-report';
 import { enterWorkdir } from '../git/files/workdir';
+import { assertStarted } from '../verify/environment-fault';
 import { type CheckProgress, type CheckResult, runChecks, sealedBindings } from '../verify/run-checks';
 import { branchChangedSince } from '../verify/snapshot';
 import { failedChecks } from './land';
@@ -51,7 +52,7 @@ async function baseOf(ledger: Ledger, git: Git, ticket: Ticket): Promise<{ name:
   if (parent && !(await new Landings(ledger, git).isLanded(parent)))
     return { name: parent.branch, commit: parent.commit };
   const name = await baseBranch(ledger, git, ticket);
-  const commit = (pullRequestOf(ticket) && (await git.originBranch(name))) || (await newestBase(ledger, git, ticket));
+  const commit = (pullRequestOf(ticket) && (await git.remoteBranch(name))) || (await newestBase(ledger, git, ticket));
   if (!commit) throw new Refusal('git', `There is no branch ${name}. Set git_default_base.`);
   return { name, commit };
 }
@@ -96,7 +97,7 @@ export async function refresh(ledger: WritableLedger, query: string, progress: C
     );
   await assertGitState(git);
   enterWorkdir(ledger, ticket);
-  const unchanged = { ticket: ticket.name, branch, changed: false, ok: true, warnings: await fetchOrigin(git) };
+  const unchanged = { ticket: ticket.name, branch, changed: false, ok: true, warnings: await fetchRemote(git) };
   unchanged.warnings.push(...[(await divergence(ledger, git, ticket)) ?? []].flat());
   const landings = new Landings(ledger, git);
   if (ticket.state === 'done' && (await landings.isLanded(ticket)))
@@ -116,9 +117,13 @@ export async function refresh(ledger: WritableLedger, query: string, progress: C
   if ((await patchOf(git, fork, commit)) !== submission.patch)
     throw diverged(ticket, `With ${base.name} brought in, the patch of ${id} is no longer the one that was submitted.`);
 
-  const check = (workdir: string) => runChecks(ledger, ticket, { ...progress, workdir });
+  const check = async (workdir: string) => {
+    const results = await runChecks(ledger, ticket, { ...progress, workdir });
+    await assertStarted(ledger, workdir, results, progress);
+    return results;
+  };
   const results: CheckResult[] =
-    sealedBindings(ledger, ticket).length > 0 ? await withScratchCheckout(ledger, commit, progress, check) : [];
+    sealedBindings(ledger, ticket).length > 0 ? await withCleanCheckout(ledger, commit, progress, check) : [];
   const failed = failedChecks(results);
   const unproven = results.find(({ fingerprint }) => !fingerprint);
   // A done ticket keeps the proof that it has.
@@ -132,12 +137,6 @@ export async function refresh(ledger: WritableLedger, query: string, progress: C
     );
   }
   const fingerprint = await treeWithout(git, commit, LEDGER);
-  if (results.some((result) => result.fingerprint !== fingerprint))
-    throw new Refusal(
-      'set-up',
-      'The set-up command changed files that git tracks, so the checks prove nothing. Mend worktree_setup.',
-    );
-
   await pin(git, id, `r${round}`, commit);
   if (commit !== tip) unchanged.warnings.push(...(await advanceBranch(git, branch, tip, commit)));
   await recordRefresh(ledger, ticket, submission, { commit, head: commit, base: fork, fingerprint });

@@ -7,6 +7,7 @@ import { emptyTree } from '../../system/trees';
 import { forkPoint } from '../git/branches/branches';
 import { ALL_CODE, openRepository, withWorkingFiles } from '../git/files/fingerprint';
 import { takeManifest } from '../git/files/manifest';
+import { isLockOf } from '../git/setup/installers';
 import { touchedBy } from '../tickets/touched-files';
 
 export interface FileChange {
@@ -97,12 +98,14 @@ export async function submittedChange(ledger: Ledger, ticket: Ticket): Promise<C
   if (!git || !range) return { ...(await touchedFilesNow(ledger, ticket)), outsideScope: [], alteredTests: [] };
 
   const files = await filesChanged(git, range.base, range.commit);
-  const isTouched = touchedBy(ticket.touchedFiles);
+  const [isTouched, names] = [touchedBy(ticket.touchedFiles), files.map(({ path }) => path)];
   return {
     range,
     caveat,
     files,
-    outsideScope: files.filter(({ path, from = path }) => !isTouched(path) || !isTouched(from)),
+    outsideScope: files.filter(
+      ({ path, from = path }) => (!isTouched(path) || !isTouched(from)) && !isLockOf(names, path),
+    ),
     alteredTests: files.filter(({ path, from = path, status }) => status !== 'added' && isTestFile(from)),
   };
 }

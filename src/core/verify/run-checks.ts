@@ -10,7 +10,9 @@ import type { Progress } from '../../system/progress';
 import { runShell, type ShellResult } from '../../system/shell';
 import { withWorkingFiles } from '../git/files/fingerprint';
 import { enterWorkdir } from '../git/files/workdir';
+import { checkoutVariables } from '../git/setup/variables';
 import { DRIFT, missingBaseline, tamperingFaults } from '../tickets/sealing/drift';
+import { inTurn } from './turns';
 
 export interface CheckResult extends ShellResult {
   ac: number;
@@ -65,17 +67,19 @@ export const isUnstarted = (ledger: Ledger, ticket: Ticket): boolean =>
 export const runCommand = (
   ledger: Ledger,
   command: string,
-  { signal, onOutput, onProcess: onStart, env, timeoutMs = Infinity, workdir: cwd = ledger.workdir }: RunOptions,
+  { signal, onOutput, onProcess, onWait, env, timeoutMs = Infinity, workdir: cwd = ledger.workdir }: RunOptions,
 ): Promise<ShellResult> =>
-  runShell(command, {
-    shell: ledger.config.shell,
-    cwd,
-    timeoutMs: Math.max(1, Math.min(timeoutMs + 1, ledger.config.commandTimeoutSeconds * 1000)),
-    signal,
-    onOutput,
-    onStart,
-    env,
-  });
+  inTurn(ledger, { signal, onWait }, (turn) =>
+    runShell(command, {
+      shell: ledger.config.shell,
+      cwd,
+      timeoutMs: Math.max(1, Math.min(timeoutMs + 1, ledger.config.commandTimeoutSeconds * 1000)),
+      signal,
+      onOutput,
+      onStart: (pid) => [turn.adopt, onProcess].forEach((tell) => tell?.(pid)),
+      env: { ...checkoutVariables(ledger, cwd), ...turn.env, ...env },
+    }),
+  );
 
 export function recordRun(ledger: Ledger, ticket: Ticket, result: CheckResult, beforeWork = false): void {
   const { ac, command, ok, exitCode, stopped, output } = result;

@@ -132,5 +132,8 @@ export function agentCommands(projects: Projects, panels: DecisionPanels): vscod
     ),
     ticketCommand(projects, 'ct2.showTranscript', STATES, ({ project, file }) => showTranscript(project, file.id)),
     projectCommand(projects, 'ct2.doctor', (project) => runTask(project, ['doctor'], { reveal: true })),
+    projectCommand(projects, 'ct2.tryCheckout', (project) =>
+      runTask(project, ['doctor', '--checkout'], { reveal: true }),
+    ),
   ];
 }

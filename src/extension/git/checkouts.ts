@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
-import { configuredSetUp, suggestedSetUp } from '../../core/git/checkouts/set-up';
 import { lostWorktree } from '../../core/git/files/workdir';
+import { suggestedSetUp } from '../../core/git/setup/set-up';
+import { configuredSetUp } from '../../core/git/setup/setting';
 import { Refusal } from '../../ledger/model/problem';
 import { STATES } from '../../ledger/model/vocabulary';
 import { worktreeRecord } from '../../ledger/records/checkout-records';
@@ -19,7 +20,7 @@ const openWindow = (folder: string) =>
 /** A configured command has run already. A suggested one runs only once the user has seen it. */
 async function offerSetUp(project: Project, id: string): Promise<void> {
   const ledger = project.writable();
-  const suggested = configuredSetUp(ledger) ? undefined : suggestedSetUp(ledger);
+  const suggested = configuredSetUp(ledger) ? undefined : await suggestedSetUp(ledger);
   const prompt = 'This runs in the new worktree. Press Escape to run nothing.';
   const value =
     suggested &&

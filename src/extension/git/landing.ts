@@ -39,7 +39,7 @@ async function merge(project: Project, ticket: Ticket, words: [string, ...string
 async function flagsToLand(project: Project, ticket: Ticket): Promise<string[] | undefined> {
   const ledger = project.writable();
   const git = new Git(ledger.project);
-  if (!(await git.hasOrigin())) return ['--local'];
+  if (!(await git.hasRemote())) return ['--local'];
   const [pr, base] = [pullRequestOf(ticket), await baseBranch(ledger, git, ticket)];
   const choices: Record<string, string[]> = pr
     ? { 'Merge Pull Request': [], 'Merge Here': ['--local'] }

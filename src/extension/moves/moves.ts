@@ -1,7 +1,7 @@
 /** Each move: preview its gate through the core, ask what has to be asked, then run the commands as tasks. */
 import * as vscode from 'vscode';
 import { planPush } from '../../core/git/branches/push';
-import { resume as resumeTicket, resumesTo, RESUMPTIONS } from '../../core/lifecycle/resume';
+import { resumesTo, resume as resumeTicket, RESUMPTIONS } from '../../core/lifecycle/resume';
 import { recordsOf } from '../../core/lifecycle/revise';
 import { afterRejection } from '../../core/lifecycle/step-back';
 import { refuseUnless } from '../../core/tickets/gate-check';
@@ -49,7 +49,7 @@ async function shouldPush({ ledger, ticket }: MoveContext): Promise<boolean | un
   if ('instead' in plan) return false;
   if (!plan.isFirst) return true;
   const [push, stay] = ['Push and Submit', 'Submit Without Pushing'];
-  const detail = `This pushes ${plan.branch} to origin and, if gh is set up, opens a pull request against ${plan.base}.`;
+  const detail = `This pushes ${plan.branch} to ${await plan.git.remote()} and, if gh is set up, opens a pull request against ${plan.base}.`;
   const choice = await confirm(`Push ticket ${ticket.id} for review?`, detail, push, stay);
   return choice === undefined ? undefined : choice === push;
 }

@@ -4,9 +4,12 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { AdvisedRefusal, type Problem, Refusal, type RefusalCode } from '../../ledger/model/problem';
 import { parseObject } from '../../ledger/text/json';
+import type { Remedy } from '../../system/progress';
 import type { Project } from '../projects/project';
+import { showFailure } from '../ui/failures';
 import { log } from '../ui/log';
 import { inert } from '../ui/text';
+import { offerRemedy } from './remedy';
 import { createTask, TASK_TYPE } from './task';
 
 export interface TaskOptions {
@@ -21,6 +24,7 @@ interface TaskReport {
   /** The name of a ticket that it made. */
   ticket?: string;
   warnings?: string[];
+  remedy?: Remedy;
   error?: { code: RefusalCode | 'cancelled'; message: string; problems: Problem[]; reason?: string };
 }
 
@@ -73,9 +77,10 @@ export async function runTaskForReport(
     const exitCode = await exitCodeOf(task);
     log.info(`ct2 ${task.name}: ${exitCode === undefined ? 'cancelled' : `exit ${exitCode}`}`);
     const report = parseObject(await fs.readFile(reportFile, 'utf8').catch(() => undefined));
-    const { error, warnings = [] } = (report ?? {}) as TaskReport;
+    const { error, remedy, warnings = [] } = (report ?? {}) as TaskReport;
     for (const warning of warnings) log.warn(warning);
     if (warnings.length > 0) void vscode.window.showWarningMessage(inert(warnings.join(' ')));
+    if (remedy) offerRemedy(project, remedy).catch(showFailure);
     if (error && error.code !== 'cancelled') {
       const { code, message, problems, reason } = error;
       throw reason

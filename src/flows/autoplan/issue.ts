@@ -40,13 +40,14 @@ export async function baseFor(ledger: Ledger, github: GitHub, issue: Issue) {
   const named = baseNamedIn(issue);
   const usual = await defaultBranch(github);
   const name = named ?? usual;
-  const fetched = await git.attempt('fetch', '--quiet', '--prune', 'origin');
-  if (!fetched.ok) throw new Refusal('git', `origin could not be fetched: ${fetched.failure}`);
-  const commit = (await git.isBranchName(name)) ? await git.originBranch(name) : undefined;
+  const remote = await git.remote();
+  const fetched = await git.attempt('fetch', '--quiet', '--prune', remote);
+  if (!fetched.ok) throw new Refusal('git', `${remote} could not be fetched: ${fetched.failure}`);
+  const commit = (await git.isBranchName(name)) ? await git.remoteBranch(name) : undefined;
   if (!commit)
     throw new Refusal(
       'git',
-      `origin has no branch "${name}", which ${named ? 'the issue names as its base. Correct the issue, or push that branch' : "is the repository's default"}.`,
+      `${remote} has no branch "${name}", which ${named ? 'the issue names as its base. Correct the issue, or push that branch' : "is the repository's default"}.`,
     );
   return {
     name,

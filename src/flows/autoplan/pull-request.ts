@@ -108,7 +108,7 @@ async function push(run: SupervisedRun, git: Git, commit: string): Promise<void>
   const refusal = await pushOnce(git, { branch, commit });
   if (!refusal) return;
   const way = /fetch first|non-fast-forward/.test(refusal)
-    ? `Someone has added to it. Run "git pull --no-rebase origin ${branch}" in ${workdirOf(run.ledger, ticket)}.`
+    ? `Someone has added to it. Run "git pull --no-rebase ${await git.remote()} ${branch}" in ${workdirOf(run.ledger, ticket)}.`
     : refusal;
   throw new Stop('authority', `${branch} could not be pushed, and is never forced. ${way}`);
 }
@@ -134,7 +134,7 @@ export async function publishPullRequest(
     amendAutoplan(ledger, ticket.id, { closes: false });
     run.route('keyword', `Refs #${issue.number}`, 'The issue has been edited since it was planned.');
   }
-  if ((await git.originBranch(ticket.branch!)) !== vetted.tip && (await passCheckpoint(run, git, workPlan, vetted)))
+  if ((await git.remoteBranch(ticket.branch!)) !== vetted.tip && (await passCheckpoint(run, git, workPlan, vetted)))
     await assertStillWanted(run, github);
   await push(run, git, vetted.tip);
   const request = { branch: ticket.branch!, base: workPlan.base, title: withoutClosingKeywords(ticket.title) };

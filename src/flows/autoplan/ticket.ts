@@ -102,6 +102,6 @@ export async function ensureTicket(
       throw new Stop('authority', `${id} names no valid branch. Set one in its "branch" field.`);
     recordBranchOrigin(ledger, ticket, branch, 'started');
     if (!(await git.localBranch(branch)))
-      await git.run('branch', '--no-track', branch, (await git.originBranch(base.name)) ?? base.commit);
+      await git.run('branch', '--no-track', branch, (await git.remoteBranch(base.name)) ?? base.commit);
   });
 }

@@ -5,7 +5,7 @@ import qaBrief from '../../../spec/steps/qa.md';
 import securityBrief from '../../../spec/steps/security-review.md';
 import validateBrief from '../../../spec/steps/validate.md';
 import { hasClosingKeyword } from '../../core/git/branches/closing-keywords';
-import { withScratchCheckout } from '../../core/git/checkouts/scratch';
+import { withCleanCheckout } from '../../core/git/checkouts/clean-checkout';
 import { touchedBy } from '../../core/tickets/touched-files';
 import { configBlock, type GateResult, runGate } from '../../core/verify/repository-gates';
 import { sealedBindings } from '../../core/verify/run-checks';
@@ -48,7 +48,7 @@ async function runGates(run: SupervisedRun, tip: string): Promise<GateResult[]> 
   }
   run.checkpoint('the repository', 'every gate, on a fresh checkout');
   const results: GateResult[] = [];
-  await withScratchCheckout(ledger, tip, context.progress, async (workdir) => {
+  await withCleanCheckout(ledger, tip, context.progress, async (workdir) => {
     for (const gate of profile.harness)
       results.push(await runGate(ledger, gate, log.subject, { ...context.progress, workdir }));
   });
@@ -181,7 +181,7 @@ export async function buildAndVet(run: SupervisedRun, workPlan: WorkPlan): Promi
   const git = new Git(ledger.project);
   for (let [faults, mends]: [WorkFault[], number] = [[], 0]; ;) {
     const tip = await build(run, workPlan, faults);
-    run.note({ tip, base: await git.run('merge-base', tip, `refs/remotes/origin/${workPlan.base}`) });
+    run.note({ tip, base: await git.run('merge-base', tip, `refs/remotes/${await git.remote()}/${workPlan.base}`) });
     const [ticket, changed, round] = [ticketOfRun(run), await changedByRun(run), log.run.round ?? 1];
     if (changed.length === 0) throw new Stop('authority', `Forge changed nothing, so there is nothing to push.`);
     const subject = { tip, round, source: ticketText(ticket) };

@@ -1,9 +1,8 @@
 /** One worker for each package, each in a checkout of its own. Only a worker's own files are taken from it. */
 import * as z from 'zod/mini';
 import brief from '../../../spec/steps/build.md';
-import { commitMessageFor } from '../../core/git/branches/commit-message';
-import { withScratchCheckout } from '../../core/git/checkouts/scratch';
-import { commitAll } from '../../core/git/files/commit';
+import { commitMessages } from '../../core/git/branches/commit-message';
+import { withCleanCheckout } from '../../core/git/checkouts/clean-checkout';
 import { takeFiles } from '../../core/git/files/guard';
 import { pin } from '../../core/git/files/pins';
 import { touchedBy } from '../../core/tickets/touched-files';
@@ -16,6 +15,7 @@ import { prompt, quoted } from '../../runtime/prompt';
 import { Git } from '../../system/git';
 import { privateCommit } from '../../system/trees';
 import type { BuildTask } from '../build/build';
+import { commitWork } from '../build/commit';
 import { noteProgress } from '../build/progress';
 import type { SupervisedRun } from '../supervisor/run';
 import type { Size } from './sizing';
@@ -34,7 +34,7 @@ async function work(
   const assignment = { ...lead.assignment, seat };
   const started = Date.now();
   return AgentJob.work(context, assignment, (job) =>
-    withScratchCheckout(ledger, start, job.progress, async (cwd) => {
+    withCleanCheckout(ledger, start, { ...job.progress, purpose: 'write' }, async (cwd) => {
       const before = await fingerprintCode(ledger, cwd);
       const answer = await job.ask({
         name: 'build',
@@ -94,7 +94,7 @@ export async function buildWithWorkers(
 
   for (const { commit, own, summary } of results.filter(({ own }) => own.length > 0)) {
     for (const warning of await takeFiles(git, commit, own)) run.context.warn(warning);
-    await commitAll(git, commitMessageFor(ledger, ticket, summary), own);
+    await commitWork(lead, git, ticket, await commitMessages(ledger, git, ticket, summary), own);
   }
   const { fingerprint } = await fingerprintCode(ledger, workdir);
   noteProgress(ledger, ticket, { built: { fingerprint, summary: '', met: results.flatMap(({ met }) => met) } });

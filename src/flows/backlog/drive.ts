@@ -3,8 +3,10 @@ import { agentFor } from '../../agents/choose';
 import { conclude } from '../../app/conclude-review';
 import { landingOf } from '../../core/git/branches/landings';
 import { land } from '../../core/landing/land';
+import { landingObstacle } from '../../core/landing/readiness';
 import { checkDurations } from '../../core/lifecycle/breakers';
 import { blocksOn } from '../../core/tickets/blocked-messages';
+import { Refusal } from '../../ledger/model/problem';
 import { SIDES } from '../../ledger/model/vocabulary';
 import type { Ledger } from '../../ledger/reader/ledger';
 import { recordFanout } from '../../ledger/records/telemetry';
@@ -35,6 +37,12 @@ export interface Driven {
 /** Whatever is missing is said before a ticket moves. */
 export function assertAgentsReady(ledger: Ledger): void {
   for (const role of ['forge', 'lens-cc', 'lens-cx'] as const) agentFor(ledger, role);
+}
+
+/** For a run that is to land its work. */
+export async function assertCanLand(ledger: Ledger): Promise<void> {
+  const obstacle = await landingObstacle(ledger);
+  if (obstacle) throw new Refusal('git', `The work could not land, so no agent was started. ${obstacle}`);
 }
 
 /** Both sides at once. It halts unless the ticket leaves review. */

@@ -1,8 +1,7 @@
 /** Build, verify, and feed the failures back, until the work is proven and committed or the calls run out. */
 import * as z from 'zod/mini';
 import brief from '../../../spec/steps/build.md';
-import { commitMessageFor } from '../../core/git/branches/commit-message';
-import { commitAll } from '../../core/git/files/commit';
+import { commitMessages } from '../../core/git/branches/commit-message';
 import { gitStateError } from '../../core/git/files/git-state';
 import { checkDurations } from '../../core/lifecycle/breakers';
 import { addLesson, LESSON_CATEGORIES, ruleFault } from '../../core/reviews/lessons';
@@ -16,6 +15,7 @@ import { fingerprintCode } from '../../runtime/code-watch';
 import { Halt } from '../../runtime/halt';
 import { prompt, quoted, tailOf } from '../../runtime/prompt';
 import { Git } from '../../system/git';
+import { commitWork } from './commit';
 import { disown, editsOf, watchEdits } from './edits';
 import { type Built, noteProgress, progressOf } from './progress';
 import { testCommandOf, verifyWork } from './verify';
@@ -79,11 +79,12 @@ async function build(
 
 /** Returns what a hook objected to. Where the checkout is the user's too, only forge's own changes are committed. */
 async function commit(
-  { context: { ledger } }: AgentJob,
+  job: AgentJob,
   { ticket, workdir }: BuildTask,
   { summary }: Built,
   isFix: boolean,
 ): Promise<string[]> {
+  const { ledger } = job.context;
   const { gitStrategy } = ledger.config;
   const git = gitStrategy === 'none' ? undefined : await Git.open(workdir);
   if (!git) return [];
@@ -96,10 +97,11 @@ async function commit(
     throw new Halt('blocked_by_policy', stateError, { tell: `The work of ${ticket.id} cannot be committed` });
   const only = gitStrategy === 'direct-to-main' ? (await editsOf(ledger, ticket, workdir)).own : undefined;
   try {
-    await commitAll(git, commitMessageFor(ledger, ticket, summary, { isRework: isFix || ticket.round > 0 }), only);
+    const messages = await commitMessages(ledger, git, ticket, summary, { isRework: isFix || ticket.round > 0 });
+    await commitWork(job, git, ticket, messages, only);
     return [];
   } catch (error) {
-    if (error instanceof Refusal) return [tailOf(error.message)];
+    if (error instanceof Refusal && error.code === 'git') return [tailOf(error.message)];
     throw error;
   }
 }
@@ -118,7 +120,12 @@ export async function buildUntilProven(job: AgentJob, task: BuildTask, toFix: st
     }
     if (!isBuilt || !built) built = await build(job, task, failures, built);
     failures = await verifyWork(job, ticket, { workdir, met: built.met });
-    if (failures.length === 0) failures = await commit(job, task, built, toFix.length > 0);
+    if (failures.length > 0) continue;
+    const { fingerprint } = await fingerprintCode(ledger, workdir);
+    failures = await commit(job, task, built, toFix.length > 0);
+    // Proof has to be of the code as committed, and a hook may have reformatted it.
+    if (failures.length === 0 && (await fingerprintCode(ledger, workdir)).fingerprint !== fingerprint)
+      failures = await verifyWork(job, ticket, { workdir, met: built.met });
     if (failures.length === 0) return;
   }
 }

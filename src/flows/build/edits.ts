@@ -1,4 +1,5 @@
 /** Which files are the agent's work. Between its steps, people edit, merge and land others in the same folder. */
+import { isLockOf } from '../../core/git/setup/installers';
 import { FORGE_NOTES } from '../../core/tickets/notes';
 import { touchedBy } from '../../core/tickets/touched-files';
 import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
@@ -41,6 +42,6 @@ export async function editsOf(ledger: Ledger, ticket: Ticket, workdir: string) {
   const isTouched = touchedBy(ticket.touchedFiles);
   const isNamed = (file: string) =>
     new RegExp(`(?<![\\w./-])(\\./)?${file.replace(/\W/g, '\\$&')}(?![\\w/-]|\\.\\w)`).test(notes);
-  const own = files.filter((file) => isTouched(file) || isNamed(file));
+  const own = files.filter((file) => isTouched(file) || isNamed(file) || isLockOf(files, file));
   return { own, strays: files.filter((file) => !own.includes(file)) };
 }

@@ -75,7 +75,10 @@ export function forgeAll(context: RunContext, options: ForgeOptions): Promise<Bu
       if (goal && openGoal(ledger, goal).status !== 'open') return [...outcomes.values()];
       await context.cleanUp();
       await checkDurations(ledger);
-      const { next } = await forgeQueue(ledger, inGoal(ledger, goal));
+      const isInGoal = inGoal(ledger, goal);
+      const isHeld = (id: string) =>
+        outcomes.has(id) && blocksOn(ledger, id).some(({ cause }) => cause === 'environment');
+      const { next } = await forgeQueue(ledger, (id) => isInGoal(id) && !isHeld(id));
       if (!next) break;
       isWaiting = false;
       const outcome = await forgeTicket(context, next, options);

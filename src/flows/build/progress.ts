@@ -12,7 +12,8 @@ const ForgeState = z.object({
   step_from: z.optional(z.string()),
   /** The files that changed during its build steps. */
   edited: z.optional(z.array(z.string())),
-  needs_set_up: z.optional(z.boolean()),
+  /** Its checks have been seen to start in a fresh checkout. */
+  probed: z.optional(z.boolean()),
   /** The last build step, and the fingerprint that it left. */
   built: z.optional(z.object({ fingerprint: z.string(), summary: z.string(), met: z.array(z.int()) })),
   /** The blocked message in which its agent asked something. */

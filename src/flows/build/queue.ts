@@ -16,7 +16,9 @@ export interface Queue {
 /** The ticket in progress, else one that helm has asked for, else the first in pickup order that nothing holds. */
 export async function forgeQueue(ledger: Ledger, isWanted: (id: string) => boolean): Promise<Queue> {
   const catalog = new Catalog(ledger);
-  const asked = new Map(unansweredBlocks(ledger).map(({ ticket = '', subject }) => [idOf(ticket), subject]));
+  // What was wrong with a checkout may have been mended since, and finding out costs no agent call.
+  const questions = unansweredBlocks(ledger).filter(({ cause }) => cause !== 'environment');
+  const asked = new Map(questions.map(({ ticket = '', subject }) => [idOf(ticket), subject]));
   const urgent = readMessages(ledger, ['ct2-forge'], ['unread', 'claimed']).flatMap(({ type, ticket }) =>
     type === 'priority-override' && ticket ? idOf(ticket) : [],
   );

@@ -1,19 +1,47 @@
 import { openRepository } from '../../core/git/files/fingerprint';
+import { EnvironmentFault } from '../../core/git/setup/checkout';
+import { setUpCheckout, updateLockFiles } from '../../core/git/setup/set-up';
 import { projectCommands } from '../../core/verify/bind';
+import { assertStarted } from '../../core/verify/environment-fault';
 import { runChecks, runCommand, sealedBindings } from '../../core/verify/run-checks';
 import { passedCriteria, setTicks } from '../../core/verify/tick';
 import type { Ledger } from '../../ledger/reader/ledger';
+import { worktreeRecord } from '../../ledger/records/checkout-records';
 import { recordEvidence } from '../../ledger/records/evidence';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import type { AgentJob } from '../../runtime/agent-job';
 import { fingerprintCode } from '../../runtime/code-watch';
 import { tailOf } from '../../runtime/prompt';
 import { describeOutcome } from '../../system/shell-outcome';
-import { editsOf } from './edits';
+import { editsOf, watchEdits } from './edits';
 
 export const testCommandOf = ({ context, assignment }: AgentJob): string | undefined =>
   assignment.agent.settings.test_command ??
   projectCommands(context.ledger).find(({ command }) => /\b(py)?test( \S+)?$/.test(command))?.command;
+
+/** What forge runs to judge a ticket: its checks or, if it has none, the project's tests. */
+export function commandsFor(job: AgentJob, ticket: Ticket): string[] {
+  const bound = sealedBindings(job.context.ledger, ticket).map(({ command }) => command);
+  return bound.length > 0 ? bound : [testCommandOf(job) ?? []].flat();
+}
+
+/** Installs what the agent added to a manifest, and builds again. Set-up worked before its edits, so a failure is its own. */
+async function installChanges(job: AgentJob, ticket: Ticket, workdir: string): Promise<string[]> {
+  const { ledger } = job.context;
+  const { own, strays } = await editsOf(ledger, ticket, workdir);
+  const [changed, progress] = [[...own, ...strays], { ...job.progress, onRemedy: undefined }];
+  try {
+    if (worktreeRecord.read(ledger, ticket.id))
+      await setUpCheckout(ledger, workdir, { ...progress, changed, isShared: true });
+    else await watchEdits(ledger, ticket, workdir, () => updateLockFiles(ledger, changed, progress));
+    return [];
+  } catch (error) {
+    if (!(error instanceof EnvironmentFault)) throw error;
+    return [
+      `With your changes, the project can no longer be installed or built. Leave harness.yaml alone.\n${error.message}`,
+    ];
+  }
+}
 
 /** A ticket with no bindings has at least the project's own tests on record. */
 async function runTests(job: AgentJob, ticket: Ticket, workdir: string): Promise<string[]> {
@@ -45,6 +73,11 @@ async function runTests(job: AgentJob, ticket: Ticket, workdir: string): Promise
   return exitCode === 0 ? [] : [`The project's tests ${describeOutcome(result)}: ${command}\n${tailOf(output)}`];
 }
 
+async function mayStillChange(ledger: Ledger, ticket: Ticket, workdir: string): Promise<string[]> {
+  const { own, strays } = await editsOf(ledger, ticket, workdir);
+  return [...ticket.touchedFiles, ...own, ...strays];
+}
+
 async function unexplained(ledger: Ledger, ticket: Ticket, workdir: string): Promise<string[]> {
   const { strays } = await editsOf(ledger, ticket, workdir);
   if (strays.length === 0) return [];
@@ -63,9 +96,15 @@ export async function verifyWork(
     context: { ledger },
     progress,
   } = job;
+  const uninstallable = await installChanges(job, ticket, work.workdir);
+  if (uninstallable.length > 0) return uninstallable;
   job.doing('checks');
   const bound = sealedBindings(ledger, ticket).map(({ ac }) => ac);
   const results = await runChecks(ledger, ticket, progress);
+  await assertStarted(ledger, work.workdir, results, {
+    ...progress,
+    touchedFiles: await mayStillChange(ledger, ticket, work.workdir),
+  });
   const failures = results.flatMap((result) => {
     const { ac, command, ok, output, changedFiles } = result;
     if (!ok) return `The check of AC${ac} ${describeOutcome(result)}: ${command}\n${tailOf(output)}`;

@@ -1,27 +1,32 @@
-import { neededSetUp, runSetUp } from '../../core/git/checkouts/set-up';
+import { newestBase } from '../../core/git/branches/branches';
+import { Landings } from '../../core/git/branches/landings';
+import { doneDependencies, topsOf } from '../../core/git/branches/stack';
 import { startBranch, startProblems } from '../../core/git/checkouts/start-branch';
 import { openWorktree, repositoryForWorktree } from '../../core/git/checkouts/worktree';
+import { assertCanCommit } from '../../core/git/files/commit';
+import { openRepository } from '../../core/git/files/fingerprint';
 import { uncommittedFiles } from '../../core/git/files/parking';
 import { workdirOf } from '../../core/git/files/workdir';
+import { setUpCheckout } from '../../core/git/setup/set-up';
+import { changesInTheWay, landingObstacle } from '../../core/landing/readiness';
 import { pickup } from '../../core/lifecycle/pickup';
 import { refuseUnless } from '../../core/tickets/gate-check';
+import { probeChecks } from '../../core/verify/probe';
 import { Refusal } from '../../ledger/model/problem';
 import type { Ledger } from '../../ledger/reader/ledger';
 import { listSome } from '../../ledger/text/lines';
-import { openTicket } from '../../ledger/tickets/catalog';
+import { Catalog, openTicket } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import type { AgentJob } from '../../runtime/agent-job';
+import { RunContext } from '../../runtime/run-context';
 import { Git } from '../../system/git';
 import { noteProgress, progressOf } from './progress';
+import { commandsFor } from './verify';
 
 /** Refuses before the ticket moves. Returns whether it gets a worktree. */
 async function checkWorkplace(ledger: Ledger, ticket: Ticket): Promise<boolean> {
   const git = ledger.config.gitStrategy === 'none' ? undefined : await Git.open(ledger.project);
-  if (git && !(await git.succeeds('var', 'GIT_AUTHOR_IDENT')))
-    throw new Refusal(
-      'agent',
-      'Git does not know who you are, so forge could not commit. Set user.name and user.email with "git config".',
-    );
+  if (git) await assertCanCommit(git);
   if (!git || ledger.config.gitStrategy !== 'branch-per-ticket' || !(await git.resolve('HEAD'))) {
     // Without a worktree, the changes of a ticket that is in progress are its own.
     const advice = `Commit them, or choose with "ct2 pickup --ticket ${ticket.id} --start --carry" or "--park".`;
@@ -42,11 +47,43 @@ async function checkWorkplace(ledger: Ledger, ticket: Ticket): Promise<boolean> 
   );
 }
 
+async function warnOfLanding(context: RunContext, ticket: Ticket, inWorktree: boolean): Promise<void> {
+  const obstacle = await landingObstacle(context.ledger);
+  if (obstacle) context.warn(`As things are, this work could not land. ${obstacle}`);
+  const files = inWorktree ? await changesInTheWay(context.ledger, ticket) : [];
+  if (files.length > 0)
+    context.warn(
+      `You have uncommitted changes to ${listSome(files)}, which ${ticket.id} may change too. Commit or stash them, or it may not be able to land.`,
+    );
+}
+
+/** The code that the work will start from, as far as that can be told before its branch is made. */
+async function startOf(ledger: Ledger, git: Git, ticket: Ticket): Promise<string | undefined> {
+  if (ledger.config.gitStrategy !== 'branch-per-ticket') return git.resolve('HEAD');
+  const landings = new Landings(ledger, git);
+  const [parent] = topsOf(ledger, await landings.unlanded(doneDependencies(new Catalog(ledger), ticket)));
+  const own = ticket.branch && (await git.localBranch(ticket.branch));
+  return own || (parent && (await landings.reviewedChange(parent))?.commit) || newestBase(ledger, git, ticket);
+}
+
+/** No agent can mend a check that cannot start, so this is asked before any is paid. */
+async function probeTicket(job: AgentJob, ticket: Ticket): Promise<void> {
+  const { ledger } = job.context;
+  const git = await openRepository(ledger);
+  const start = git && !progressOf(ledger, ticket).probed && ticket.round === 0 && (await startOf(ledger, git, ticket));
+  if (!start) return;
+  job.doing('set-up');
+  await probeChecks(ledger, start, commandsFor(job, ticket), { ...job.progress, touchedFiles: ticket.touchedFiles });
+  noteProgress(ledger, ticket, { probed: true });
+}
+
 /** Picks the ticket up if need be, and readies the folder in which it is built. */
 export async function enterWorkplace(job: AgentJob, chosen: Ticket): Promise<{ ticket: Ticket; workdir: string }> {
   const { context } = job;
   const { ledger } = context;
   const inWorktree = await checkWorkplace(ledger, chosen);
+  await warnOfLanding(context, chosen, inWorktree);
+  await probeTicket(job, chosen);
   const isNew = chosen.state !== 'in-progress';
   if (isNew) {
     const { picked, passedOver } = await pickup(ledger, { query: chosen.name });
@@ -56,15 +93,11 @@ export async function enterWorkplace(job: AgentJob, chosen: Ticket): Promise<{ t
   if (inWorktree) {
     const opened = await openWorktree(ledger, current());
     context.relay({ ...opened, notes: [...opened.notes, `Working in ${opened.path}`] });
-    if (opened.created) noteProgress(ledger, current(), { needs_set_up: true });
   } else if (isNew) context.relay({ ...(await startBranch(ledger, chosen.name)), notes: [] });
 
   const [ticket, workdir] = [current(), workdirOf(ledger, chosen)];
-  const setUp = progressOf(ledger, ticket).needs_set_up ? neededSetUp(ledger) : undefined;
-  if (setUp) {
-    job.doing('set-up');
-    await runSetUp(ledger, setUp, workdir, job.progress);
-  }
-  noteProgress(ledger, ticket, { needs_set_up: undefined });
+  // Set-up can fail on the agent's own edits, and the build loop hands that back to it.
+  if (inWorktree && !progressOf(ledger, ticket).edited?.length)
+    await setUpCheckout(ledger, workdir, { ...job.progress, isShared: true });
   return { ticket, workdir };
 }

@@ -1,11 +1,13 @@
 import { type Agent, agentFor } from '../../agents/choose';
 import { conclude } from '../../app/conclude-review';
-import { withScratchCheckout } from '../../core/git/checkouts/scratch';
+import { withCleanCheckout } from '../../core/git/checkouts/clean-checkout';
+import { withWorkingCopy } from '../../core/git/checkouts/working-copy';
 import { submittedChange } from '../../core/reviews/change';
 import { blankReview } from '../../core/reviews/draft';
 import { publishJudgement } from '../../core/reviews/judgement';
 import { blocksOn, dismiss } from '../../core/tickets/blocked-messages';
 import { takeMessages } from '../../core/tickets/inbox';
+import { assertStarted } from '../../core/verify/environment-fault';
 import { runChecks } from '../../core/verify/run-checks';
 import type { Vendor } from '../../ledger/config/agent-settings';
 import { idOf, paths } from '../../ledger/model/paths';
@@ -17,10 +19,9 @@ import { otherSide, reviewerOf } from '../../ledger/records/sidecar';
 import { Catalog } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { AgentJob } from '../../runtime/agent-job';
-import { asHalt, Halt, reportHalt } from '../../runtime/halt';
+import { asHalt, reportHalt } from '../../runtime/halt';
 import { quoted } from '../../runtime/prompt';
 import type { RunContext } from '../../runtime/run-context';
-import { withWorkingCopy } from '../../runtime/working-copy';
 import { reviewPrompt } from './dossier';
 import { ReviewAnswer, reviewFaults, withFailedChecks } from './verdict';
 
@@ -68,6 +69,7 @@ async function judge(job: AgentJob, ticket: Ticket, side: Side): Promise<ReviewA
   const inFolder = async (workdir: string) => {
     job.doing('checks');
     const checks = await runChecks(ledger, ticket, { ...progress, workdir, record: false });
+    await assertStarted(ledger, workdir, checks, { ...progress, touchedFiles: change.files.map(({ path }) => path) });
     const review = await job.ask({
       name: 'review',
       cwd: workdir,
@@ -81,16 +83,9 @@ async function judge(job: AgentJob, ticket: Ticket, side: Side): Promise<ReviewA
     return withFailedChecks(review, checks);
   };
   job.doing('set-up');
-  const judged = change.range
-    ? withScratchCheckout(ledger, change.range.commit, progress, inFolder)
+  return change.range
+    ? withCleanCheckout(ledger, change.range.commit, progress, inFolder)
     : withWorkingCopy(ledger, progress, inFolder);
-  return judged.catch((error: unknown) => {
-    // A checkout that cannot be set up says nothing about the work.
-    const isSetUp = error instanceof Refusal && error.code === 'set-up';
-    throw isSetUp
-      ? new Halt('blocked_by_policy', error.message, { tell: `${ticket.id} could not be set up for review` })
-      : error;
-  });
 }
 
 /** Reviews one ticket as one side, publishes that, and reconciles if the other side is in. */

@@ -1,6 +1,6 @@
 /** Decision debt and assumptions: what holds a packet back before any of its code is written. */
 import { newestBase } from '../../core/git/branches/branches';
-import { withScratchCheckout } from '../../core/git/checkouts/scratch';
+import { withCleanCheckout } from '../../core/git/checkouts/clean-checkout';
 import { sendMessage } from '../../core/tickets/inbox';
 import { runGate } from '../../core/verify/repository-gates';
 import { withdraw } from '../../features/decisions/questions';
@@ -114,7 +114,7 @@ export async function checkAssumptions(run: SupervisedRun, { key: packet }: LogR
   if (due.length === 0) return true;
   run.checkpoint('helm', due[0]!.text);
   const commit = log.tip ?? (await newestBase(ledger, new Git(ledger.project))) ?? 'HEAD';
-  await withScratchCheckout(ledger, commit, context.progress, async (workdir) => {
+  await withCleanCheckout(ledger, commit, context.progress, async (workdir) => {
     for (const { key, text, check, packet: owner } of due) {
       const { status, evidence } = await runGate(ledger, { name: `assumption ${key}`, command: check }, log.subject, {
         ...context.progress,

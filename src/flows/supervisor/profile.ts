@@ -8,6 +8,7 @@ import { Refusal } from '../../ledger/model/problem';
 import type { Ledger } from '../../ledger/reader/ledger';
 import { wayFrom } from '../../system/files';
 import { Git } from '../../system/git';
+import { assertCanLand } from '../backlog/drive';
 import { boundaryOf } from '../discover/inputs';
 import { outsideCode } from '../plan/proposals';
 
@@ -122,7 +123,8 @@ export async function assertDeliverable(ledger: Ledger, delivery: Profile['deliv
     throw refuse('Delivering needs a git repository with a commit, and a git_strategy other than none.');
   if (delivery === 'pr' && gitStrategy !== 'branch-per-ticket')
     throw refuse('A pull request needs git_strategy: branch-per-ticket.');
-  if (delivery === 'pr' && !(await git.hasOrigin())) throw refuse('A pull request needs a remote named origin.');
+  if (delivery === 'pr' && !(await git.hasRemote())) throw refuse('A pull request needs a remote.');
+  if (delivery !== 'pr') await assertCanLand(ledger);
 }
 
 /** Only what is uncommitted is taken along, so commits on a side branch would be left behind. */

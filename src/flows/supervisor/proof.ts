@@ -1,6 +1,7 @@
 /** Every command that bears on the finished work, run on one fresh checkout of all of it. */
 import fs from 'node:fs';
-import { withScratchCheckout } from '../../core/git/checkouts/scratch';
+import { withCleanCheckout } from '../../core/git/checkouts/clean-checkout';
+import { isLockOf } from '../../core/git/setup/installers';
 import { touchedBy } from '../../core/tickets/touched-files';
 import { type GateResult, type RepositoryGate, runGate } from '../../core/verify/repository-gates';
 import { sealedBindings } from '../../core/verify/run-checks';
@@ -98,7 +99,10 @@ function proveScope(run: SupervisedRun, changed: string[]): WorkFault[] {
   const within = profile.mode === 'clean' ? filesOf(log.all('packet').slice(0, 1)) : profile.boundary;
   const isLeftOut = touchedBy(filesOf(leftOut(log)));
   const isPlanned = touchedBy(filesOf(log.donePackets.filter(({ isFix }) => !isFix)));
-  const strays = [...outside(within, changed), ...changed.filter((file) => isLeftOut(file) && !isPlanned(file))];
+  const strays = [
+    ...outside(within, changed).filter((file) => !isLockOf(changed, file)),
+    ...changed.filter((file) => isLeftOut(file) && !isPlanned(file)),
+  ];
   const [text, detail] = [
     'The change stays inside its scope.',
     `${listSome(strays)} is outside it. Put that back as it was.`,
@@ -130,9 +134,7 @@ async function takePictures(run: SupervisedRun, changed: string[], tipFolder: st
     });
     return { ok: status === 'passed' && fs.readdirSync(folder).length > 0, evidence };
   };
-  const before = await withScratchCheckout(ledger, log.base!, context.progress, (workdir) =>
-    capture('before', workdir),
-  );
+  const before = await withCleanCheckout(ledger, log.base!, context.progress, (workdir) => capture('before', workdir));
   const after = await capture('after', tipFolder);
   const [ok, claim] = [before.ok && after.ok, `${log.folder}/pictures/ shows the UI before and after.`];
   run.receipt('pictures', {
@@ -174,7 +176,7 @@ export async function proveWork(run: SupervisedRun, tip: string): Promise<WorkFa
   const unfair = [...proveScope(run, changed), ...(await loweredGates(run))];
   if (unfair.length > 0) return unfair;
   const inCheckout = (prove: (workdir: string) => Promise<WorkFault[]>) =>
-    withScratchCheckout(ledger, tip, context.progress, prove);
+    withCleanCheckout(ledger, tip, context.progress, prove);
   const handEdits =
     Object.keys(profile.generated).length > 0 ? await inCheckout((workdir) => proveGenerated(run, workdir)) : [];
   return inCheckout(async (workdir) => {

@@ -1,5 +1,5 @@
 import { agentFor } from '../../agents/choose';
-import { withScratchCheckout } from '../../core/git/checkouts/scratch';
+import { withCleanCheckout } from '../../core/git/checkouts/clean-checkout';
 import { configBlock } from '../../core/verify/repository-gates';
 import type { Blocks } from '../../ledger/config/auto-settings';
 import type { Role } from '../../ledger/model/vocabulary';
@@ -95,7 +95,9 @@ export class SupervisedRun {
         const askIn = (copy: ReadOnlyCopy) =>
           job.ask({ ...question, ...copy, faultsOf: (answer) => question.faultsOf?.(answer, copy.cwd) ?? [] });
         return commit
-          ? withScratchCheckout(ledger, commit, { ...context.progress, setUp: false }, (cwd) => askIn({ cwd, env: {} }))
+          ? withCleanCheckout(ledger, commit, { ...context.progress, purpose: 'read' }, (cwd) =>
+              askIn({ cwd, env: {} }),
+            )
           : withReadOnlyCopy(context, askIn);
       });
     });

@@ -32,6 +32,7 @@ export const paths = {
   template: `${LEDGER}/ticket.template.md`,
   staging: `${LEDGER}/.tmp`,
   cache: `${LEDGER}/.cache`,
+  turns: `${LEDGER}/.cache/turns`,
   meta: `${LEDGER}/.meta`,
   journal: `${LEDGER}/.meta/move.json`,
   ledgerId: `${LEDGER}/.meta/ledger-id`,

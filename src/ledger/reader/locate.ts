@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { ancestorsInRepository, gitPlaceOf } from '../../system/git-folder';
-import { isStrayWorktree } from '../../system/worktree-links';
+import { ancestorsInRepository, gitPlaceOf, MADE_BY_CT2, mainWorktreeOf } from '../../system/git-folder';
+import { isStrayWorktree, registered } from '../../system/worktree-links';
 import { LEDGER, paths } from '../model/paths';
 import { Refusal } from '../model/problem';
 import { STATES } from '../model/vocabulary';
@@ -12,10 +12,15 @@ import { Ledger } from './ledger';
 export const hasLedger = (folder: string): boolean =>
   [paths.protocolVersion, ...STATES.map(paths.state)].some((part) => fs.existsSync(path.join(folder, part)));
 
-/** The main worktree of a linked one. */
-function mainWorktreeOf(root: string): string | undefined {
-  const { gitFolder, commonFolder = '' } = gitPlaceOf(root) ?? {};
-  return gitFolder !== commonFolder && path.basename(commonFolder) === '.git' ? path.dirname(commonFolder) : undefined;
+/** The checkouts that may hold the ledger of a linked worktree, the likeliest first. */
+function ownersOf(root: string): string[] {
+  const place = gitPlaceOf(root);
+  if (!place || place.gitFolder === place.commonFolder || isStrayWorktree(root)) return [];
+  const marker = path.join(place.gitFolder, MADE_BY_CT2);
+  const maker = fs.existsSync(marker) ? fs.readFileSync(marker, 'utf8') : '';
+  const others = registered(root).map((each) => each.root);
+  // The marker of a project that was copied names the original.
+  return [...others.filter((other) => other === maker), ...[mainWorktreeOf(place) ?? others].flat()];
 }
 
 /** The ledger of a folder, or with `upward` of the nearest one above it, up to the git root. */
@@ -26,11 +31,12 @@ export function findLedger(start: string, { upward }: { upward: boolean }, isPro
   if (own) return new Ledger(own);
 
   const root = ancestors.at(-1)!;
-  const main = mainWorktreeOf(root);
-  if (!main || isStrayWorktree(root)) return undefined;
-  const twinOf = (folder: string) => path.join(main, path.relative(root, folder));
-  const workdir = candidates.find((folder) => isProject(twinOf(folder)));
-  return workdir === undefined ? undefined : new Ledger(twinOf(workdir), workdir);
+  for (const owner of ownersOf(root)) {
+    const twinOf = (folder: string) => path.join(owner, path.relative(root, folder));
+    const workdir = candidates.find((folder) => isProject(twinOf(folder)));
+    if (workdir !== undefined) return new Ledger(twinOf(workdir), workdir);
+  }
+  return undefined;
 }
 
 const hasBackup = (project: string): boolean => backupsOf({ project }).length > 0;

@@ -39,7 +39,8 @@ export interface Letter {
   cause?: BlockCause;
 }
 
-export type BlockCause = 'forbidden-write' | 'settings-changed' | 'planner-inputs';
+const BLOCK_CAUSES = ['forbidden-write', 'settings-changed', 'planner-inputs', 'environment'] as const;
+export type BlockCause = (typeof BLOCK_CAUSES)[number];
 
 /** Release 0.1.0 wrote no cause, so its messages are known by the subjects that it gave them. */
 const STORED_SUBJECTS: [RegExp, BlockCause][] = [
@@ -106,7 +107,9 @@ function readMessage(ledger: Ledger, to: string, state: MessageState, name: stri
     type: front.text('type') ?? 'info',
     ticket: front.text('ticket'),
     inReplyTo: front.text('in-reply-to'),
-    cause: STORED_SUBJECTS.find(([stored, cause]) => cause === front.text('cause') || stored.test(heading))?.[1],
+    cause:
+      BLOCK_CAUSES.find((cause) => cause === front.text('cause')) ??
+      STORED_SUBJECTS.find(([stored]) => stored.test(heading))?.[1],
     timestamp: front.text('timestamp') ?? timestamp(ledger.modifiedAt(path)),
     subject: heading || name,
     body: lines

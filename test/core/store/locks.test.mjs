@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { seal } from '../../../src/core/lifecycle/seal';
-import { settle } from '../../../src/ledger/store/lock';
+import { withLedgerLock } from '../../../src/ledger/store/lock';
 import { tryLock } from '../../../src/ledger/store/lock-file';
 import { deadPid, LONG_AGO, project, projectAt } from '../../support/scratch-project.mjs';
 
@@ -76,9 +76,9 @@ test('a move that was cut short is kept while its ticket cannot be read', async 
 
   const reading = vi.spyOn(fs, 'openSync');
   reading.mockImplementation((file, ...rest) => (file.endsWith('-ticket.md') ? ioError() : openSync(file, ...rest)));
-  const attempt = await settle(p.ledger).catch((error) => error);
+  const attempt = await withLedgerLock(p.ledger, () => {}).catch((error) => error);
   reading.mockRestore();
   expect(attempt).toMatchObject({ code: 'unreadable' });
-  await settle(p.ledger);
+  await withLedgerLock(p.ledger, () => {});
   expect(p.stateOf()).toBe('backlog');
 });

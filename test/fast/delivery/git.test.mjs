@@ -145,3 +145,19 @@ test('submitting with --push pushes only work that is proven', async () => {
   p.commit({ 'src/new.js': 'again' });
   expect([p.ct2('review-enter', '001', '--push').code, pushed(), p.stateOf()]).toEqual([0, true, 'in-review']);
 });
+
+test('submitting with --push pushes nothing when a check that passed now fails on the same code', async () => {
+  const p = await projectAt('ready', {
+    git: 'branch-per-ticket',
+    remote: true,
+    checks: [[1, 'test -e ../allowed']],
+    work: { 'src/new.js': '' },
+  });
+  p.write('../allowed', '');
+  expect(p.ct2('ac-verify', '001').code).toBe(0);
+  p.remove('../allowed');
+  expect([p.ct2('review-enter', '001', '--push').code, p.git('ls-remote', 'origin', 'feat/retry-uploads')]).toEqual([
+    4,
+    '',
+  ]);
+});

@@ -2,17 +2,18 @@ import type { Config } from '../../../ledger/config/config';
 import { paths } from '../../../ledger/model/paths';
 import type { Ledger, WritableLedger } from '../../../ledger/reader/ledger';
 import { autoplanRecord } from '../../../ledger/records/autoplan';
+import { stampedWith } from '../../../ledger/records/checkout-records';
 import { replaceFile } from '../../../ledger/store/disk';
 import { withLedgerLock } from '../../../ledger/store/lock';
 import { setFields } from '../../../ledger/text/frontmatter-edit';
 import { writeScalar } from '../../../ledger/text/scalar';
 import { openTicket } from '../../../ledger/tickets/catalog';
 import type { Ticket } from '../../../ledger/tickets/ticket';
-import type { Git } from '../../../system/git';
+import { Git } from '../../../system/git';
 import type { StepReport } from '../files/step-report';
 import { stackParentOf } from './stack';
 
-const USUAL_BASES = ['main', 'master', 'develop'];
+const USUAL_BASES = ['main', 'master', 'trunk', 'develop'];
 const TYPE_PREFIX = /^\s*(feat|fix|docs|test|refactor|perf|build|ci|chore)\s*:/i;
 const MAX_SLUG_LENGTH = 60;
 
@@ -35,16 +36,29 @@ export async function baseBranch(ledger: Ledger, git: Git, ticket?: Named): Prom
   const own = ticket && autoplanRecord.read(ledger, ticket.id)?.base;
   if (own) return own;
   if (config.gitBase !== 'auto') return config.gitBase;
-  const originHead = await git.ask('symbolic-ref', '--quiet', 'refs/remotes/origin/HEAD');
-  if (originHead) return originHead.replace('refs/remotes/origin/', '');
-  for (const name of USUAL_BASES) if (await git.localBranch(name)) return name;
-  return 'main';
+  const prefix = `refs/remotes/${await git.remote()}/`;
+  const remoteHead = await git.ask('rev-parse', '--quiet', '--verify', '--symbolic-full-name', `${prefix}HEAD`);
+  return remoteHead?.startsWith(prefix) ? remoteHead.slice(prefix.length) : likeliestBase(ledger, git);
 }
+
+/** Where no remote says. A repository with none of the usual names goes by a branch that no ticket has started. */
+async function likeliestBase(ledger: Ledger, git: Git): Promise<string> {
+  const branches = await localBranches(git);
+  const usual = USUAL_BASES.find((name) => branches.includes(name));
+  if (usual) return usual;
+  const started = stampedWith(ledger, 'branch').map((id) => ledger.readIfAble(paths.stamp(id, 'branch')));
+  const others = branches.filter((name) => !started.includes(`started ${name}\n`));
+  const preferred = [await git.ask('config', 'init.defaultBranch'), await new Git(ledger.project).currentBranch()];
+  return preferred.find((name) => name && others.includes(name)) ?? others[0] ?? 'main';
+}
+
+export const localBranches = async (git: Git): Promise<string[]> =>
+  (await git.ask('for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads'))?.split('\n').filter(Boolean) ?? [];
 
 /** The base's tips, here and on origin. Either may be ahead. */
 export async function baseTips(ledger: Ledger, git: Git, ticket?: Named): Promise<string[]> {
   const base = await baseBranch(ledger, git, ticket);
-  return (await Promise.all([git.localBranch(base), git.originBranch(base)])).filter((tip) => tip !== undefined);
+  return (await Promise.all([git.localBranch(base), git.remoteBranch(base)])).filter((tip) => tip !== undefined);
 }
 
 /** The local base, unless origin's has all of it. */
@@ -59,7 +73,8 @@ export async function divergence(ledger: Ledger, git: Git, ticket?: Named): Prom
   if (!local || !origin || (await git.isAncestor(local, origin)) || (await git.isAncestor(origin, local)))
     return undefined;
   const base = await baseBranch(ledger, git, ticket);
-  return `${base} and origin/${base} have diverged. Run "git pull --no-rebase" on ${base} to bring origin's commits in.`;
+  const remote = await git.remote();
+  return `${base} and ${remote}/${base} have diverged. Run "git pull --no-rebase" on ${base} to bring ${remote}'s commits in.`;
 }
 
 /** Where a commit of a ticket left the base, or the dependency that the ticket was built on. */
@@ -75,10 +90,15 @@ export async function forkPoint(ledger: Ledger, git: Git, ticket: Ticket, commit
 /** The last merge that `land` made here. Until origin has it, new branches start from the local base. */
 export const LAST_LANDING = 'refs/ct2/landed';
 
-/** Returns a warning if origin is there and cannot be reached. */
-export async function fetchOrigin(git: Git): Promise<string[]> {
-  const failed = (await git.hasOrigin()) && !(await git.succeeds('fetch', '--quiet', '--prune', 'origin'));
-  return failed ? ['origin could not be reached, so this goes by what was last fetched.'] : [];
+/** Returns a warning if there is a remote and it cannot be reached. */
+export async function fetchRemote(git: Git): Promise<string[]> {
+  if (!(await git.hasRemote())) return [];
+  const remote = await git.remote();
+  if (!(await git.succeeds('fetch', '--quiet', '--prune', remote)))
+    return [`${remote} could not be reached, so this goes by what was last fetched.`];
+  // Only a clone learns the remote's default branch by itself.
+  if (!(await git.remoteBranch('HEAD'))) await git.attempt('remote', 'set-head', remote, '--auto');
+  return [];
 }
 
 export const deletedBranch = (branch: string, tip: string): string =>

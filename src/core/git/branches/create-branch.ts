@@ -12,14 +12,18 @@ import {
   baseBranch,
   deletedBranch,
   derivedBranch,
-  fetchOrigin,
+  fetchRemote,
   LAST_LANDING,
+  localBranches,
   newestBase,
   recordBranchOrigin,
   recordOnTicket,
 } from './branches';
 import { Landings } from './landings';
 import { doneDependencies, topsOf, waitForLandings } from './stack';
+
+/** Git keeps branches as files, so `feat` and `feat/retry` cannot both exist. */
+const isAbove = (folder: string, branch: string): boolean => branch.startsWith(`${folder}/`);
 
 /** Why the ticket's branch can be neither found nor made. */
 export async function branchProblem(ledger: Ledger, git: Git, ticket: Ticket): Promise<Problem | undefined> {
@@ -29,17 +33,26 @@ export async function branchProblem(ledger: Ledger, git: Git, ticket: Ticket): P
   if (!(await git.isBranchName(name)))
     return { code: 'branch_name', line, message: `Git does not accept "${name}" as a branch. Set another in branch.` };
 
+  const rival = branch && (await localBranches(git)).find((each) => isAbove(each, branch) || isAbove(branch, each));
+  if (rival) {
+    const message = `Git cannot have a branch ${branch} beside ${rival}. Set another in branch, or "branch: null" to have one chosen.`;
+    return { code: 'branch_name', line, message };
+  }
   const submitted = readSubmission(ledger, id, round) ?? readSubmission(ledger, id, round - 1);
   const tip = tipRecord.read(ledger, id)?.commit ?? (submitted?.branch && submitted.head);
-  if (!branch || !tip || (await git.localBranch(branch)) || (await git.originBranch(branch))) return undefined;
+  if (!branch || !tip || (await git.localBranch(branch)) || (await git.remoteBranch(branch))) return undefined;
   const message = `${deletedBranch(branch, tip)} To start afresh instead, set "branch: null" in the ticket.`;
   return { code: 'branch_deleted', line, message };
 }
 
 export async function freeName(git: Git, wanted: string): Promise<string> {
+  const remote = `refs/remotes/${await git.remote()}/`;
+  const refs = await git.run('for-each-ref', '--format=%(refname)', 'refs/heads/', remote);
+  const taken = refs.split('\n').map((ref) => ref.slice((ref.startsWith(remote) ? remote : 'refs/heads/').length));
+  const stem = taken.some((each) => isAbove(each, wanted)) ? wanted.replaceAll('/', '-') : wanted;
   for (let count = 1; ; count++) {
-    const name = count === 1 ? wanted : `${wanted}-${count}`;
-    if (!(await git.localBranch(name)) && !(await git.originBranch(name))) return name;
+    const name = count === 1 ? stem : `${stem}-${count}`;
+    if (!taken.some((each) => each === name || isAbove(name, each))) return name;
   }
 }
 
@@ -57,7 +70,7 @@ async function startOnBase(
   dependencies: Ticket[],
 ): Promise<Start> {
   const base = await baseBranch(ledger, git, ticket);
-  const [local, origin] = await Promise.all([git.localBranch(base), git.originBranch(base)]);
+  const [local, origin] = await Promise.all([git.localBranch(base), git.remoteBranch(base)]);
   if (!local || !origin || (await git.isAncestor(local, origin))) {
     const commit = origin ?? local;
     return { commit, warnings: commit ? [] : [`There is no branch ${base}, so ${branch} starts from HEAD.`] };
@@ -66,7 +79,7 @@ async function startOnBase(
   const onOrigin = await Promise.all(dependencies.map((dependency) => landings.isIn(origin, dependency)));
   const landedHere = (await git.isAncestor(LAST_LANDING, local)) && !(await git.isAncestor(LAST_LANDING, origin));
   if (landedHere || onOrigin.includes(false)) return { commit: local, warnings: [] };
-  const warning = `${base} has commits that origin lacks, and ${branch} starts without them. "git merge ${base}" brings them in.`;
+  const warning = `${base} has commits that ${await git.remote()} lacks, and ${branch} starts without them. "git merge ${base}" brings them in.`;
   return { commit: origin, warnings: [warning] };
 }
 
@@ -114,9 +127,9 @@ export async function ensureBranch(
 ): Promise<{ branch: string; warnings: string[] }> {
   const isHere =
     ticket.branch && ((await git.localBranch(ticket.branch)) || (await git.currentBranch()) === ticket.branch);
-  const warnings = isHere || from ? [] : await fetchOrigin(git);
+  const warnings = isHere || from ? [] : await fetchRemote(git);
   const branch = ticket.branch ?? (await freeName(git, derivedBranch(ledger.config, ticket)));
-  const isNew = !isHere && !(await git.originBranch(branch));
+  const isNew = !isHere && !(await git.remoteBranch(branch));
   const start = !isNew || from ? { commit: from, warnings: [] } : await chooseStart(ledger, git, ticket, branch);
   if (isNew && ticket.branch && ledger.exists(paths.stamp(ticket.id, 'branch')))
     warnings.push(`${branch} has been deleted, so it starts afresh. "git reflog" lists any commits that it had.`);
@@ -127,6 +140,6 @@ export async function ensureBranch(
   const commit = isNew ? (start.commit ?? (await git.resolve('HEAD'))) : undefined;
   if (commit) await git.run('branch', '--no-track', branch, commit);
   else if (isNew) await git.run('switch', '--quiet', '--create', branch);
-  else if (!isHere) await git.run('branch', '--track', branch, `origin/${branch}`);
+  else if (!isHere) await git.run('branch', '--track', branch, `${await git.remote()}/${branch}`);
   return { branch, warnings: [...warnings, ...start.warnings] };
 }

@@ -3,7 +3,7 @@ import { createFile, removeFile, stagingPath } from '../../../ledger/store/disk'
 import { openTicket } from '../../../ledger/tickets/catalog';
 import type { Ticket } from '../../../ledger/tickets/ticket';
 import { gh, pullRequestUrlIn } from '../../../system/gh';
-import { Git } from '../../../system/git';
+import { Git, IN_ENGLISH } from '../../../system/git';
 import { maskSecrets } from '../../../system/secrets';
 import { ALL_CODE } from '../files/fingerprint';
 import { skipped, type StepReport } from '../files/step-report';
@@ -22,7 +22,9 @@ export async function pushCommit(
   git: Git,
   { branch, commit }: { branch: string; commit: string },
 ): Promise<string | undefined> {
-  const { ok, failure } = await git.attempt('push', '--quiet', 'origin', `${commit}:refs/heads/${branch}`);
+  const { ok, failure } = await git
+    .withEnv(IN_ENGLISH)
+    .attempt('push', '--quiet', await git.remote(), `${commit}:refs/heads/${branch}`);
   return ok ? undefined : failure;
 }
 
@@ -46,10 +48,10 @@ export async function planPush(ledger: Ledger, ticket: Ticket): Promise<PushPlan
   if ((await git.currentBranch()) !== branch)
     return nothing(`${branch} is not checked out. Run "ct2 git-start ${ticket.id}".`);
   if (branch === base) return nothing(`${branch} is the base branch. Give the ticket a branch of its own.`);
-  if (!(await git.hasOrigin())) return nothing('the repository has no remote named origin.');
+  if (!(await git.hasRemote())) return nothing('the repository has no remote.');
   const below = stackParentOf(ledger, ticket.id);
   const parent = below && !(await new Landings(ledger, git).isLanded(below)) ? below : undefined;
-  return { branch, base: parent?.branch ?? base, parent, git, isFirst: !(await git.originBranch(branch)) };
+  return { branch, base: parent?.branch ?? base, parent, git, isFirst: !(await git.remoteBranch(branch)) };
 }
 
 /** Adopts the branch's open pull request, if it has one. */
@@ -101,13 +103,18 @@ export async function pushBranch(ledger: WritableLedger, query: string): Promise
   if ('instead' in plan) return plan.instead;
 
   const { branch, base, parent, git } = plan;
-  const push = await git.attempt('push', '--set-upstream', 'origin', `refs/heads/${branch}:refs/heads/${branch}`);
+  const push = await git.attempt(
+    'push',
+    '--set-upstream',
+    await git.remote(),
+    `refs/heads/${branch}:refs/heads/${branch}`,
+  );
   if (!push.ok) return skipped(`Nothing was pushed: ${push.failure}`);
   const dirty = await git.ask('status', '--porcelain', '--', ...ALL_CODE);
   const warnings = dirty ? ['There is uncommitted work, which the pull request does not have.'] : [];
   const notes = [`Pushed ${branch}.`];
   // Its commits have gone along already. As the pull request's base, it needs its name there too.
-  if (parent && !(await git.originBranch(base)) && !(await pushCommit(git, parent))) notes.push(`Pushed ${base}.`);
+  if (parent && !(await git.remoteBranch(base)) && !(await pushCommit(git, parent))) notes.push(`Pushed ${base}.`);
 
   const known = pullRequestOf(ticket);
   const { pr, failure } = known

@@ -15,7 +15,7 @@ const CLOSING_COMMENT = 'Closing this, since the work is being planned again.';
 
 /** For the base or, where there is none, the branch that was checked out before. */
 async function leaveBranch(git: Git, base: string): Promise<StepReport> {
-  const hasBase = (await git.localBranch(base)) ?? (await git.originBranch(base));
+  const hasBase = (await git.localBranch(base)) ?? (await git.remoteBranch(base));
   const next = (!hasBase && (await git.ask('rev-parse', '--abbrev-ref', '@{-1}'))) || base;
   return switchBranch(git, next).then(
     (warnings) => ({ notes: [], warnings }),
@@ -50,11 +50,11 @@ export async function discardBranch(ledger: WritableLedger, ticket: Ticket): Pro
   addTo(outcome, await closeWorktree(ledger, ticket).catch((error) => skipped(describeError(error))));
   if ((await git.currentBranch()) === branch)
     addTo(outcome, await leaveBranch(git, await baseBranch(ledger, git, ticket)));
-  const ref = `refs/heads/${branch}`;
-  const remoteTip = (await git.ask('ls-remote', '--exit-code', 'origin', ref))?.split('\t')[0];
+  const [ref, remote] = [`refs/heads/${branch}`, await git.remote()];
+  const remoteTip = (await git.ask('ls-remote', '--exit-code', remote, ref))?.split('\t')[0];
   if (remoteTip) {
-    const deletion = await git.attempt('push', 'origin', '--delete', ref);
-    tell(deletion, `Deleted origin/${branch}, which was at ${remoteTip}.`, `origin/${branch} was kept`);
+    const deletion = await git.attempt('push', remote, '--delete', ref);
+    tell(deletion, `Deleted ${remote}/${branch}, which was at ${remoteTip}.`, `${remote}/${branch} was kept`);
   }
   const tip = await git.localBranch(branch);
   if (!tip) return outcome;

@@ -9,7 +9,7 @@ import type { Ticket } from '../../../ledger/tickets/ticket';
 import { describeError } from '../../../system/errors';
 import { isSameFolder } from '../../../system/files';
 import { Git } from '../../../system/git';
-import { gitPlaceOf } from '../../../system/git-folder';
+import { gitPlaceOf, MADE_BY_CT2 } from '../../../system/git-folder';
 import { linkOf, releaseForeignWorktrees } from '../../../system/worktree-links';
 import { checkoutOf, rootOf, twinIn } from '../../../system/worktrees';
 import { baseBranch } from '../branches/branches';
@@ -20,6 +20,9 @@ import { park, uncommittedFiles } from '../files/parking';
 import { addTo, type StepReport } from '../files/step-report';
 import { unpark } from '../files/unparking';
 import { lostWorktree, reconnectWorktree, worktreeFolderOf } from '../files/workdir';
+import { type Twins, twinsOf } from '../setup/checkout';
+import { copyLocalFiles, shareCryptKey } from '../setup/local-files';
+import { fillSubmodules } from '../setup/submodules';
 
 export interface OpenedWorktree extends StepReport {
   /** The project's folder in it. */
@@ -54,7 +57,7 @@ async function vacate(ledger: WritableLedger, git: Git, ticket: Ticket): Promise
   }
 }
 
-const markerOf = (root: string): string => path.join(gitPlaceOf(root)!.gitFolder, 'made-by-ct2');
+const markerOf = (root: string): string => path.join(gitPlaceOf(root)!.gitFolder, MADE_BY_CT2);
 
 function freeFolder(wanted: string): string {
   for (let count = 1; ; count++) {
@@ -66,13 +69,24 @@ function freeFolder(wanted: string): string {
 async function addWorktree(ledger: WritableLedger, git: Git, { id, stem }: Ticket, branch: string): Promise<string> {
   const root = freeFolder(path.join(worktreeFolderOf(ledger, await rootOf(git)), stem));
   newWorktreeRecord.write(ledger, id, { root });
-  const { ok, failure } = await git.attempt('worktree', 'add', '--quiet', root, branch);
+  const { ok, failure } = await git.attempt('worktree', 'add', '--quiet', '--no-checkout', root, branch);
   if (ok) return root;
   newWorktreeRecord.remove(ledger, id);
   throw new Refusal(
     'git',
     `Git could not make ${root}: ${failure}. worktree_folder in harness.yaml names another place.`,
   );
+}
+
+/** Apart from making the worktree, since a filter may need its key first. It also finishes one that a kill left empty. */
+async function checkOutFiles(twins: Twins): Promise<void> {
+  const { git, user } = twins;
+  fs.writeFileSync(markerOf(git.cwd), user.cwd);
+  if (fs.existsSync(path.join(gitPlaceOf(git.cwd)!.gitFolder, 'index'))) return;
+  shareCryptKey(twins);
+  await git.runWhole('reset', '--quiet', '--hard', '--no-recurse-submodules');
+  const head = await git.run('rev-parse', 'HEAD');
+  await git.attempt('hook', 'run', '--ignore-missing', 'post-checkout', '--', '0'.repeat(head.length), head, '1');
 }
 
 /** Makes the ticket's worktree, or adopts one that has its branch, and restores its parked work there. */
@@ -108,11 +122,17 @@ export async function openWorktree(ledger: WritableLedger, ticket: Ticket): Prom
     const root = holder && holder !== mainRoot ? holder : await addWorktree(ledger, git, ticket, branch);
     const planned = newWorktreeRecord.read(ledger, id)?.root;
     const made = planned !== undefined && isSameFolder(planned, root);
-    if (made) fs.writeFileSync(markerOf(root), '');
+    if (made) await checkOutFiles(await twinsOf(ledger, root));
     Object.assign(opened, { branch, created: made, path: await twinIn(git, root) });
     worktreeRecord.write(ledger, id, { root: fs.realpathSync(root), workdir: opened.path, made, marked: made });
   }
   if (newWorktreeRecord.read(ledger, id)) newWorktreeRecord.remove(ledger, id);
+  if (worktreeRecord.read(ledger, id)?.made) {
+    fs.mkdirSync(opened.path, { recursive: true });
+    const twins = await twinsOf(ledger, opened.path);
+    opened.warnings.push(...(await fillSubmodules(twins.git, twins.user)));
+    await copyLocalFiles(twins);
+  }
   return addTo(opened, await unpark(ledger, new Git(opened.path), id));
 }
 

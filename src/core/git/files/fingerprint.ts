@@ -1,3 +1,5 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { LEDGER, paths } from '../../../ledger/model/paths';
 import type { Ledger } from '../../../ledger/reader/ledger';
 import { createFile } from '../../../ledger/store/disk';
@@ -28,9 +30,9 @@ export interface WorkingFiles {
 
 /** The repository that holds the code. One that ignores the whole project holds none of it. */
 export async function openRepository({ workdir }: Pick<Ledger, 'workdir'>): Promise<Git | undefined> {
-  const git = new Git(workdir);
-  const [inside, prefix] = (await git.ask('rev-parse', '--is-inside-work-tree', '--show-prefix'))?.split('\n') ?? [];
-  return inside === 'true' && !(prefix && (await git.succeeds('check-ignore', '-q', '.'))) ? git : undefined;
+  const git = await Git.open(workdir);
+  const isBelowRoot = git && !fs.existsSync(path.join(workdir, '.git'));
+  return isBelowRoot && (await git.succeeds('check-ignore', '-q', '.')) ? undefined : git;
 }
 
 /** What no fingerprint sees, relative to the repository's root. A folder that is ignored whole ends in `/`. */

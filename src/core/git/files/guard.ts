@@ -2,14 +2,15 @@
  * Everything that rewrites or removes a user's working files goes through here. Whatever git could not bring back is
  * saved first, or the command refuses and names it. Each function returns the warnings that say what was saved.
  */
-import path from 'node:path';
 import fs from 'node:fs';
+import path from 'node:path';
 import { Refusal } from '../../../ledger/model/problem';
 import { listSome } from '../../../ledger/text/lines';
 import { describeError } from '../../../system/errors';
 import { ignoredEntries, keepIgnoring } from '../../../system/excludes';
 import { filesUnder, foldersAbove, haveSameBytes, lstatOf } from '../../../system/files';
 import { Git } from '../../../system/git';
+import { submoduleFolders } from '../../../system/submodules';
 import {
   diffTrees,
   type EntryChange,
@@ -116,7 +117,7 @@ async function moveCheckout(
 }
 
 export async function switchBranch(git: Git, branch: string): Promise<string[]> {
-  const tip = (await git.localBranch(branch)) ?? (await git.originBranch(branch));
+  const tip = (await git.localBranch(branch)) ?? (await git.remoteBranch(branch));
   if (!tip) throw new Refusal('git', `There is no branch ${branch}.`);
   releaseForeignWorktrees(git.cwd);
   return moveCheckout(git, tip, {}, () =>
@@ -153,10 +154,9 @@ export async function takeFiles(git: Git, commit: string, files: string[]): Prom
   );
 }
 
-/** Removes a clean worktree. What was installed or built there goes, as do ignored files that `main` has too. */
-export async function removeWorktree(main: Git, root: string): Promise<string[]> {
-  const git = new Git(root);
-  const [ignored, mainRoot] = [new Set(await ignoredEntries(git)), await rootOf(main)];
+/** What git could not bring back of a checkout's files, but for what is installed or built. */
+async function ownFilesOf(git: Git, submodules: string[]): Promise<string[]> {
+  const ignored = new Set(await ignoredEntries(git));
   const isIgnored = (entry: string) =>
     // Some tools, such as uv, put the rule inside the folder.
     [entry, `${entry}/.gitignore`, ...foldersAbove(`${entry}/.`).map((folder) => `${folder}/`)].some((each) =>
@@ -166,8 +166,38 @@ export async function removeWorktree(main: Git, root: string): Promise<string[]>
     BUILD_FOLDER.test(entry)
       ? ignored.has(`${entry}/`)
       : GENERATED.test(entry) && !entry.includes('.git/') && isIgnored(entry);
-  const present = filesUnder(root, '.', (entry) => entry === '.git' || isRebuilt(entry));
-  const differing = await unrecoverable(git, 'HEAD', present);
+  const present = filesUnder(
+    git.cwd,
+    '.',
+    (entry) => entry === '.git' || submodules.includes(entry) || isRebuilt(entry),
+  );
+  return unrecoverable(git, 'HEAD', present);
+}
+
+/** A submodule's repository goes with the worktree, so it must hold no commit that exists nowhere else. */
+async function assertPublished(submodule: Git, twin: Git): Promise<void> {
+  const commits = (await submodule.run('rev-list', '--all', '--not', '--remotes', '--tags'))
+    .split('\n')
+    .filter(Boolean);
+  for (const commit of commits)
+    if (!fs.existsSync(twin.cwd) || !(await twin.resolve(`${commit}^{commit}`)))
+      throw new Refusal(
+        'git',
+        `The worktree is kept, since its submodule ${submodule.cwd} has a commit that was never pushed: ${commit.slice(0, 12)}.`,
+      );
+}
+
+/** Removes a clean worktree. What was installed or built there goes, as do ignored files that `main` has too. */
+export async function removeWorktree(main: Git, root: string): Promise<string[]> {
+  const [git, mainRoot] = [new Git(root), await rootOf(main)];
+  const submodules = await submoduleFolders(git);
+  const differing = await ownFilesOf(git, submodules);
+  for (const folder of submodules) {
+    const submodule = git.in(path.join(root, folder));
+    await assertPublished(submodule, git.in(path.join(mainRoot, folder)));
+    const inner = submodules.flatMap((each) => (each.startsWith(`${folder}/`) ? each.slice(folder.length + 1) : []));
+    differing.push(...(await ownFilesOf(submodule, inner)).map((file) => `${folder}/${file}`));
+  }
   // A nested repository is kept whole, or it could not be opened.
   const nested = differing.flatMap((file) => /^(.+?\/)\.git(\/|$)/.exec(file)?.[1] ?? []);
   const repositories = [...new Set(nested)];
@@ -180,7 +210,8 @@ export async function removeWorktree(main: Git, root: string): Promise<string[]>
   saveFiles(root, files, folder);
   for (const each of repositories.filter((each) => lstatOf(path.join(folder, each, '.git'))?.isDirectory()))
     fs.mkdirSync(path.join(folder, each, '.git', 'refs'), { recursive: true });
-  const { ok, failure } = await main.attempt('worktree', 'remove', root);
+  // Git removes no worktree with a submodule unless it is forced to.
+  const { ok, failure } = await main.attempt('worktree', 'remove', ...(submodules.length > 0 ? ['--force'] : []), root);
   const warnings = savedWarning(ok ? files : dropUnneeded(root, files, folder), folder);
   if (!ok) throw new Refusal('git', [`The worktree ${root} is kept: ${failure}`, ...warnings].join(' '));
   return warnings;

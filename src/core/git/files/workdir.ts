@@ -4,13 +4,15 @@ import { Refusal } from '../../../ledger/model/problem';
 import type { Ledger } from '../../../ledger/reader/ledger';
 import { worktreeRecord } from '../../../ledger/records/checkout-records';
 import { openForWriting } from '../../../ledger/store/lock';
-import { gitPlaceOf } from '../../../system/git-folder';
+import { gitPlaceOf, outermostRoot } from '../../../system/git-folder';
 import { linkOf, relink } from '../../../system/worktree-links';
 
 /** Beside the repository, where no test runner or linter will find it. */
 export function worktreeFolderOf(ledger: Ledger, mainRoot: string): string {
-  const { worktreeFolder } = ledger.config;
-  return worktreeFolder ? ledger.absolute(worktreeFolder) : `${mainRoot}.worktrees`;
+  const [{ worktreeFolder }, outer] = [ledger.config, outermostRoot(mainRoot)];
+  return worktreeFolder
+    ? ledger.absolute(worktreeFolder)
+    : path.join(`${outer}.worktrees`, path.relative(outer, mainRoot));
 }
 
 /** Where the files of a ticket's worktree are, if the project was moved or copied and git has lost track of them. */

@@ -1,13 +1,12 @@
 import fs from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
-import { withScratchCheckout } from '../core/git/checkouts/scratch';
-import { openRepository } from '../core/git/files/fingerprint';
-import type { CheckProgress } from '../core/verify/run-checks';
-import { LEDGER } from '../ledger/model/paths';
-import type { Ledger } from '../ledger/reader/ledger';
-import { privateCommit } from '../system/trees';
-import { fingerprintCode } from './code-watch';
+import { LEDGER } from '../../../ledger/model/paths';
+import { Ledger } from '../../../ledger/reader/ledger';
+import { privateCommit } from '../../../system/trees';
+import { withWorkingTree } from '../../../system/working-tree';
+import { openRepository } from '../files/fingerprint';
+import { type CheckoutOptions, withCleanCheckout } from './clean-checkout';
 
 /** What is installed is linked, since it is large and no part of the code. */
 async function copyFolder(from: string, to: string): Promise<void> {
@@ -24,13 +23,13 @@ async function copyFolder(from: string, to: string): Promise<void> {
 /** Lends a copy of the working files, so that the user and other roles can go on changing them. */
 export async function withWorkingCopy<T>(
   ledger: Ledger,
-  progress: CheckProgress & { setUp?: false },
+  progress: CheckoutOptions,
   use: (workdir: string) => Promise<T>,
 ): Promise<T> {
   const git = await openRepository(ledger);
   if (git) {
-    const { fingerprint } = await fingerprintCode(ledger, ledger.workdir);
-    return withScratchCheckout(ledger, await privateCommit(git, fingerprint, [], 'The working files'), progress, use);
+    const fingerprint = await withWorkingTree(git, { without: LEDGER, keep: true }, (tree) => tree);
+    return withCleanCheckout(ledger, await privateCommit(git, fingerprint, [], 'The working files'), progress, use);
   }
   const copy = await fs.realpath(await fs.mkdtemp(path.join(os.tmpdir(), 'ct2-copy-')));
   try {

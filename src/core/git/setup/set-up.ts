@@ -1,0 +1,205 @@
+/** Installs what the checks need in a checkout, and does so again only when that could turn out differently. */
+import fs from 'node:fs';
+import path from 'node:path';
+import * as z from 'zod/mini';
+import { baseName, folderOf, LEDGER } from '../../../ledger/model/paths';
+import { Ledger } from '../../../ledger/reader/ledger';
+import { formatJson } from '../../../ledger/text/json';
+import { listSome } from '../../../ledger/text/lines';
+import { shapeReader } from '../../../ledger/text/shape';
+import { isSamePath, lstatOf, wayFrom } from '../../../system/files';
+import { Git } from '../../../system/git';
+import { gitPlaceOf } from '../../../system/git-folder';
+import type { Progress } from '../../../system/progress';
+import { maskSecrets } from '../../../system/secrets';
+import { runShell } from '../../../system/shell';
+import { describeOutcome } from '../../../system/shell-outcome';
+import { withWorkingTree } from '../../../system/working-tree';
+import { ALL_CODE, openRepository } from '../files/fingerprint';
+import { EnvironmentFault, type Twins, twinsOf } from './checkout';
+import { hashOfInputs, type Install, installsFor, isLockFile, isManifest } from './installers';
+import { containOutputs, isBuildOutput, isDisposable } from './outputs';
+import { layerVenv } from './python';
+import { configuredSetUp } from './setting';
+import { checkoutVariables, packagesFromUser } from './variables';
+
+const TIMEOUT_MS = 30 * 60_000;
+const SHOWN_CHARACTERS = 2000;
+
+/** Nobody is there to answer an installer, and it must not install into the user's active environment. */
+const INSTALL_VARIABLES = {
+  VIRTUAL_ENV: undefined,
+  CONDA_PREFIX: undefined,
+  UV_PROJECT_ENVIRONMENT: undefined,
+  POETRY_VIRTUALENVS_IN_PROJECT: 'true',
+  PIPENV_VENV_IN_PROJECT: '1',
+  PIP_DISABLE_PIP_VERSION_CHECK: '1',
+  YARN_ENABLE_IMMUTABLE_INSTALLS: 'false',
+  npm_config_confirm_modules_purge: 'false',
+};
+
+const parseRecord = shapeReader(() =>
+  z.object({
+    inputs: z.string(),
+    installed: z.array(z.string()),
+    built: z.array(z.string()),
+    /** The code that `built` was made from. */
+    tree: z.string(),
+  }),
+);
+
+/** In the checkout's own git folder. */
+export const SET_UP_RECORD = 'ct2-set-up.json';
+
+const recordFile = (root: string): string => path.join(gitPlaceOf(root)!.gitFolder, SET_UP_RECORD);
+
+/** What the last set-up made in a checkout. */
+export const lastSetUp = (root: string) =>
+  parseRecord(fs.existsSync(recordFile(root)) ? fs.readFileSync(recordFile(root), 'utf8') : undefined);
+
+const filesIn = (git: Git): Promise<string[]> =>
+  git.paths('ls-files', '-z', '--cached', '--others', '--exclude-standard', '--deduplicate', '--', ...ALL_CODE);
+
+interface Step {
+  cwd: string;
+  command?: string;
+  venv?: string;
+  /** The user has never run it, so the checks may well do without. */
+  isOptional?: boolean;
+}
+
+const stepOf = ({ git }: Twins, { folder, venv, need, ...commands }: Install, kind: 'frozen' | 'update'): Step => ({
+  cwd: path.join(git.cwd, folder),
+  command: commands[kind],
+  venv,
+  isOptional: kind === 'frozen' && need !== 'used',
+});
+
+/** What `worktree_setup` comes to in the user's words, as one command for the project's folder. */
+export async function suggestedSetUp(ledger: Ledger): Promise<string | undefined> {
+  if (ledger.config.worktreeSetup !== 'auto') return configuredSetUp(ledger);
+  const twins = await twinsOf(ledger, fs.realpathSync(ledger.project));
+  const commands = installsFor(twins, await filesIn(twins.git)).flatMap(({ folder, frozen, venv, need }) => {
+    const way = wayFrom(twins.workdir, path.join(twins.git.cwd, folder));
+    const command = [venv && `python3 -m venv ${baseName(venv)}`, frozen].filter(Boolean).join(' && ');
+    return way === '' ? command : need === 'on-demand' ? [] : `(cd ${JSON.stringify(way)} && ${command})`;
+  });
+  return commands.join(' && ') || undefined;
+}
+
+async function runStep(ledger: Ledger, twins: Twins, { cwd, command, venv, isOptional }: Step, progress: Progress) {
+  if (venv && !fs.existsSync(path.join(twins.git.cwd, venv)))
+    await layerVenv(twins, venv, { needsPip: command !== undefined });
+  if (!command) return;
+  const where = wayFrom(twins.workdir, cwd);
+  progress.onNote?.(`Setting up: ${command}${where && ` (in ${where})`}`);
+  progress.onWait?.('Setting up');
+  const { signal, onOutput, onProcess: onStart } = progress;
+  const env = { ...checkoutVariables(ledger, cwd), ...INSTALL_VARIABLES };
+  const result = await runShell(command, {
+    shell: ledger.config.shell,
+    cwd,
+    env,
+    timeoutMs: TIMEOUT_MS,
+    signal,
+    onOutput,
+    onStart,
+  });
+  if (result.exitCode === 0) return;
+  const failure = `The set-up command "${command}" ${describeOutcome(result)}.`;
+  if (isOptional) return progress.onWarning?.(`${failure} Your own checkout does without it, so this one does too.`);
+  const advice = 'Set worktree_setup in harness.yaml to a command that works in a fresh checkout, or to none.';
+  const output = maskSecrets(result.output).trim().slice(-SHOWN_CHARACTERS);
+  throw new EnvironmentFault(`${failure} ${advice}\n${output}`.trim(), true);
+}
+
+export interface SetUpOptions extends Progress {
+  /** Run this, in place of `worktree_setup`, whatever has run before. */
+  command?: string;
+  /** The ticket's changes, from the project. The lock file of a manifest among them is brought up to date. */
+  changed?: string[];
+  /** It is a ticket's worktree, where a person may have files too. */
+  isShared?: boolean;
+}
+
+const fromRoot = ({ git, workdir }: Twins, files: string[]): string[] =>
+  files.map((file) => wayFrom(git.cwd, path.join(workdir, file)));
+
+/** Brings a checkout other than the user's own up to date with `worktree_setup`. */
+export async function setUpCheckout(ledger: Ledger, folder: string, options: SetUpOptions = {}): Promise<void> {
+  if (ledger.config.worktreeSetup === 'none' && !options.command) return;
+  const twins = await twinsOf(ledger, fs.realpathSync(folder));
+  const { git, workdir } = twins;
+  const asked = options.command === (options.command && (await suggestedSetUp(ledger))) ? undefined : options.command;
+  const own = asked ?? configuredSetUp(ledger);
+  const installs = installsFor(twins, await filesIn(git));
+  const changed = fromRoot(twins, options.changed ?? []);
+  const outdated = installs.filter(({ owns }) => changed.some(owns));
+  const isWanted = ({ need, folder }: Install) =>
+    need !== 'on-demand' || (options.command && isSamePath(path.join(git.cwd, folder), workdir));
+  const usual: Step[] = own
+    ? [{ cwd: workdir, command: own }]
+    : installs.filter(isWanted).map((each) => stepOf(twins, each, 'frozen'));
+  if (usual.length + outdated.length === 0) return;
+
+  const commands = usual.flatMap(({ command, venv }) => command ?? venv ?? []);
+  const inputsNow = async () => hashOfInputs(git.cwd, await filesIn(git), commands);
+  const treeNow = () => withWorkingTree(git, { without: LEDGER, keep: false }, (tree) => tree);
+  const last = lastSetUp(git.cwd);
+  const made = last ? [...last.installed, ...last.built] : [];
+  const isThere = (entry: string) => lstatOf(path.join(git.cwd, entry)) !== undefined;
+  const isCurrent =
+    last?.inputs === (await inputsNow()) &&
+    made.every(isThere) &&
+    (last.built.length === 0 || last.tree === (await treeNow()));
+  if (isCurrent && !options.command) return;
+
+  // A command may count on a fresh checkout, and a build may leave files of older code behind.
+  fs.rmSync(recordFile(git.cwd), { force: true });
+  for (const entry of made.filter(
+    (each) => !options.isShared || (!asked && isDisposable(each) && (own || last?.built.includes(each))),
+  ))
+    fs.rmSync(path.join(git.cwd, entry), { recursive: true, force: true });
+  const updates = outdated.map((each) => stepOf(twins, each, 'update'));
+  const steps = [
+    ...updates,
+    ...usual.filter(
+      ({ cwd, command }) =>
+        own || !outdated.some((each) => each.frozen === command && isSamePath(path.join(git.cwd, each.folder), cwd)),
+    ),
+  ];
+  const keeps = (file: string) => isLockFile(file) && outdated.some((each) => each.folder === folderOf(file));
+  const outputs = await containOutputs(git, { ...options, keeps, isShared: options.isShared ?? false }, async () => {
+    for (const step of steps) await runStep(ledger, twins, step, options);
+    const linked = packagesFromUser(twins);
+    if (linked.length > 0)
+      throw new EnvironmentFault(
+        `After set-up, ${listSome(linked)} leads to your own checkout, so the checks would test that code and not the ticket's. Set worktree_setup in harness.yaml to a command that installs, or to auto.`,
+        true,
+      );
+  }).catch((error: unknown) => {
+    if (error instanceof EnvironmentFault && updates.length === 0) options.onRemedy?.({ include: [] });
+    throw error;
+  });
+  const all = [...new Set([...made.filter(isThere), ...outputs])];
+  const built = all.filter((entry) => isBuildOutput(git.cwd, entry));
+  const record = {
+    inputs: await inputsNow(),
+    installed: all.filter((entry) => !built.includes(entry)),
+    built,
+    tree: await treeNow(),
+  };
+  fs.writeFileSync(recordFile(git.cwd), formatJson(record));
+}
+
+/** For work in the user's own checkout, which needs no other set-up. `changed` is from the project. */
+export async function updateLockFiles(ledger: Ledger, changed: string[], progress: Progress): Promise<void> {
+  if (ledger.config.worktreeSetup === 'none' || !changed.some(isManifest)) return;
+  const workdir = fs.realpathSync(ledger.workdir);
+  const repository = await openRepository(ledger);
+  const here = new Git(workdir);
+  const twins = repository ? await twinsOf(ledger, workdir) : { git: here, workdir, user: here };
+  for (const install of installsFor(twins, repository ? await filesIn(twins.git) : fs.readdirSync(workdir)))
+    if (fromRoot(twins, changed).some(install.owns))
+      await runStep(ledger, twins, stepOf(twins, install, 'update'), progress);
+}

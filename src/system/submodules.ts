@@ -1,0 +1,33 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { wayInside } from './files';
+import { Git } from './git';
+
+export interface Submodule {
+  name: string;
+  /** From the root of the repository that holds it. */
+  folder: string;
+}
+
+/** Those that `.gitmodules` names. `git` runs at the root. */
+export async function submodulesOf(git: Git): Promise<Submodule[]> {
+  if (!fs.existsSync(path.join(git.cwd, '.gitmodules'))) return [];
+  const { stdout } = await git.attempt('config', '-z', '--file=.gitmodules', '--get-regexp', '^submodule\\..*\\.path$');
+  return [...stdout.matchAll(/submodule\.([^\0\n]*)\.path\n([^\0]*)/g)]
+    .map(([, name = '', folder = '']) => ({ name, folder }))
+    .filter(({ folder }) => wayInside(git.cwd, path.resolve(git.cwd, folder)));
+}
+
+export const isCheckedOut = (git: Git, { folder }: Submodule): boolean =>
+  fs.existsSync(path.join(git.cwd, folder, '.git'));
+
+/** The folders of those that are checked out, at any depth. */
+export async function submoduleFolders(git: Git): Promise<string[]> {
+  const folders: string[] = [];
+  for (const { folder } of (await submodulesOf(git)).filter((each) => isCheckedOut(git, each)))
+    folders.push(
+      folder,
+      ...(await submoduleFolders(git.in(path.join(git.cwd, folder)))).map((each) => `${folder}/${each}`),
+    );
+  return folders;
+}
