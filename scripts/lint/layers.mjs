@@ -10,7 +10,7 @@ const SHARED = [
   ...within('src/ledger', 'model text config reader tickets store records setup live backup'),
   ...within(
     'src/core',
-    'tickets tickets/sealing git/files git/branches git/setup git/checkouts verify reviews lifecycle landing',
+    'tickets tickets/sealing git/files git/branches git/setup git/checkouts verify/reports verify verify/trials reviews lifecycle landing',
   ),
   ...within('src/features', 'github authoring board canvas decisions goals attention insights health import setup'),
   ...within('src/agents', '. interactive interactive/guard interactive/setup'),

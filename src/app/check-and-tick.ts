@@ -1,6 +1,6 @@
 import { refuseUnless } from '../core/tickets/gate-check';
 import { proofOf, unprovenCriteria } from '../core/verify/criteria-proof';
-import { type CheckProgress, type CheckResult, runChecks, type RunOptions } from '../core/verify/run-checks';
+import { type CheckOptions, type CheckProgress, type CheckResult, runChecks } from '../core/verify/run-checks';
 import { criteriaNumbered, passedCriteria, setTicks } from '../core/verify/tick';
 import type { WritableLedger } from '../ledger/reader/ledger';
 import { openTicket } from '../ledger/tickets/catalog';
@@ -11,7 +11,7 @@ import type { Ticket } from '../ledger/tickets/ticket';
 export async function checkAndTick(
   ledger: WritableLedger,
   ticket: Ticket,
-  options: RunOptions = {},
+  options: CheckOptions = {},
 ): Promise<{ results: CheckResult[]; ticked: number[] }> {
   const results = await runChecks(ledger, ticket, options);
   if (ticket.state !== 'in-progress') return { results, ticked: [] };

@@ -17,7 +17,8 @@ import { filesChanged } from '../core/reviews/change';
 import { createTicket, type NewTicket, titleFault } from '../core/tickets/create';
 import { isVaguePath } from '../core/tickets/sealing/seal-gate';
 import { weaknessOf } from '../core/tickets/sealing/wording';
-import { type CheckProgress, type CheckResult, recordRun, runCommand } from '../core/verify/run-checks';
+import { announced, type CheckProgress, type CheckResult, claimOf } from '../core/verify/run-checks';
+import { recordClaim, runJob } from '../core/verify/runner';
 import { setTicks } from '../core/verify/tick';
 import { LEDGER } from '../ledger/model/paths';
 import { Refusal } from '../ledger/model/problem';
@@ -110,13 +111,14 @@ async function checkFirst(
 ): Promise<CheckResult[]> {
   const results: CheckResult[] = [];
   for (const command of checks) {
-    progress.onStart?.({ ac: 1, command, line: 1 });
-    const outcome = await runCommand(ledger, command, progress);
-    const result = { ...outcome, ac: 1, command, ok: outcome.exitCode === 0, fingerprint: diff.fingerprint };
-    progress.onResult?.(result);
+    const result = await runJob(
+      ledger,
+      { ac: 1, command },
+      { ...announced(progress), purpose: 'check', record: false },
+    );
     if (!result.ok)
       throw new Refusal('unproven', `The check fails: ${command}. No ticket was made, and nothing was committed.`);
-    results.push(result);
+    results.push({ ...result, fingerprint: diff.fingerprint });
   }
   const { fingerprint } = await currentDiff(ledger);
   if (fingerprint === diff.fingerprint) return results;
@@ -218,7 +220,7 @@ export async function finishQuick(
     if (isIn('backlog')) await pickup(ledger, { query: name });
     if (!isIn('in-progress')) return openTicket(ledger, name);
     const ticket = openTicket(ledger, name);
-    for (const result of results) recordRun(ledger, ticket, result);
+    for (const result of results) recordClaim(ledger, result, claimOf(ticket, result));
     const { warnings } = await startBranch(ledger, name, { changes: 'carry', from });
     warnings.forEach((warning) => progress.onWarning?.(warning));
     // Criteria from the project's template are for the confirmation to vouch for.
@@ -236,7 +238,8 @@ export async function finishQuick(
     ];
     if (ledger.config.gitStrategy !== 'none' && (await commitAll(ledger, git, messages)) && record)
       quickRecord.write(ledger, ticket.id, { ...record, commit: await git.resolve('HEAD') });
-    await submit(ledger, name, { ...progress, trustProof: true });
+    const submitted = await submit(ledger, name, { ...progress, trustProof: true });
+    for (const { code, message } of submitted.warnings) if (code === 'doubt') progress.onWarning?.(message);
     return openTicket(ledger, name);
   } catch (error) {
     const where = `${name} stays in ${new Catalog(ledger).find(name).state}, with your changes.`;

@@ -51,6 +51,13 @@ export class Git {
     if (result?.ok === false) throw new Error(`git ${args[0]} failed: ${result.failure}`);
   }
 
+  /** Stores text as a blob, with no filter applied, and returns its id. */
+  async store(text: string): Promise<string> {
+    const { ok, stdout, failure } = await this.start(['hash-object', '-w', '--stdin'], { input: text });
+    if (!ok) throw new Error(`git hash-object failed: ${failure}`);
+    return stdout.trim();
+  }
+
   attempt(...args: string[]): Promise<ProgramResult> {
     return this.start(args, { timeoutMs: NETWORK_COMMANDS.has(args[0] ?? '') ? NETWORK_TIMEOUT_MS : undefined });
   }

@@ -2,7 +2,7 @@
  * A hold on something for as long as a process lives. Each holder has a file in one folder. It writes that first and
  * counts afterwards, so two that come at once may both step back, and never both go on.
  */
-import { randomUUID } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { isMissing } from './errors';
@@ -19,6 +19,17 @@ export interface Lease {
   release: () => void;
 }
 
+/** Leases that this process has given up and could not remove. It must not wait for those. */
+const givenUp = new Set<string>();
+
+function release(file: string): void {
+  try {
+    remove(file);
+  } catch {
+    givenUp.add(file);
+  }
+}
+
 /** Clears the lease of a process that has died. */
 function isHeld(file: string): boolean {
   let holder: Holder | undefined;
@@ -27,21 +38,43 @@ function isHeld(file: string): boolean {
   } catch (error) {
     if (isMissing(error)) return false;
   }
-  if (holder && isSameProcess(holder)) return true;
+  if (holder && isSameProcess(holder) && !givenUp.has(file)) return true;
   if (holder?.child?.started && isSameProcess(holder.child)) killTree(holder.child.pid);
-  remove(file);
+  release(file);
   return false;
 }
 
+/** The leases of a name that are held, or of any name. Those of the dead are cleared. */
+export const heldLeases = (folder: string, name = ''): string[] =>
+  fs
+    .readdirSync(folder)
+    .filter((file) => file.startsWith(name) && file.endsWith('.lease') && isHeld(path.join(folder, file)));
+
 /** Undefined while `capacity` others hold it. */
-export function tryLease(folder: string, capacity = 1): Lease | undefined {
-  const file = path.join(folder, `${randomUUID()}.lease`);
+export function tryLease(folder: string, name: string, capacity = 1): Lease | undefined {
+  const id = `${process.pid}-${randomBytes(4).toString('hex')}`;
+  const [file, staged] = [path.join(folder, `${name}.${id}.lease`), path.join(folder, `${id}.staged`)];
   const write = (child?: ProcessIdentity) => {
-    fs.writeFileSync(`${file}.new`, JSON.stringify({ ...identify(process.pid), child }));
-    rename(`${file}.new`, file);
+    try {
+      fs.writeFileSync(staged, JSON.stringify({ ...identify(process.pid), child }));
+      rename(staged, file);
+    } finally {
+      release(staged);
+    }
   };
-  write();
-  const leases = fs.readdirSync(folder).filter((name) => name.endsWith('.lease'));
-  if (leases.filter((name) => isHeld(path.join(folder, name))).length > capacity) return void remove(file);
-  return { adopt: (pid) => write(identify(pid)), release: () => remove(file) };
+  let isTaken = false;
+  try {
+    write();
+    isTaken = heldLeases(folder, `${name}.`).length <= capacity;
+  } finally {
+    if (!isTaken) release(file);
+  }
+  const adopt = (pid: number) => {
+    try {
+      write(identify(pid));
+    } catch {
+      // The command is running by now, and only the clearing up after a kill depends on this.
+    }
+  };
+  return isTaken ? { adopt, release: () => release(file) } : undefined;
 }

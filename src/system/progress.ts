@@ -1,4 +1,4 @@
-export interface Remedy {
+export interface CheckoutFix {
   /** Ignored files to add to `.worktreeinclude`, from the project. Without any, it is `worktree_setup` that has to change. */
   include: string[];
 }
@@ -6,7 +6,7 @@ export interface Remedy {
 /** How a door follows slow work, and cancels it. */
 export interface Progress {
   /** A fresh checkout cannot run the checks, and this would mend that. */
-  onRemedy?: (remedy: Remedy) => void;
+  onRemedy?: (remedy: CheckoutFix) => void;
   signal?: AbortSignal;
   /** Something slow other than a check has begun. */
   onWait?: (what: string) => void;

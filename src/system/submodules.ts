@@ -1,7 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { listSome } from '../ledger/text/lines';
 import { wayInside } from './files';
 import { Git } from './git';
+import { diffTrees, isRepository } from './tree-entries';
+import { emptyTree } from './trees';
 
 export interface Submodule {
   name: string;
@@ -31,3 +34,16 @@ export async function submoduleFolders(git: Git): Promise<string[]> {
     );
   return folders;
 }
+
+/** The repositories that a tree links to and `base` does not, and that `.gitmodules` does not say where to get. */
+export async function emptyLinks(git: Git, base: string | undefined, tree: string): Promise<string[]> {
+  const added = (await diffTrees(git, base ?? (await emptyTree(git)), tree)).filter(
+    ({ from, to }) => isRepository(to) && !isRepository(from),
+  );
+  if (added.length === 0) return [];
+  const { stdout } = await git.attempt('config', '-z', `--blob=${tree}:.gitmodules`, '--get-regexp', '\\.path$');
+  return added.map((change) => change.path).filter((folder) => !stdout.includes(`\n${folder}\0`));
+}
+
+export const describeEmptyLinks = (folders: string[]): string =>
+  `${listSome(folders)} has a git repository of its own, so a commit would hold an empty link and none of its files. Move the .git folder out of it and run "git rm --cached" on it if it is staged, or have git ignore it, or make it a submodule.`;

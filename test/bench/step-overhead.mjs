@@ -6,15 +6,9 @@ import { DemoProject } from '../../scripts/demo/project.mjs';
 import { makeScratchFolder, removeFolder } from '../../scripts/support/scratch.mjs';
 import { builds, scriptAgents } from '../support/agent-script.mjs';
 import { draftText } from '../support/ticket-text.mjs';
-import { median } from './support.mjs';
+import { median, timeNow } from './support.mjs';
 
 const [TICKETS, FILES, TARGET_MS] = [7, 1000, 1000];
-
-function time(action) {
-  const started = performance.now();
-  action();
-  return performance.now() - started;
-}
 
 const root = makeScratchFolder('bench');
 try {
@@ -27,10 +21,10 @@ try {
 
   const rows = Array.from({ length: TICKETS }, (_, at) => {
     const id = `00${at + 1}`;
-    project.write(`.ct2/draft/${id}-ticket.md`, draftText({ id, checks: [[1, 'true']] }));
+    project.write(`.ct2/draft/${id}-ticket.md`, draftText({ id, checks: [[1, 'test -f src/new.js']] }));
     project.ct2('seal', id);
-    const node = time(() => execFileSync(process.execPath, ['-e', '0'], { env: {} }));
-    const [forge, lens] = [['forge', '--once'], ['lens-cc']].map((words) => time(() => project.ct2(...words)));
+    const node = timeNow(() => execFileSync(process.execPath, ['-e', '0'], { env: {} }));
+    const [forge, lens] = [['forge', '--once'], ['lens-cc']].map((words) => timeNow(() => project.ct2(...words)));
     const calls = fs.readFileSync(path.join(project.folder, '.ct2/telemetry/cost.jsonl'), 'utf8').trim().split('\n');
     const [plan, build, review] = calls.slice(-3).map((line) => JSON.parse(line).duration_ms);
     return { node, forge: (forge - plan - build) / 2, lens: lens - review };

@@ -54,3 +54,10 @@ export function report(name, { ratio, oursMs, yardstickMs }, target) {
 
 export const reportAmount = (name, value, unit, target) =>
   judge(name, `${Math.round(value)}${unit}`, value, target, unit);
+
+/** Like `time`, for an action that blocks. */
+export function timeNow(action) {
+  const started = performance.now();
+  action();
+  return performance.now() - started;
+}

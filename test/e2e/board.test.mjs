@@ -170,7 +170,7 @@ test('typing survives a move by another process', async ({ workbench }) => {
 
 test('a deleted ledger gives way to the welcome view, and comes back', async ({ workbench }) => {
   fs.renameSync(project.path('.ct2'), project.path('away'));
-  await workbench.sidebar.button('Set Up CT2').waitFor();
+  await workbench.sidebar.button('Restore Ledger').waitFor();
   fs.renameSync(project.path('away'), project.path('.ct2'));
   await (await workbench.board('sidebar')).card('012', 'draft').waitFor();
 });

@@ -4,7 +4,8 @@ const { closeEditors, ct2, diagnosticsOf, eventually, extension, folder, write }
 
 function exitCodeOf(task) {
   return new Promise((resolve, reject) => {
-    const listener = vscode.tasks.onDidEndTaskProcess(({ exitCode }) => {
+    const listener = vscode.tasks.onDidEndTaskProcess(({ execution, exitCode }) => {
+      if (execution.task.name !== task.name) return;
       listener.dispose();
       resolve(exitCode);
     });

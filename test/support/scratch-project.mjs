@@ -24,9 +24,6 @@ export const LONG_AGO = '2020-01-01T00:00:00Z';
 const sandbox = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'ct2-core-')));
 afterAll(() => fs.rmSync(sandbox, { recursive: true, force: true }), 120_000);
 
-const temporary = path.join(sandbox, 'tmp');
-fs.mkdirSync(temporary);
-
 const standIn = path.join(import.meta.dirname, 'gh-stand-in.cjs');
 fs.writeFileSync(path.join(sandbox, 'gh'), `#!/bin/sh\nexec "${process.execPath}" "${standIn}" "$@"\n`, {
   mode: 0o755,
@@ -38,7 +35,7 @@ fs.writeFileSync(
 for (const name of Object.keys(process.env)) if (/^(GIT|GH|CT2|XDG)_/.test(name)) delete process.env[name];
 const environment = {
   HOME: sandbox,
-  TMPDIR: temporary,
+  TMPDIR: sandbox,
   PATH: `${sandbox}${path.delimiter}${process.env.PATH}`,
   // No test may start an agent that is installed on this machine.
   CT2_CLAUDE_CMD: 'no-such-claude',
@@ -217,3 +214,12 @@ export async function project({ git, commit = true, remote = false } = {}) {
 
 /** A project whose ticket 001 is at a stage. The options are those of `project` and of `draftText`. */
 export const projectAt = async (stage, options = {}) => (await project(options)).add(stage, options);
+
+/** Gives the submitted ticket 001 a doubt that a person can accept. */
+export function withDoubt(p) {
+  const file = '.ct2/evidence/submissions/001-r0.json';
+  const submission = JSON.parse(p.read(file));
+  const doubts = [{ code: 'tests-changed', message: 'An old test fails.', files: ['test/app.test.js'] }];
+  const trials = { fingerprint: submission.fingerprint, with_change: [], without_change: [], old_tests: [], doubts };
+  p.write(file, JSON.stringify({ ...submission, trials }));
+}

@@ -1,14 +1,21 @@
-import { withCleanCheckout } from '../../core/git/checkouts/clean-checkout';
 import { blankReview, readDraft } from '../../core/reviews/draft';
 import { type Judgement, publishJudgement } from '../../core/reviews/judgement';
-import { assertStarted } from '../../core/verify/environment-fault';
-import { type CheckProgress, type CheckResult, runChecks, sealedBindings } from '../../core/verify/run-checks';
+import {
+  announced,
+  type CheckProgress,
+  type CheckResult,
+  checksOf,
+  sealedBindings,
+} from '../../core/verify/run-checks';
+import { runJobs } from '../../core/verify/runner';
 import { criteriaNumbered } from '../../core/verify/tick';
+import { checksForReview } from '../../core/verify/trials/submitted';
 import { VENDORS } from '../../ledger/config/agent-settings';
 import { Refusal } from '../../ledger/model/problem';
 import type { Side } from '../../ledger/model/vocabulary';
 import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { readSubmission } from '../../ledger/records/submission';
+import { openForWriting } from '../../ledger/store/lock';
 import type { Ticket } from '../../ledger/tickets/ticket';
 
 /** `round` is the one that was read. The ticket may have come round again since. */
@@ -25,17 +32,13 @@ export class LensSession {
 
   constructor(readonly side: Side) {}
 
-  /** Runs every check on the submitted snapshot, wherever forge has got to since, and records nothing. */
+  /** How every check did on the submitted snapshot, wherever forge has got to since. It makes no claim. */
   async check(ledger: Ledger, ticket: Ticket, progress: CheckProgress): Promise<CheckResult[]> {
     if (sealedBindings(ledger, ticket).length === 0) return [];
     const code = codeOf(ledger, ticket);
-    const commit = readSubmission(ledger, ticket.id, ticket.round)?.commit;
-    const run = async (workdir?: string) => {
-      const checks = await runChecks(ledger, ticket, { ...progress, record: false, workdir });
-      if (workdir) await assertStarted(ledger, workdir, checks, { touchedFiles: ticket.touchedFiles });
-      return checks;
-    };
-    const results = await (commit ? withCleanCheckout(ledger, commit, progress, run) : run());
+    const results =
+      (await checksForReview(openForWriting(ledger), ticket, progress)) ??
+      (await runJobs(ledger, checksOf(ledger, ticket), { ...announced(progress), purpose: 'review', ticket }));
     this.failedOn.set(code, [...new Set(results.filter(({ ok }) => !ok).map(({ ac }) => ac))]);
     return results;
   }

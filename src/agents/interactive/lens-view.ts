@@ -1,6 +1,7 @@
 /** What a lens is shown. It is built up from the work itself, so that nothing of the other side's can slip in. */
 import { ALL_CODE } from '../../core/git/files/fingerprint';
 import { submittedChange } from '../../core/reviews/change';
+import { doubtsOf, QUESTIONS } from '../../core/reviews/doubts';
 import { planPath } from '../../core/reviews/plan';
 import { matchesBaseline } from '../../core/tickets/sealing/drift';
 import { paths } from '../../ledger/model/paths';
@@ -41,6 +42,12 @@ export async function lensView(ledger: Ledger, ticket: Ticket, side: Side) {
     plan_exempt: planExemption,
     your_last_review: round > 0 ? readSidecar(ledger, id, side, round - 1)?.text : undefined,
     change: { ...range, caveat, files, outside_scope: outsideScope, altered_tests: alteredTests },
+    doubts: doubtsOf(ledger, ticket).map(({ code, message, files }) => ({
+      code,
+      message,
+      files,
+      question: QUESTIONS[code],
+    })),
     diff: range && (await diffOf(ledger, range)),
   };
 }

@@ -3,7 +3,7 @@ import { Refusal } from '../../ledger/model/problem';
 import { openForWriting } from '../../ledger/store/lock';
 import { type CommandSpec, failIf, ledgerIn, PROJECT_DIR_OPTION } from '../support/command';
 import { note, report } from '../support/output';
-import { checkProgress, endOfOutput } from '../support/progress';
+import { checkProgress, failureLines } from '../support/progress';
 
 const listed = (gates: RepositoryGate[]): string[] => gates.map(({ name, command }) => `${name}: ${command}`);
 
@@ -33,13 +33,9 @@ export const gate: CommandSpec = {
 
         const results = [];
         for (const each of all.filter(({ name }) => names.length === 0 || names.includes(name))) {
-          const { name, command, status, evidence, output } = await runGate(
-            ledger,
-            each,
-            'gates',
-            checkProgress(options),
-          );
-          if (status !== 'passed') endOfOutput(output).forEach(note);
+          const run = await runGate(ledger, each, 'gates', checkProgress(options));
+          const { name, command, status, evidence } = run;
+          failureLines(run).forEach(note);
           results.push({ name, command, status, evidence });
         }
         const passed = results.filter(({ status }) => status === 'passed').length;

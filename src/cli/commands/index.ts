@@ -15,6 +15,7 @@ export const COMMANDS: Record<string, () => Promise<CommandSpec>> = {
   unpark: async () => (await import('./checkout')).unpark,
   plan: async () => (await import('./plans')).plan,
   'ac-verify': async () => (await import('./checks')).acVerify,
+  accept: async () => (await import('./accept')).accept,
   tick: async () => (await import('./checks')).tick,
   untick: async () => (await import('./checks')).untick,
   evidence: async () => (await import('./evidence')).evidence,

@@ -1,5 +1,5 @@
 import { readLandings } from '../../core/git/branches/landings';
-import { type Need, needsYou as findNeeds } from '../../features/attention/needs-you';
+import { needsYou as findNeeds, type Need } from '../../features/attention/needs-you';
 import { backUpNow } from '../../ledger/backup/mirror';
 import { baseName } from '../../ledger/model/paths';
 import { Catalog } from '../../ledger/tickets/catalog';
@@ -23,6 +23,7 @@ function adviceFor({ remedy, kind, path, ticket = '' }: Need): string {
     resume: `ct2 resume ${ticket}, or ct2 revise ${ticket}`,
     confirm: `ct2 self-review ${ticket}`,
     land: `ct2 land ${ticket}`,
+    accept: `ct2 show ${ticket}, then ct2 accept ${ticket} DOUBT and ct2 land ${ticket}`,
     unpark: 'ct2 unpark',
     'restore-or-forget': 'ct2 restore, or ct2 restore --forget',
     undrop: `edit depends-on in ${path}, or ct2 drop --undo`,

@@ -1,8 +1,10 @@
 import { MOVES, nextMove } from '../../core/tickets/move-table';
 import { ticketProblems } from '../../core/tickets/problems';
+import { describeDoubt } from '../../core/verify/trials/doubts';
 import { describeProof } from '../../core/verify/wording';
 import { detailsOf } from '../../features/board/details';
 import { inFile } from '../../ledger/model/problem';
+import { landFailureRecord } from '../../ledger/records/checkout-records';
 import { Catalog } from '../../ledger/tickets/catalog';
 import { cardFacts } from '../support/card-text';
 import { type CommandSpec, ledgerIn, PROJECT_DIR, TICKET } from '../support/command';
@@ -20,6 +22,8 @@ export const show: CommandSpec = {
         const catalog = new Catalog(ledger);
         const ticket = catalog.read(query);
         const { work, card, proof, history, data } = await detailsOf(catalog, ticket, warn);
+        const doubts = data.assurance?.doubts ?? [];
+        const failure = card.landing === 'not-landed' ? landFailureRecord.read(ledger, ticket.id) : undefined;
         const move = nextMove(ticket.state);
         report(options, data, [
           `${ticket.id} ${ticket.title}`,
@@ -29,7 +33,17 @@ export const show: CommandSpec = {
           ...proof.flatMap((each) => [
             `[${each.checked ? 'x' : ' '}] AC${each.number} ${each.label}`,
             `    ${[describeProof(each, work), ...each.commands].join(' · ')}`,
+            ...(each.state === 'failing' && each.run?.assertion ? [`    ${each.run.assertion}`] : []),
+            ...data.proof.flatMap(({ ac, retired }) =>
+              ac === each.number && retired ? `    Retired: ${retired}` : [],
+            ),
           ]),
+          ...(doubts.length > 0 ? ['', 'Doubts'] : []),
+          ...doubts.flatMap((doubt) => [
+            `  ${describeDoubt(doubt)}${doubt.accepted ? ' This was accepted.' : ''}`,
+            ...(doubt.evidence ? [`    The run is in ${doubt.evidence}`] : []),
+          ]),
+          ...(failure ? ['', 'Its last landing failed', `  ${failure.reason} ${failure.advice ?? ''}`.trimEnd()] : []),
           ...(history.length > 0 ? ['', 'History'] : []),
           ...history.map(
             ({ timestamp, summary, detail }) => `  ${timestamp}  ${[summary, detail].filter(Boolean).join(' · ')}`,

@@ -1,12 +1,17 @@
 import fs from 'node:fs';
 import { formatJson } from '../../ledger/text/json';
-import type { Remedy } from '../../system/progress';
+import type { CheckoutFix } from '../../system/progress';
 
 /** The editor shows a task's output in a terminal, where it cannot read it back, so it names a file for this. */
-export const editorReport: { warnings: string[]; error?: unknown; notes?: string[]; ticket?: string; remedy?: Remedy } =
-  {
-    warnings: [],
-  };
+export const editorReport: {
+  warnings: string[];
+  error?: unknown;
+  notes?: string[];
+  ticket?: string;
+  remedy?: CheckoutFix;
+} = {
+  warnings: [],
+};
 
 export function leaveEditorReport(): void {
   // The editor may have gone, and its folder with it.

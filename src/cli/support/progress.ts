@@ -1,6 +1,7 @@
+import type { Run } from '../../core/verify/judge';
 import type { CheckProgress, CheckResult } from '../../core/verify/run-checks';
+import { describeRun, failureOf } from '../../core/verify/run-wording';
 import { listSome } from '../../ledger/text/lines';
-import { describeOutcome } from '../../system/shell-outcome';
 import { oneLine } from '../../system/terminal-text';
 import { editorReport } from './editor-report';
 import { note, print, warn } from './output';
@@ -28,13 +29,17 @@ export const endOfOutput = (output: string): string[] =>
         .slice(-SHOWN_LINES)
         .map((line) => `    ${line}`);
 
-export const resultJson = ({ ac, command, exitCode, ok, stopped, changedFiles }: CheckResult) => ({
+/** The failing assertion where that is known, and otherwise the end of the output. */
+export const failureLines = (run: Run): string[] => (run.ok ? [] : endOfOutput(failureOf(run) ?? run.output));
+
+export const resultJson = ({ ac, command, exitCode, ok, stopped, changedFiles, tests }: CheckResult) => ({
   ac,
   command,
   ok,
   exit_code: exitCode,
   timed_out: stopped === 'timed-out',
   changed_files: changedFiles,
+  tests: tests && { ...tests, names: undefined },
 });
 
 /** Reports each check as it ends. Under `--json` that goes to stderr, which leaves stdout to the JSON. */
@@ -48,12 +53,7 @@ export function checkProgress({ json }: { json?: boolean }): CheckProgress {
     onStart: ({ ac, command }) => startSpinner(oneLine(`AC${ac} running: ${command}`)),
     onWait: (what) => startSpinner(oneLine(what)),
     onResult: (result: CheckResult) => {
-      say(
-        [
-          `AC${result.ac} ${describeOutcome(result)}: ${result.command}`,
-          ...(result.ok ? [] : endOfOutput(result.output)),
-        ].join('\n'),
-      );
+      say([`AC${result.ac} ${describeRun(result)}: ${result.command}`, ...failureLines(result)].join('\n'));
       if (result.changedFiles)
         warn(`That run proves nothing, since these files changed during it: ${listSome(result.changedFiles)}.`);
     },

@@ -3,6 +3,7 @@ import { paths } from '../../ledger/model/paths';
 import { Refusal } from '../../ledger/model/problem';
 import { OPEN_STATES } from '../../ledger/model/vocabulary';
 import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
+import { landFailureRecord } from '../../ledger/records/checkout-records';
 import { readRegression, regressedCriteria, type Regression } from '../../ledger/records/regression';
 import type { Effect } from '../../ledger/store/journal';
 import { formatJson } from '../../ledger/text/json';
@@ -25,6 +26,8 @@ const criteriaOf = (done: Ticket, checks: { ac: number; command: string }[], num
     commands: checks.filter((check) => check.ac === ac).map(({ command }) => command),
   }));
 
+const excerptOf = (code: string | undefined) => (code ? { language: 'text', code } : undefined);
+
 function toRestore(done: Ticket, regression: Regression): NewTicket {
   const output = regression.failures[0]?.output
     .trim()
@@ -36,7 +39,7 @@ function toRestore(done: Ticket, regression: Regression): NewTicket {
     title: `fix: Restore ${subjectOf(done)}`,
     requirements: [`Restore the behaviour that ticket ${done.id} delivered.`],
     context: `${regressedCriteria(regression)} of ticket ${done.id} held when it was done, and failed a recheck at ${regression.timestamp}.`,
-    excerpt: output ? { language: 'text', code: output } : undefined,
+    excerpt: excerptOf(output),
     criteria: criteriaOf(done, regression.failures),
   };
 }
@@ -46,6 +49,7 @@ const toLand = (ledger: Ledger, done: Ticket, base: string): NewTicket => ({
   title: `fix: Land ${subjectOf(done)}`,
   requirements: [`Merge ${base} into the work of ticket ${done.id}, and keep the behaviour of both.`],
   context: `Ticket ${done.id} is approved, and does not merge soundly with ${base} as it is now. This branch starts from its approved commit.`,
+  excerpt: excerptOf(landFailureRecord.read(ledger, done.id)?.reason),
   criteria: criteriaOf(
     done,
     sealedBindings(ledger, done),

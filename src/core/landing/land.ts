@@ -2,7 +2,9 @@
 import { AdvisedRefusal, Refusal } from '../../ledger/model/problem';
 import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { autoplanRecord } from '../../ledger/records/autoplan';
+import { landFailureRecord } from '../../ledger/records/checkout-records';
 import { listSome } from '../../ledger/text/lines';
+import { timestamp } from '../../ledger/text/stamps';
 import { Catalog, openTicket } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { describeError } from '../../system/errors';
@@ -16,15 +18,18 @@ import { Landings, type ReviewedChange } from '../git/branches/landings';
 import { pullRequestOf, pushCommit } from '../git/branches/push';
 import { stackBelow } from '../git/branches/stack';
 import { markLanded } from '../git/checkouts/after-landing';
-import { withCleanCheckout } from '../git/checkouts/clean-checkout';
 import { openRepository } from '../git/files/fingerprint';
 import { assertGitState } from '../git/files/git-state';
 import { switchBranch } from '../git/files/guard';
 import { uncommittedFiles } from '../git/files/parking';
 import { addTo, type StepReport } from '../git/files/step-report';
 import { lostWorktree } from '../git/files/workdir';
-import { assertStarted } from '../verify/environment-fault';
-import { type CheckProgress, type CheckResult, runChecks, sealedBindings } from '../verify/run-checks';
+import { doubtsOf, landingHold } from '../reviews/doubts';
+import { agentMark } from '../tickets/person';
+import type { RepositoryGate } from '../verify/repository-gates';
+import type { CheckProgress } from '../verify/run-checks';
+import { describeDoubt } from '../verify/trials/doubts';
+import { assertGreen } from './keep-green';
 
 export interface LandOptions extends CheckProgress {
   /** Merge here even though there is a pull request. */
@@ -33,8 +38,10 @@ export interface LandOptions extends CheckProgress {
   push?: boolean;
   /** Land all that it is built on with it, in one step. */
   withStack?: boolean;
-  /** One more check of a merged result that nobody has seen yet. It throws to stop the landing. */
-  checkAlso?: (workdir: string) => Promise<void>;
+  /** In place of the repository's usual gates. */
+  gates?: RepositoryGate[];
+  /** No person asked for this very landing, so a doubt about changed tests holds it. */
+  unattended?: boolean;
 }
 
 export interface Landed extends StepReport {
@@ -55,9 +62,6 @@ interface LandingJob {
   onto: string;
   result: Landed;
 }
-
-export const failedChecks = (results: CheckResult[]): string =>
-  listSome(results.filter(({ ok }) => !ok).map(({ ac, command }) => `AC${ac} (${command})`));
 
 /** The unlanded tickets under this one. They land first, unless this one exists to mend what keeps them from it. */
 async function carriedAlong({ ledger, git, ticket }: LandingJob, withStack = false): Promise<Ticket[]> {
@@ -90,29 +94,26 @@ async function mergeApart({ ledger, git, ticket, change, base, onto }: LandingJo
   );
 }
 
-async function checkMerged(
-  { ledger, ticket, base, change }: LandingJob,
-  merged: string,
-  tickets: Ticket[],
-  progress: LandOptions,
-) {
-  const bound = tickets.filter((each) => sealedBindings(ledger, each).length > 0);
-  const checkAlso = merged === change.commit ? undefined : progress.checkAlso;
-  if (bound.length === 0 && !checkAlso) return;
-  await withCleanCheckout(ledger, merged, progress, async (workdir) => {
-    for (const each of bound) {
-      const results = await runChecks(ledger, each, { ...progress, workdir, record: false });
-      await assertStarted(ledger, workdir, results, progress);
-      const failed = failedChecks(results);
-      const way = `"ct2 follow-up ${ticket.id}" drafts a ticket to mend that.`;
-      if (failed)
-        throw new AdvisedRefusal(
-          'diverged',
-          `Merged with ${base}, ${each.id} fails ${failed}. Nothing was changed.`,
-          way,
-        );
-    }
-    await checkAlso?.(workdir);
+/** Says each doubt, or refuses where one needs a person and none is there. */
+function weighDoubts({ ledger, result }: LandingJob, tickets: Ticket[], unattended = false): void {
+  for (const ticket of tickets) {
+    const hold = unattended || agentMark() ? landingHold(ledger, ticket) : undefined;
+    if (hold) throw new Refusal('unproven', hold);
+    for (const doubt of doubtsOf(ledger, ticket).filter(({ accepted }) => !accepted))
+      result.warnings.push(`${ticket.id} is checked, and not proven. ${describeDoubt(doubt)}`);
+  }
+}
+
+/** Keeps the cause on the ticket's card, until it lands. */
+function noteFailure(ledger: WritableLedger, { id }: Ticket, error: unknown): void {
+  if (!(error instanceof Refusal)) return;
+  const reason = error instanceof AdvisedRefusal ? error.reason : error.message;
+  const advice = error.message.slice(reason.length).trim() || undefined;
+  landFailureRecord.write(ledger, id, {
+    reason,
+    advice,
+    needs_follow_up: error.code === 'diverged',
+    timestamp: timestamp(),
   });
 }
 
@@ -216,10 +217,17 @@ export async function land(ledger: WritableLedger, query: string, options: LandO
       options.onWarning?.(`${change.branch} has been deleted. Its reviewed commit was kept, and that is what lands.`);
     if (lostWorktree(ledger, ticket.id))
       options.onWarning?.(`The worktree of ${ticket.id} has been removed. Landing does not need it.`);
-    if (!pr) await usableCheckoutOf(git, base);
-    const merged = await mergeApart(job);
-    await checkMerged(job, merged, [...carried, ticket], options);
-    await (pr ? landPullRequest(job, pr) : landHere(job, local, merged));
+    weighDoubts(job, [...carried, ticket], options.unattended);
+    try {
+      if (!pr) await usableCheckoutOf(git, base);
+      const merged = await mergeApart(job);
+      result.warnings.push(...(await assertGreen(ledger, { base, onto, merged }, [...carried, ticket], options)));
+      await (pr ? landPullRequest(job, pr) : landHere(job, local, merged));
+    } catch (error) {
+      noteFailure(ledger, ticket, error);
+      throw error;
+    }
+    landFailureRecord.remove(ledger, ticket.id);
     result.notes.push(
       result.landed ? `${ticket.id} has landed on ${base}.` : `GitHub will merge ${pr} when its turn comes.`,
     );

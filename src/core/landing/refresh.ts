@@ -18,16 +18,16 @@ import { Landings } from '../git/branches/landings';
 import { patchOf } from '../git/branches/patch';
 import { pullRequestOf } from '../git/branches/push';
 import { stackParentOf } from '../git/branches/stack';
-import { withCleanCheckout } from '../git/checkouts/clean-checkout';
 import { openRepository } from '../git/files/fingerprint';
 import { assertGitState } from '../git/files/git-state';
 import { pin } from '../git/files/pins';
 import type { StepReport } from '../git/files/step-report';
 import { enterWorkdir } from '../git/files/workdir';
-import { assertStarted } from '../verify/environment-fault';
-import { type CheckProgress, type CheckResult, runChecks, sealedBindings } from '../verify/run-checks';
+import { runOnCommit } from '../verify/clean-runs';
+import { announced, type CheckProgress, checksOf, claimOf } from '../verify/run-checks';
+import { recordClaim } from '../verify/runner';
 import { branchChangedSince } from '../verify/snapshot';
-import { failedChecks } from './land';
+import { failedChecks } from './keep-green';
 
 export interface Refreshed extends StepReport {
   ticket: string;
@@ -117,13 +117,13 @@ export async function refresh(ledger: WritableLedger, query: string, progress: C
   if ((await patchOf(git, fork, commit)) !== submission.patch)
     throw diverged(ticket, `With ${base.name} brought in, the patch of ${id} is no longer the one that was submitted.`);
 
-  const check = async (workdir: string) => {
-    const results = await runChecks(ledger, ticket, { ...progress, workdir });
-    await assertStarted(ledger, workdir, results, progress);
-    return results;
-  };
-  const results: CheckResult[] =
-    sealedBindings(ledger, ticket).length > 0 ? await withCleanCheckout(ledger, commit, progress, check) : [];
+  const results = await runOnCommit(ledger, commit, checksOf(ledger, ticket), {
+    ...announced(progress),
+    purpose: 'check',
+    ticket,
+    mustStart: ticket.touchedFiles,
+  });
+  for (const run of results) recordClaim(ledger, run, claimOf(ticket, run));
   const failed = failedChecks(results);
   const unproven = results.find(({ fingerprint }) => !fingerprint);
   // A done ticket keeps the proof that it has.

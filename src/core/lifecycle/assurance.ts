@@ -1,6 +1,7 @@
 import { errorsIn, type Problem } from '../../ledger/model/problem';
 import type { Ledger } from '../../ledger/reader/ledger';
 import type { Ticket } from '../../ledger/tickets/ticket';
+import { doubtsOf, type JudgedDoubt } from '../reviews/doubts';
 import { reviewsOfOtherCode } from '../reviews/reviewed-code';
 import { problemsOf } from '../tickets/gate-check';
 import { proofOf, unprovenCriteria } from '../verify/criteria-proof';
@@ -16,15 +17,30 @@ export function doneProblems(ledger: Ledger, ticket: Ticket): Problem[] {
   return [...gate, ...unprovenCriteria(proof), ...reviewsOfOtherCode(ledger, ticket)];
 }
 
+export const LEVELS = ['proven', 'checked', 'reviewed', 'unverified'] as const;
+
 export interface Assurance {
-  /** `reviewed` rests on the two approvals alone. `unverified` would not have passed a required proof. */
-  level: 'proven' | 'reviewed' | 'unverified';
+  /**
+   * `proven` went through its trials as expected. `checked` passes its checks, with a doubt or with no trials.
+   * `reviewed` rests on the two approvals alone. `unverified` would not have passed a required proof.
+   */
+  level: (typeof LEVELS)[number];
   reasons: Problem[];
+  doubts: JudgedDoubt[];
 }
 
-/** How far a done ticket can be trusted. */
+/** How far a done ticket can be trusted. For one that is only submitted, how far it could be once it is approved. */
 export function assuranceOf(ledger: Ledger, ticket: Ticket): Assurance {
-  const reasons = errorsIn(doneProblems(ledger, ticket));
-  if (reasons.length > 0) return { level: 'unverified', reasons };
-  return { level: proofOf(ledger, ticket).some(({ state }) => state === 'proven') ? 'proven' : 'reviewed', reasons };
+  const [proof, doubts] = [proofOf(ledger, ticket), doubtsOf(ledger, ticket)];
+  const reasons = ticket.state === 'done' ? errorsIn(doneProblems(ledger, ticket)) : unprovenCriteria(proof);
+  const isTried =
+    proof.some(({ failedWithoutChange }) => failedWithoutChange) && doubts.every(({ accepted }) => accepted);
+  const isBound = proof.some(({ state }) => state === 'proven');
+  return {
+    level: reasons.length > 0 ? 'unverified' : !isBound ? 'reviewed' : isTried ? 'proven' : 'checked',
+    reasons,
+    doubts,
+  };
 }
+
+export const assuranceJson = ({ level, doubts }: Assurance) => ({ level, doubts });

@@ -87,7 +87,7 @@ export async function moveToDraft(ledger: WritableLedger, query: string, from: R
       effects: [
         ...effects,
         ...outdatedByRevising(ledger, before),
-        ...removeStamps(id, ['started', 'in-review', 'review-overdue', 'resumed', 'base', 'carried']),
+        ...removeStamps(id, ['started', 'in-review', 'review-overdue', 'resumed', 'base', 'fork', 'carried']),
       ],
       log: `revise ticket=${id} from=${from}`,
     });

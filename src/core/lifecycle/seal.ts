@@ -7,7 +7,7 @@ import { readSidecars } from '../../ledger/records/sidecar';
 import { withLedgerLock } from '../../ledger/store/lock';
 import { moveTicket } from '../../ledger/store/move';
 import type { FieldMap } from '../../ledger/text/frontmatter-edit';
-import { applyEdits } from '../../ledger/text/lines';
+import { applyEdits, listSome } from '../../ledger/text/lines';
 import { timestamp } from '../../ledger/text/stamps';
 import { Catalog } from '../../ledger/tickets/catalog';
 import type { Ticket, TicketFile } from '../../ledger/tickets/ticket';
@@ -16,6 +16,7 @@ import { idMatchesName, requiredFields, statusMatchesFolder } from '../tickets/i
 import { duplicateId, fieldWarnings } from '../tickets/problems';
 import { planningLints } from '../tickets/sealing/lints';
 import { draftChecks } from '../tickets/sealing/seal-gate';
+import { cannotFail } from '../verify/trials/shell';
 
 /** Records are keyed by id alone, so a draft may only take an id that has none. */
 function idProblems(catalog: Catalog, ticket: Ticket): Problem[] {
@@ -47,8 +48,23 @@ export function sealProblems(catalog: Catalog, ticket: Ticket): Problem[] {
 /** What is worth saying about a draft and does not stop its seal. */
 export const sealAdvice = (ledger: Ledger, ticket: Ticket): Problem[] => [
   ...fieldWarnings(ticket),
+  ...ticket.bindings
+    .filter(({ command }) => cannotFail(command))
+    .map(({ ac, line }) => ({
+      code: 'cannot_fail',
+      line,
+      warning: true,
+      message: `The check of AC${ac} cannot fail, so it can prove nothing. Leave out whatever hides its exit code, such as "|| true" or a pipe into tail.`,
+    })),
   ...problemsOf(planningLints(ledger, ticket)),
 ];
+
+/** Said once, on sealing. While a draft is being written, the lens on each criterion offers to bind one. */
+function uncheckedCriteria({ criteria, bindings }: Ticket): Problem[] {
+  const unbound = criteria.filter(({ number }) => !bindings.some(({ ac }) => ac === number));
+  const message = `No check is bound to ${listSome(unbound.map(({ number }) => `AC${number}`))}, so only the reviewers can vouch for that.`;
+  return unbound.slice(0, 1).map(({ line }) => ({ code: 'no_check', line, warning: true, message }));
+}
 
 /** Fields that we read leniently and the reference does not, in the form that it reads. */
 function strictFields({ front, id, priority }: Ticket): FieldMap {
@@ -91,6 +107,6 @@ export function seal(ledger: WritableLedger, query: string): Promise<{ ticket: T
       effects: [{ do: 'write', path: paths.baseline(draft.id), text: baseline }, newSealing(draft.id, now)],
       log: `seal ticket=${draft.id} -> backlog`,
     });
-    return { ticket, advice: inFile(ticket.path, sealAdvice(ledger, draft)) };
+    return { ticket, advice: inFile(ticket.path, [...sealAdvice(ledger, draft), ...uncheckedCriteria(draft)]) };
   });
 }

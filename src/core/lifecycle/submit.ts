@@ -8,13 +8,18 @@ import { moveTicket } from '../../ledger/store/move';
 import { formatJson } from '../../ledger/text/json';
 import { openTicket } from '../../ledger/tickets/catalog';
 import type { Ticket, TicketFile } from '../../ledger/tickets/ticket';
+import { SECTIONS } from '../../ledger/tickets/ticket';
+import { Git } from '../../system/git';
 import { withWorkingFiles } from '../git/files/fingerprint';
+import { pin } from '../git/files/pins';
 import { reconnectWorktree } from '../git/files/workdir';
 import { problemsOf, refuseUnless } from '../tickets/gate-check';
 import { DRIFT, missingBaseline } from '../tickets/sealing/drift';
 import { isProofRequired, proofOf, unprovenCriteria } from '../verify/criteria-proof';
 import { type CheckProgress, runChecks } from '../verify/run-checks';
-import { pinSnapshot } from '../verify/snapshot';
+import { emptyLinkProblems, snapshotOf } from '../verify/snapshot';
+import { describeDoubt } from '../verify/trials/doubts';
+import { runTrials } from '../verify/trials/trials';
 import { checkoutProblems, describeWork, inspectWork, type Work } from '../verify/work';
 import { submitChecks } from './submit-gate';
 
@@ -51,7 +56,7 @@ export interface SubmitOptions extends CheckProgress {
   onProven?: () => Promise<void>;
 }
 
-/** Runs the gate and the checks, pins the code that they ran on, and hands it to the reviewers. */
+/** Runs the gate, the checks and the trials, pins the code that they ran on, and hands it to the reviewers. */
 export async function submit(
   ledger: WritableLedger,
   query: string,
@@ -66,13 +71,23 @@ export async function submit(
   const isProven = progress.trustProof && unprovenCriteria(proofOf(ledger, checked, before?.fingerprint)).length === 0;
   if (!isProven && ledger.exists(paths.baseline(checked.id))) await runChecks(ledger, checked, progress);
   const work = await withWorkingFiles(ledger, checked, { keep: true }, (files) => describeWork(ledger, checked, files));
-  const doubts = [
+  const submission = await snapshotOf(ledger, checked, work);
+  const faults = [
+    ...(await emptyLinkProblems(ledger, checked, submission)),
     ...unprovenCriteria(proofOf(ledger, checked, work.fingerprint)),
     ...submitPreconditions(ledger, checked, work),
   ];
-  if (required) refuseUnless(checked, 'submitted', doubts, 'unproven');
+  if (required) refuseUnless(checked, 'submitted', faults, 'unproven');
+  if (submission.commit) await pin(new Git(ledger.workdir), checked.id, `r${checked.round}`, submission.commit);
+  if (faults.every(({ code }) => code !== 'proof' && code !== DRIFT))
+    submission.trials = await runTrials(ledger, checked, submission, progress);
   await progress.onProven?.();
-  const submission = await pinSnapshot(ledger, checked, work);
+  const line = checked.lineOfSection(SECTIONS.criteria);
+  const doubts = (submission.trials?.doubts ?? []).map((doubt) => ({
+    code: 'doubt',
+    line,
+    message: describeDoubt(doubt),
+  }));
 
   return withLedgerLock(ledger, () => {
     progress.signal?.throwIfAborted();
@@ -92,6 +107,9 @@ export async function submit(
       ],
       log: `submit ticket=${id} -> in-review`,
     });
-    return { ticket, warnings: inFile(ticket.path, doubts).map((doubt) => ({ ...doubt, warning: true })) };
+    return {
+      ticket,
+      warnings: inFile(ticket.path, [...faults, ...doubts]).map((problem) => ({ ...problem, warning: true })),
+    };
   });
 }

@@ -9,6 +9,7 @@ import { ALL_CODE, openRepository, withWorkingFiles } from '../git/files/fingerp
 import { takeManifest } from '../git/files/manifest';
 import { isLockOf } from '../git/setup/installers';
 import { touchedBy } from '../tickets/touched-files';
+import { isTestFile } from '../verify/trials/file-kinds';
 
 export interface FileChange {
   /** Relative to the project, so it starts with `../` for a file elsewhere in the repository. */
@@ -31,10 +32,6 @@ export interface Change {
 }
 
 const STATUSES: Record<string, FileChange['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
-const TEST_FILE =
-  /(^|\/)(tests?|specs?|__tests__|__snapshots__|e2e|testdata)\/|(^|\/)(test_[^/]*|conftest\.py)$|[._-](test|spec)s?\.[^/]+$|[a-z]Tests?\.\w+$/;
-export const isTestFile = (path: string): boolean => TEST_FILE.test(path);
-
 export async function filesChanged(git: Git, from: string, to: string): Promise<FileChange[]> {
   const prefix = await git.run('rev-parse', '--show-prefix');
   const fields = await git.paths(

@@ -16,6 +16,7 @@ import type { Ticket } from '../../ledger/tickets/ticket';
 import { Git } from '../../system/git';
 import { maskSecrets } from '../../system/secrets';
 import { oneLine } from '../../system/terminal-text';
+import { ACCEPTS } from './doubts';
 
 const HINTS = {
   summary: '<!-- What you checked, and how. -->',
@@ -113,6 +114,19 @@ export function withFindingReplaced(draft: Sidecar, { headingLine }: WrittenFind
   return edited(draft, [
     { line: headingLine, remove: last + 1, insert: replacement ? renderFinding(replacement) : [] },
   ]);
+}
+
+/** Adds a reviewer's answer to each doubt. */
+export function withRulings(draft: Sidecar, rulings: { code: string; accept: boolean; why: string }[]): Sidecar {
+  if (rulings.length === 0) return draft;
+  const lines = rulings.map(
+    ({ code, accept, why }) => `- ${code}: ${accept ? 'accepted' : 'not accepted'}. ${asProse(oneLine(why))}`,
+  );
+  const accepted = rulings.flatMap(({ code }) =>
+    rulings.every((each) => each.code !== code || each.accept) ? code : [],
+  );
+  const { text } = appendTo(draft, 'Doubts', lines);
+  return withText(draft, accepted.length > 0 ? setFields(text, { [ACCEPTS]: accepted.join(', ') }) : text);
 }
 
 export const summaryOf = (draft: Sidecar): string => meaningfulText(draft.body.section(REVIEW_SECTIONS.summary));

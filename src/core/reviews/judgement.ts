@@ -5,7 +5,8 @@ import type { WritableLedger } from '../../ledger/reader/ledger';
 import type { Finding, Sidecar } from '../../ledger/records/sidecar';
 import { createFile, removeFile, stagingPath } from '../../ledger/store/disk';
 import type { Ticket } from '../../ledger/tickets/ticket';
-import { withFinding, withGrade, withVerdict } from './draft';
+import { doubtsOf } from './doubts';
+import { withFinding, withGrade, withRulings, withVerdict } from './draft';
 import { publicationProblems, publishReview } from './publish';
 
 /** A review as an agent gives it. */
@@ -14,6 +15,7 @@ export interface Judgement {
   summary: string;
   grades: { ac: number; pass: boolean }[];
   findings?: Finding[];
+  doubts?: { code: string; accept: boolean; why: string }[];
 }
 
 /** Fills in a blank review and publishes it. Returns its path. A refusal leaves nothing behind. */
@@ -25,7 +27,10 @@ export async function publishJudgement(
 ): Promise<string> {
   const { verdict, summary, grades, findings = [] } = judgement;
   const graded = grades.reduce((draft, { ac, pass }) => withGrade(draft, ac, pass), blank);
-  const review = withVerdict(findings.reduce(withFinding, graded), ticket, verdict, summary);
+  const rulings = (judgement.doubts ?? []).filter(({ code }) =>
+    doubtsOf(ledger, ticket).some((doubt) => doubt.code === code),
+  );
+  const review = withVerdict(withRulings(findings.reduce(withFinding, graded), rulings), ticket, verdict, summary);
   const faults = errorsIn(publicationProblems(ledger, ticket, review)).map(({ message }) => message);
   if (faults.length > 0) throw new Refusal('gate', `Nothing was published. ${faults.join(' ')}`);
 

@@ -6,6 +6,7 @@ import { readSubmission } from '../../ledger/records/submission';
 import { listSome } from '../../ledger/text/lines';
 import type { Criterion } from '../../ledger/tickets/criteria';
 import type { Ticket } from '../../ledger/tickets/ticket';
+import { ranNoTest } from './judge';
 import { type CheckRun, runsOf, runsOfBinding } from './runs';
 
 export interface CriterionProof extends Criterion {
@@ -15,6 +16,8 @@ export interface CriterionProof extends Criterion {
   run?: CheckRun;
   /** A check of it passed before any work was done, so passing now does not show the work. */
   passedBeforeWork: boolean;
+  /** Undefined until that has been tried. */
+  failedWithoutChange?: boolean;
 }
 
 /** It holds for a ticket when either file says so, so that editing the configuration cannot lift it from sealed work. */
@@ -46,17 +49,21 @@ export function proofOf(ledger: Ledger, ticket: Ticket, workingFingerprint?: str
   const bindings =
     ticket.state === 'draft' ? ticket.bindings : (readBaseline(ledger, ticket.id)?.bindings ?? ticket.bindings);
   const runs = bindings.length > 0 ? runsOf(ledger, ticket) : [];
-  const code = isJudgedOnWorkingFiles(ticket)
-    ? workingFingerprint
-    : readSubmission(ledger, ticket.id, ticket.round)?.fingerprint;
+  const submission = isJudgedOnWorkingFiles(ticket) ? undefined : readSubmission(ledger, ticket.id, ticket.round);
+  const code = isJudgedOnWorkingFiles(ticket) ? workingFingerprint : submission?.fingerprint;
   return ticket.criteria.map((criterion) => {
     const own = bindings.filter(({ ac }) => ac === criterion.number);
     const runsByCommand = own.map((binding) => runsOfBinding(runs, binding, bindings));
+    const without = submission?.trials?.without_change.filter(({ ac }) => ac === criterion.number) ?? [];
+    const failedWithoutChange = without.length > 0 ? without.some(({ ok }) => !ok) : undefined;
     return {
       ...criterion,
+      failedWithoutChange,
       ...judge(criterion, runsByCommand, code),
       commands: own.map(({ command }) => command),
-      passedBeforeWork: runsByCommand.some((each) => each.findLast(({ beforeWork }) => beforeWork)?.ok),
+      // A whole suite passes before the work too, and may yet fail without it once the new tests are in.
+      passedBeforeWork:
+        !failedWithoutChange && runsByCommand.some((each) => each.findLast(({ beforeWork }) => beforeWork)?.ok),
     };
   });
 }
@@ -64,6 +71,7 @@ export function proofOf(ledger: Ledger, ticket: Ticket, workingFingerprint?: str
 function whyUnproven({ state, run }: CriterionProof): string {
   if (state === 'failing' && run?.stopped === 'timed-out')
     return `fails its check, which outran command_timeout_sec: ${run.command}`;
+  if (state === 'failing' && ranNoTest(run?.tests)) return `fails its check, because no test ran: ${run?.command}`;
   if (state === 'failing') return `fails its check: ${run?.command}`;
   if (run?.changedFiles) {
     return `is not proven, because files changed while its check ran: ${listSome(run.changedFiles)}. If the check writes them, have git ignore them.`;

@@ -7,7 +7,7 @@ import { LEDGER } from '../../ledger/model/paths';
 import { Ledger } from '../../ledger/reader/ledger';
 import { listSome } from '../../ledger/text/lines';
 import { ignoredAmong } from '../../system/excludes';
-import { isSamePath, lstatOf, wayFrom, wayInside } from '../../system/files';
+import { foldersAbove, isSamePath, lstatOf, wayFrom, wayInside } from '../../system/files';
 import { Git } from '../../system/git';
 import { gitPlaceOf } from '../../system/git-folder';
 import type { Progress } from '../../system/progress';
@@ -16,14 +16,22 @@ import type { ShellResult } from '../../system/shell';
 import { EnvironmentFault, type Twins, twinsOf } from '../git/setup/checkout';
 import { isManifest, MANIFESTS } from '../git/setup/installers';
 import { INCLUDE_FILE } from '../git/setup/local-files';
+import { venvEntries } from '../git/setup/python';
 import { touchedBy } from '../tickets/touched-files';
 
 const SAYS_MISSING =
   /no such file|not found|ENOENT|can(not|'t| not) (find|open|load|resolve|read|stat|access)|could(n't| not) (find|open|load|resolve|read)|failed to (load|resolve|open|read)|does(n't| not) exist|no module named|missing|is not (set|defined|recognized)|required|KeyError/i;
-const MISSING_PROGRAM =
-  /^(?:\S*sh|env|make(?:\[\d+\])?|\S+: line \d+|\S+\.sh):(?: (?:line )?\d+:)? ['‘]?([\w.+-]+)['’]?: (?:(?:command )?not found|No such file or directory)$|^'([\w.+-]+)' is not recognized as an internal/m;
+/** A test's title may well speak of something that is missing. */
+const TEST_TITLE = /^\s*([✔✓√✖✕×○●▶-] |(not )?ok \d|# Subtest|\d+\) |(PASS|FAIL)\b|(it|test|describe)\(|>? ?\d+ ?\|)/;
+const MISSING_PROGRAM = [
+  /^(?:\S*sh|env|make(?:\[\d+\])?|\S+\.sh):(?: (?:line )?\d+:)? ['‘]?([\w+-]+)['’]?: (?:(?:command )?not found|No such file or directory)$/m,
+  /^'([\w+-]+)' is not recognized as an internal/m,
+  /(?:Failed to spawn: `|^Command not found: |python[\d.]*: No module named )([\w+-]+)`?$/m,
+];
 const MISSING_MODULE =
-  /(?:Cannot find (?:module|package)|No module named|Failed to resolve (?:import|entry for package)|Failed to load url) ['"]?((?:@[\w.-]+\/)?\w[\w-]*)/g;
+  /(?:Cannot find (?:module|package)|No module named|Failed to resolve (?:import|entry for package)|Failed to load url) ['"]?((?:@[\w.-]+\/)?\w[\w-]*)(?![\w.-])/g;
+/** A part of a command that writes nothing. */
+const ONLY_LOOKS = /^\s*(grep|test|\[|cd|true)\b/;
 const PATH_LIKE = /[\w@.~/-]*\w/g;
 /** A file that the command itself runs or reads its settings from. */
 const STARTED_FILE = /(?:^|[;&|(])\s*(?:(?:\.|source)\s+([\w./-]+)|([\w.-]*\/[\w./-]+))|(?:^|[\s=/])(\.env[\w.-]*)/g;
@@ -67,16 +75,45 @@ function envFilesNaming({ git, workdir, user }: Twins, lines: string[]): string[
 function missingPackage({ git, workdir, user }: Twins, output: string): string | undefined {
   const folders = [...new Set([path.relative(git.cwd, workdir), ''])];
   const has = ({ cwd }: Git, name: string) =>
-    folders.some((folder) => {
-      const lib = path.join(cwd, folder, '.venv', 'lib');
-      const pythons = fs.existsSync(lib)
-        ? fs.readdirSync(lib).map((python) => path.join(lib, python, 'site-packages', name))
-        : [];
-      return [path.join(cwd, folder, 'node_modules', name), ...pythons].some((place) => fs.existsSync(place));
-    });
+    folders.some(
+      (folder) =>
+        fs.existsSync(path.join(cwd, folder, 'node_modules', name)) ||
+        venvEntries(path.join(cwd, folder)).includes(name),
+    );
   return [...output.matchAll(MISSING_MODULE)].find(
     ([phrase, name = '']) => has(user, name) && (phrase.includes('entry') || !has(git, name)),
   )?.[1];
+}
+
+/** A program that the check calls for, or that the user has installed. Any other is a mistake in the code. */
+function missingProgram({ git, workdir, user }: Twins, { command, output }: FailedRun): string | undefined {
+  const program = MISSING_PROGRAM.map((pattern) => pattern.exec(output)?.[1]).find(Boolean);
+  const folder = path.join(user.cwd, path.relative(git.cwd, workdir));
+  const scripts = ['package.json', 'Makefile'].flatMap((name) =>
+    lstatOf(path.join(folder, name))?.isFile() ? fs.readFileSync(path.join(folder, name), 'utf8') : [],
+  );
+  const isInstalled = (name: string) =>
+    [folder, user.cwd].some((place) =>
+      ['node_modules/.bin', '.venv/bin'].some((bin) => fs.existsSync(path.join(place, bin, name))),
+    );
+  return program &&
+    ([command, ...scripts].some((text) => text.split(/[^\w+-]+/).includes(program)) || isInstalled(program))
+    ? program
+    : undefined;
+}
+
+/** Whether the command reads a file after a step that may be meant to write it. */
+function mayProduce(command: string, file: string): boolean {
+  const steps = command.split(/&&|;/);
+  return steps
+    .slice(
+      0,
+      Math.max(
+        0,
+        steps.findIndex((step) => step.includes(file)),
+      ),
+    )
+    .some((step) => !ONLY_LOOKS.test(step));
 }
 
 /**
@@ -96,25 +133,29 @@ export async function assertStarted(
   const isTouched = touchedBy(touchedFiles);
   const mayInstall = MANIFESTS.some(isTouched) || touchedFiles.some(isManifest);
 
-  for (const { command, output, exitCode } of failed) {
+  for (const run of failed) {
+    const { command, output } = run;
     const lines = output
       .split('\n')
-      .filter((line) => SAYS_MISSING.test(line))
+      .filter((line) => SAYS_MISSING.test(line) && !TEST_TITLE.test(line))
       .slice(0, MOST_LINES)
       .map((line) => line.slice(0, 1000));
     const named = [
       ...lines
         .flatMap((line) => line.replaceAll('file://', ' ').match(PATH_LIKE) ?? [])
-        .filter((word) => /[./]/.test(word)),
-      ...[...command.matchAll(STARTED_FILE)].map((match) => match[1] ?? match[2] ?? match[3]!),
+        .filter(
+          (word) =>
+            /[./]/.test(word) &&
+            !mayProduce(command, wayInside(twins.workdir, path.resolve(twins.workdir, word)) || word),
+        ),
+      ...[...command.matchAll(STARTED_FILE)]
+        .map((match) => match[1] ?? match[2] ?? match[3]!)
+        .filter((file) => !/(dist|build|target|out|bin)\//.test(file) || !mayProduce(command, file)),
       ...envFilesNaming(twins, lines),
     ];
     const files = await ignoredAndLacking(twins, named);
     const include = files.filter((file) => !/(^|\/)(node_modules|\.?venv|dist|build|target|out|lib)(\/|$)/.test(file));
-    const [, unix, windows] = MISSING_PROGRAM.exec(output) ?? [];
-    const program =
-      [127, 9009, 1, 2].includes(exitCode) && !(unix ?? windows)?.includes('.') ? (unix ?? windows) : undefined;
-    const uninstalled = mayInstall ? undefined : (missingPackage(twins, output) ?? program);
+    const uninstalled = mayInstall ? undefined : (missingPackage(twins, output) ?? missingProgram(twins, run));
     if (files.length === 0 && !uninstalled) continue;
 
     const cause =
@@ -133,3 +174,14 @@ export async function assertStarted(
     );
   }
 }
+
+/** Whether set-up fails on a file that a ticket is to change, as when the ticket is to mend the build. */
+export const isTicketsToMend = (error: unknown, touchedFiles: string[]): boolean =>
+  error instanceof EnvironmentFault &&
+  error.isGeneral &&
+  (error.message.split('\n').slice(1).join(' ').match(PATH_LIKE) ?? []).some((word) =>
+    [word, ...foldersAbove(word).map((folder) => word.slice(folder.length + 1))].some(
+      (file) =>
+        /\.\w+$/.test(file) && !word.includes('node_modules') && !isManifest(file) && touchedBy(touchedFiles)(file),
+    ),
+  );

@@ -2,10 +2,10 @@ import { Ledger } from '../../ledger/reader/ledger';
 import type { Progress } from '../../system/progress';
 import { withCleanCheckout } from '../git/checkouts/clean-checkout';
 import { assertStarted } from './environment-fault';
-import { runCommand } from './run-checks';
+import { runJob } from './runner';
 
 /** A check that is still running by then has plainly started. */
-const PROBE_MS = 30_000;
+export const PROBE_MS = 30_000;
 
 /** Sets up a clean checkout of a commit and starts these commands there. It throws if one cannot start, and not if one fails. */
 export function probeChecks(
@@ -17,13 +17,12 @@ export function probeChecks(
   return withCleanCheckout(ledger, commit, options, async (workdir) => {
     for (const command of new Set(commands)) {
       options.onWait?.(`Trying in a fresh checkout: ${command}`);
-      const result = await runCommand(ledger, command, {
-        ...options,
-        onOutput: undefined,
-        workdir,
-        timeoutMs: PROBE_MS,
-      });
-      await assertStarted(ledger, workdir, [{ ...result, command }], options);
+      const run = await runJob(
+        ledger,
+        { command },
+        { ...options, purpose: 'probe', onOutput: undefined, workdir, timeoutMs: PROBE_MS },
+      );
+      await assertStarted(ledger, workdir, [run], options);
     }
   });
 }

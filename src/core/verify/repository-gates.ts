@@ -3,36 +3,23 @@ import type { Blocks } from '../../ledger/config/auto-settings';
 import { paths } from '../../ledger/model/paths';
 import { Refusal } from '../../ledger/model/problem';
 import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
-import { recordEvidence } from '../../ledger/records/evidence';
 import { replaceFile } from '../../ledger/store/disk';
-import { maskSecrets } from '../../system/secrets';
-import { describeOutcome } from '../../system/shell-outcome';
-import { byLine, plainText } from '../../system/terminal-text';
-import { withWorkingFiles } from '../git/files/fingerprint';
+import type { Progress } from '../../system/progress';
 import { projectCommands } from './bind';
-import { runCommand, type RunOptions } from './run-checks';
+import type { Run } from './judge';
+import { describeRun } from './run-wording';
+import { type Job, runJob, type RunOptions } from './runner';
 
-export interface RepositoryGate {
+export interface RepositoryGate extends Job {
   name: string;
-  command: string;
-  /** Text in its output that means that it did not really run. */
-  skippedIf?: string;
-  /** Tests that its output must name, on no line that speaks of a skip. */
-  required?: string[];
 }
 
-export interface GateResult extends RepositoryGate {
-  status: 'passed' | 'failed' | 'skipped';
-  /** Such as "failed (exit 1, 2.0 s)". */
-  outcome: string;
-  output: string;
-  /** The path of its record. */
-  evidence: string;
-}
+export type GateResult = Run &
+  RepositoryGate & {
+    /** Such as "failed (exit 1, 2.0 s)". */
+    outcome: string;
+  };
 
-/** What Automake, Meson and others take for "skipped". */
-const SKIP_EXIT_CODE = 77;
-const SKIP_WORDS = /\b(skip(ped)?|ignored|todo)\b|[↓○]/i;
 const USUAL_NAMES = /^(lint|typecheck|check|build|test)$/;
 
 export function configBlock<Name extends keyof Blocks>({ config }: Ledger, name: Name): Blocks[Name] {
@@ -50,7 +37,7 @@ export const gatesIn = (block: Blocks['gates']): RepositoryGate[] =>
       : { name, command: gate.run, skippedIf: gate.skipped_if, required: gate.required },
   );
 
-const configuredGates = (ledger: Ledger): RepositoryGate[] => gatesIn(configBlock(ledger, 'gates'));
+export const configuredGates = (ledger: Ledger): RepositoryGate[] => gatesIn(configBlock(ledger, 'gates'));
 
 export function suggestedGates(ledger: Ledger): RepositoryGate[] {
   const named = projectCommands(ledger).map(({ command }) => ({
@@ -83,54 +70,32 @@ export function adoptSuggestedGates(ledger: WritableLedger): RepositoryGate[] {
   return gates;
 }
 
-/** Searches all of a gate's output, of which only the end is kept. */
-function watchForSkips({ skippedIf, required = [] }: RepositoryGate) {
-  const [ran, skipped] = [new Set<string>(), new Set<string>()];
-  const read = byLine((line) => {
-    if (skippedIf !== undefined && line.includes(skippedIf)) skipped.add(skippedIf);
-    for (const test of required.filter((each) => line.includes(each)))
-      (SKIP_WORDS.test(plainText(line).replace(test, '')) ? skipped : ran).add(test);
-  });
-  const hasSkipped = () => {
-    read();
-    return skipped.size > 0 || required.some((test) => !ran.has(test));
-  };
-  return { onOutput: (chunk: Buffer) => read(chunk), hasSkipped };
-}
+/** Tells a door of each gate as it starts and ends. */
+export const announcedGates = (progress: Progress) => ({
+  ...progress,
+  onJob: ({ name, command }: RepositoryGate) => progress.onWait?.(`${name} running: ${command}`),
+  onRun: (run: Run & RepositoryGate) => progress.onNote?.(`${run.name} ${describeRun(run)}: ${run.command}`),
+});
 
 /** Runs one named command, and records it under `subject` with the code that it ran on. */
 export async function runGate(
   ledger: Ledger,
   gate: RepositoryGate,
   subject: string,
-  options: RunOptions,
+  options: Progress & Pick<RunOptions, 'workdir' | 'env' | 'timeoutMs'>,
 ): Promise<GateResult> {
-  const { name, command } = gate;
-  const { workdir = ledger.workdir } = options;
-  const fingerprint = await withWorkingFiles(
-    ledger,
-    { id: '', touchedFiles: [] },
-    { keep: false, workdir },
-    (files) => files.git && files.fingerprint,
-  );
-  const { onOutput, hasSkipped } = watchForSkips(gate);
-  options.onWait?.(`${name} running: ${command}`);
-  const result = await runCommand(ledger, command, { ...options, onOutput });
-  const { exitCode, durationMs } = result;
-  const status =
-    exitCode === SKIP_EXIT_CODE || (exitCode === 0 && hasSkipped()) ? 'skipped' : exitCode === 0 ? 'passed' : 'failed';
-  const [outcome, output] = [
-    status === 'skipped' ? 'was skipped, which is no pass' : describeOutcome(result),
-    maskSecrets(result.output),
-  ];
-  const { path } = recordEvidence(ledger, {
-    kind: 'verifier',
-    ticket: subject,
-    ok: status === 'passed',
-    summary: `${name} ${status}`,
-    record: { name, command, status, fingerprint, exit_code: exitCode, duration_ms: durationMs, output },
-    claim: { verifier: name },
+  const { name } = gate;
+  const run = await runJob(ledger, gate, {
+    ...options,
+    ...announcedGates(options),
+    purpose: 'gate',
+    record: ({ status }) => ({
+      kind: 'verifier',
+      ticket: subject,
+      summary: `${name} ${status}`,
+      record: { name, status },
+      claim: { verifier: name },
+    }),
   });
-  options.onNote?.(`${name} ${outcome}: ${command}`);
-  return { ...gate, status, outcome, output, evidence: path };
+  return { ...run, outcome: describeRun(run) };
 }

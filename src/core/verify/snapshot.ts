@@ -1,12 +1,13 @@
+import type { Problem } from '../../ledger/model/problem';
 import type { Ledger } from '../../ledger/reader/ledger';
 import { readStartingCommit, type Submission } from '../../ledger/records/submission';
 import { timestamp } from '../../ledger/text/stamps';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { Git } from '../../system/git';
+import { describeEmptyLinks, emptyLinks } from '../../system/submodules';
 import { privateCommit } from '../../system/trees';
-import { forkPoint } from '../git/branches/branches';
+import { forkPoint, hasStarted } from '../git/branches/branches';
 import { patchOf } from '../git/branches/patch';
-import { pin } from '../git/files/pins';
 import type { Checkout, Work } from './work';
 
 async function baseOf(
@@ -19,28 +20,34 @@ async function baseOf(
   const fork =
     branch !== undefined && branch === ticket.branch ? await forkPoint(ledger, git, ticket, head) : undefined;
   const start = readStartingCommit(ledger, ticket.id);
-  if (fork && fork !== head) return fork;
+  if (fork && (fork !== head || hasStarted(ledger, ticket))) return fork;
   if (start === 'unborn') return undefined;
   return (start && (await git.ask('merge-base', start, head))) ?? fork ?? head;
 }
 
-/** Pins the working files as a commit under `refs/ct2/`. `work` must have been taken with `keep`. */
-export async function pinSnapshot(
-  ledger: Ledger,
-  ticket: Ticket,
-  { fingerprint, checkout }: Work,
-): Promise<Submission> {
+/** The working files as a commit, with what they are compared with. `work` must have been taken with `keep`. */
+export async function snapshotOf(ledger: Ledger, ticket: Ticket, { fingerprint, checkout }: Work): Promise<Submission> {
   if (!checkout) return { timestamp: timestamp(), fingerprint };
   const git = new Git(ledger.workdir);
   const { head, uncommitted } = checkout;
   const message = `Snapshot of ticket ${ticket.id}, round ${ticket.round}`;
   const commit =
     head && uncommitted.length === 0 ? head : await privateCommit(git, fingerprint, head ? [head] : [], message);
-  await pin(git, ticket.id, `r${ticket.round}`, commit);
-
   const base = await baseOf(ledger, ticket, git, checkout);
   const branch = checkout.branch === ticket.branch ? ticket.branch : undefined;
   return { timestamp: timestamp(), fingerprint, commit, base, branch, head, patch: await patchOf(git, base, commit) };
+}
+
+/** A folder with a repository of its own is committed as a bare link, so nobody else would get its files. */
+export async function emptyLinkProblems(
+  ledger: Ledger,
+  ticket: Ticket,
+  { commit, base }: Submission,
+): Promise<Problem[]> {
+  const folders = commit ? await emptyLinks(new Git(ledger.workdir), base, commit) : [];
+  return folders.length > 0
+    ? [{ code: 'nested_repository', line: ticket.front.lineOf('touched-files'), message: describeEmptyLinks(folders) }]
+    : [];
 }
 
 /** Whether the ticket's branch now holds another change than the one submitted. A rebase alone is no change. */

@@ -1,8 +1,7 @@
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { paths } from '../../ledger/model/paths';
 import { Ledger } from '../../ledger/reader/ledger';
-import { writablePath } from '../../ledger/store/disk';
+import { stagingPath, writablePath } from '../../ledger/store/disk';
 import { openForWriting } from '../../ledger/store/lock';
 import { type Lease, tryLease } from '../../system/lease';
 import type { Progress } from '../../system/progress';
@@ -11,21 +10,34 @@ import type { Progress } from '../../system/progress';
 const HAS_TURN = 'CT2_HAS_TURN';
 const RETRY_MS = 100;
 
-/** Checks take turns within a project, since they may share a port or a database. */
-export async function inTurn<T>(
+/** Waits until fewer than `capacity` others in the project hold the lease of this name. */
+export async function withLease<T>(
   ledger: Ledger,
+  name: string,
+  capacity: number,
   { signal, onWait }: Progress,
-  run: (turn: { env: NodeJS.ProcessEnv; adopt?: Lease['adopt'] }) => Promise<T>,
+  use: (lease: Lease) => Promise<T>,
 ): Promise<T> {
-  if (process.env[HAS_TURN] === ledger.project) return run({ env: {} });
   const writable = openForWriting(ledger, { anyProtocol: true });
-  const take = () => tryLease(path.dirname(writablePath(writable, `${paths.turns}/next`)), ledger.config.concurrency);
+  const take = () => tryLease(path.dirname(writablePath(writable, stagingPath())), name, capacity);
   let lease = take();
   if (!lease) onWait?.('Waiting for another check to end');
   for (; !lease; lease = take()) await sleep(RETRY_MS * (0.5 + Math.random()), undefined, { signal });
   try {
-    return await run({ env: { [HAS_TURN]: ledger.project }, adopt: lease.adopt });
+    return await use(lease);
   } finally {
     lease.release();
   }
 }
+
+/** Checks take turns within a project, since they may share a port or a database. */
+export const inTurn = <T>(
+  ledger: Ledger,
+  progress: Progress,
+  run: (turn: { env: NodeJS.ProcessEnv; adopt?: Lease['adopt'] }) => Promise<T>,
+): Promise<T> =>
+  process.env[HAS_TURN] === ledger.project
+    ? run({ env: {} })
+    : withLease(ledger, 'checks', ledger.config.concurrency, progress, ({ adopt }) =>
+        run({ env: { [HAS_TURN]: ledger.project }, adopt }),
+      );

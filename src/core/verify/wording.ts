@@ -3,6 +3,7 @@ import { parseTimestamp } from '../../ledger/text/stamps';
 import { stopWords } from '../../system/shell-outcome';
 import { formatAge, formatDuration } from '../../system/time';
 import type { CriterionProof } from './criteria-proof';
+import { describeTests } from './run-wording';
 import type { Work } from './work';
 
 /** The files that make a stale run stale, where they are known. */
@@ -21,5 +22,9 @@ export function describeProof(proof: CriterionProof, work?: Work, now = Date.now
   if (state === 'stale') return `stale: ${whyStale(proof, work)}`;
   const time = parseTimestamp(run?.timestamp);
   const duration = run?.durationMs === undefined ? undefined : formatDuration(run.durationMs);
-  return [state, stopWords(run?.stopped), time && formatAge(time, now), duration].filter(Boolean).join(' · ');
+  const tests = run?.tests && describeTests(run.tests);
+  const trial = state === 'proven' && proof.failedWithoutChange && 'fails without the change';
+  return [state, stopWords(run?.stopped), tests, trial, time && formatAge(time, now), duration]
+    .filter(Boolean)
+    .join(' · ');
 }

@@ -19,6 +19,7 @@ export const MOVE_COMMANDS = {
 
 export const OFFER_COMMANDS: Record<Offer, string> = {
   'follow-up': 'ct2.followUp',
+  doubts: 'ct2.showDoubts',
   land: 'ct2.land',
   confirm: 'ct2.selfReview',
   worktree: 'ct2.worktree',

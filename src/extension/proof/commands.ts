@@ -21,7 +21,8 @@ import { command } from '../ui/failures';
 import { openFile, uriOf } from '../ui/files';
 import { inert } from '../ui/text';
 import { openMultiDiff, workingFile } from './code-diff';
-import { outputFiles } from './output';
+import { doubtCommand } from './doubts';
+import { outputFiles, showText } from './output';
 
 async function runChecks(busy: BusyTickets, target: Target, ac?: number): Promise<void> {
   await busy.run({ target, checking: ac ? [ac] : [] }, async () => {
@@ -63,9 +64,6 @@ const onRun =
     if (!proof?.run) throw new Refusal('not-found', `AC${ac} has not been run.`);
     await act(project, ticket, proof);
   };
-
-export const showText = (uri: vscode.Uri): Thenable<unknown> =>
-  vscode.window.showTextDocument(uri, { preview: true, viewColumn: vscode.ViewColumn.Beside });
 
 const showOutput = onRun((project, { id }, { number, run }) =>
   showText(outputFiles.uri(project, `${id} AC${number}.log`, { record: run!.path })),
@@ -119,6 +117,7 @@ export const proofCommands = (projects: Projects, busy: BusyTickets): vscode.Dis
   ticketCommand(projects, 'ct2.runChecksBeforeStarting', ['backlog'], (target) => runChecks(busy, target)),
   ticketCommand(projects, 'ct2.tick', ['in-progress'], (target, ac?: number) => setTick(busy, target, true, ac)),
   ticketCommand(projects, 'ct2.untick', ['in-progress'], (target, ac?: number) => setTick(busy, target, false, ac)),
+  doubtCommand(projects),
   ticketCommand(projects, 'ct2.showOutput', STATES, showOutput),
   ticketCommand(projects, 'ct2.showWhatChanged', STATES, showWhatChanged),
   ticketCommand(projects, 'ct2.showRegression', ['done'], showRegression),

@@ -50,6 +50,7 @@ export function criterionLenses(
     isUncompared(open, proof)
       ? action(`AC${number} not compared with the code`, '', project.readOnly)
       : action(`$(${icon}) AC${number} ${describeProof(proof, work)}`, '', meaning),
+    state === 'failing' && run?.assertion && action(inert(shorten(run.assertion, 80)), 'ct2.showOutput', run.assertion),
     proof.passedBeforeWork && action('$(warning) passed before the work', '', PASSED_EARLY),
     regressed && action('$(error) fails today', 'ct2.showRegression'),
     writable &&

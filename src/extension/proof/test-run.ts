@@ -3,11 +3,11 @@ import { checkAndTick } from '../../app/check-and-tick';
 import { recheck } from '../../core/landing/recheck';
 import { isJudgedOnWorkingFiles } from '../../core/verify/criteria-proof';
 import type { CheckResult } from '../../core/verify/run-checks';
+import { describeRun, failureOf } from '../../core/verify/run-wording';
 import { Refusal } from '../../ledger/model/problem';
 import { listSome } from '../../ledger/text/lines';
 import { describeError } from '../../system/errors';
 import { KEPT_OUTPUT_BYTES } from '../../system/shell';
-import { describeOutcome } from '../../system/shell-outcome';
 import { plainText } from '../../system/terminal-text';
 import type { BusyTickets } from '../moves/busy-tickets';
 import type { Project } from '../projects/project';
@@ -76,7 +76,7 @@ export class CriteriaRun {
         signal: this.controller.signal,
         onStart: ({ ac, command }) => this.begin(command, (current = items.get(ac))),
         onOutput: (chunk) => this.stream(chunk, current),
-        onResult: (result) => this.write(`${describeOutcome(result)}\n`, current),
+        onResult: (result) => this.write(`${describeRun(result)}\n`, current),
         onWarning: (message) => this.write(`${message}\n`),
       });
       this.reportResults(items, results);
@@ -103,7 +103,7 @@ export class CriteriaRun {
       const duration = own.reduce((total, { durationMs }) => total + durationMs, 0);
       const failures = own
         .filter(({ ok }) => !ok)
-        .map((result) => `${result.command} ${describeOutcome(result)}\n\n${result.output}`);
+        .map((result) => `${result.command} ${describeRun(result)}\n\n${failureOf(result) ?? result.output}`);
       const changed = own.flatMap(({ changedFiles = [] }) => changedFiles);
       if (failures.length > 0)
         this.run.failed(

@@ -1,11 +1,14 @@
 import * as vscode from 'vscode';
 import type { Change, FileChange } from '../../core/reviews/change';
+import { doubtsOf, QUESTIONS } from '../../core/reviews/doubts';
 import { readDraft } from '../../core/reviews/draft';
 import { planPath } from '../../core/reviews/plan';
 import { blockersOfLastRound } from '../../core/reviews/rework';
 import { lensStatuses } from '../../core/reviews/visibility';
 import { proofOf } from '../../core/verify/criteria-proof';
+import { describeDoubt } from '../../core/verify/trials/doubts';
 import { describeProof } from '../../core/verify/wording';
+import { DOUBT_LABELS } from '../../features/board/marks';
 import { baseName, folderOf } from '../../ledger/model/paths';
 import { otherSide, type Sidecar, type WrittenFinding } from '../../ledger/records/sidecar';
 import { plural } from '../../ledger/text/lines';
@@ -74,6 +77,17 @@ function findingRows({ project, uri }: Review, draft: Sidecar, change: Change | 
   });
 }
 
+function doubtRows({ project, ticket }: Review): Row[] {
+  return doubtsOf(project.view, ticket).map((doubt) =>
+    row(DOUBT_LABELS[doubt.code], {
+      description: doubt.accepted ? 'accepted' : QUESTIONS[doubt.code],
+      tooltip: `${describeDoubt(doubt)}\n${QUESTIONS[doubt.code]}`,
+      iconPath: doubt.accepted ? icon('check') : WARNING,
+      command: action('ct2.showDoubts', uriOf(project.view, ticket.path), doubt.code),
+    }),
+  );
+}
+
 function planRows({ project: { view }, ticket }: Review): Row[] {
   const path = planPath(view, ticket);
   if (!path)
@@ -113,6 +127,7 @@ function rowsOf(review: Review, change: Change | undefined): Row[] {
     ...group('criteria', 'Criteria', criteriaRows(review, draft), {
       description: `${graded} of ${ticket.criteria.length} graded`,
     }),
+    ...group('doubts', 'Questions for you', doubtRows(review), { iconPath: WARNING }),
     ...group('findings', 'Your findings', findings, { description: plural(draft.blockers.length, 'blocker') }),
     ...group('outside', 'Outside touched-files', files(change?.outsideScope), { iconPath: WARNING }),
     ...group('tests', 'Changed or deleted tests', files(change?.alteredTests), { iconPath: WARNING }),

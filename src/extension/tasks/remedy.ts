@@ -3,7 +3,7 @@ import { INCLUDE_FILE, includeInCheckouts } from '../../core/git/setup/local-fil
 import { suggestedSetUp } from '../../core/git/setup/set-up';
 import { saveSetUp } from '../../core/git/setup/setting';
 import { listSome } from '../../ledger/text/lines';
-import type { Remedy } from '../../system/progress';
+import type { CheckoutFix } from '../../system/progress';
 import { Project } from '../projects/project';
 import { inert } from '../ui/text';
 
@@ -22,7 +22,7 @@ async function askForSetUp(project: Project): Promise<void> {
 }
 
 /** Offers the change that would let the checks start in a fresh checkout. */
-export async function offerRemedy(project: Project, { include }: Remedy): Promise<void> {
+export async function offerRemedy(project: Project, { include }: CheckoutFix): Promise<void> {
   const choice = await (include.length > 0
     ? vscode.window.showWarningMessage(
         inert(`The checks need ${listSome(include)}, which git ignores. Copy it into the checkouts where agents work?`),

@@ -4,7 +4,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { AdvisedRefusal, type Problem, Refusal, type RefusalCode } from '../../ledger/model/problem';
 import { parseObject } from '../../ledger/text/json';
-import type { Remedy } from '../../system/progress';
+import type { CheckoutFix } from '../../system/progress';
 import type { Project } from '../projects/project';
 import { showFailure } from '../ui/failures';
 import { log } from '../ui/log';
@@ -24,7 +24,7 @@ interface TaskReport {
   /** The name of a ticket that it made. */
   ticket?: string;
   warnings?: string[];
-  remedy?: Remedy;
+  remedy?: CheckoutFix;
   error?: { code: RefusalCode | 'cancelled'; message: string; problems: Problem[]; reason?: string };
 }
 

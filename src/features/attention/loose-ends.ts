@@ -1,16 +1,18 @@
 /** Work that is easily forgotten: deleted, done and not landed, parked outside a ticket, or waiting for a ticket that was dropped. */
 import { type KnownLandings, landingOf } from '../../core/git/branches/landings';
 import { fixerOf } from '../../core/landing/follow-up';
+import { holdingDoubts } from '../../core/reviews/doubts';
 import { dependencyFaults, DROPPED_DEPENDENCY } from '../../core/tickets/dependencies';
+import { describeDoubt } from '../../core/verify/trials/doubts';
 import { describeMissing, missingRecords } from '../../ledger/backup/missing';
 import { baseName } from '../../ledger/model/paths';
 import { compareIds } from '../../ledger/model/vocabulary';
-import { LOOSE, parkedRecord, stampedWith } from '../../ledger/records/checkout-records';
+import { landFailureRecord, LOOSE, parkedRecord, stampedWith } from '../../ledger/records/checkout-records';
 import { listSome } from '../../ledger/text/lines';
 import type { Catalog } from '../../ledger/tickets/catalog';
 import { listDropped } from '../../ledger/tickets/dropped';
 import { readTicket, type Ticket } from '../../ledger/tickets/ticket';
-import type { Need } from './needs-you';
+import type { Need, Remedy } from './needs-you';
 
 const about = ({ id, title, path }: Ticket) => ({ title: `${id} ${title}`, path, ticket: id });
 
@@ -24,10 +26,19 @@ function unlanded(catalog: Catalog, known: KnownLandings | undefined): Need[] {
   return ticketsWith(catalog, ids).flatMap((ticket): Need[] => {
     const landing = landingOf(catalog.ledger, ticket.id, known);
     if (ticket.state !== 'done' || landing === 'landed') return [];
-    if (landing === 'not-landed') return [{ ...about(ticket), kind: 'unlanded', detail: 'Not landed', remedy: 'land' }];
+    const [doubts, failure] = [
+      holdingDoubts(catalog.ledger, ticket),
+      landFailureRecord.read(catalog.ledger, ticket.id),
+    ];
+    const row = (detail: string, remedy: Remedy): Need[] => [{ ...about(ticket), kind: 'unlanded', detail, remedy }];
+    if (landing === 'not-landed' && !failure?.needs_follow_up)
+      return doubts.length > 0
+        ? row(`Not landed, until a doubt is accepted. ${doubts.map(describeDoubt).join(' ')}`, 'accept')
+        : row(failure ? `Not landed: ${failure.reason}` : 'Not landed', 'land');
     const fixer = fixerOf(catalog, ticket.id);
-    const detail = `Not landed: it conflicts with the base branch${fixer ? `. ${fixer.id} is to land it` : ''}`;
-    return [{ ...about(ticket), kind: 'unlanded', detail, remedy: fixer ? 'open' : 'follow-up' }];
+    const cause = landing === 'conflicting' ? 'it conflicts with the base branch' : failure!.reason.replace(/\.$/, '');
+    const detail = `Not landed: ${cause}${fixer ? `. ${fixer.id} is to land it` : ''}`;
+    return row(detail, fixer ? 'open' : 'follow-up');
   });
 }
 

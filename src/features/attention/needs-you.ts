@@ -30,6 +30,7 @@ export type Remedy =
   | 'resume'
   | 'confirm'
   | 'land'
+  | 'accept'
   | 'unpark'
   | 'undrop'
   | 'review'

@@ -15,6 +15,7 @@ import { minutesSince } from '../../system/time';
 export const OFFERS = {
   'follow-up': 'Draft follow-up',
   land: 'Land',
+  doubts: 'Show doubts',
   confirm: 'Confirm',
   worktree: 'Open worktree',
   unpark: 'Restore',

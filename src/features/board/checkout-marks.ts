@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { lostWorktree } from '../../core/git/files/workdir';
 import type { Landing } from '../../ledger/model/vocabulary';
 import type { Ledger } from '../../ledger/reader/ledger';
-import { parkedRecord, stackRecord, worktreeRecord } from '../../ledger/records/checkout-records';
+import { landFailureRecord, parkedRecord, stackRecord, worktreeRecord } from '../../ledger/records/checkout-records';
 import { listSome, plural } from '../../ledger/text/lines';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import type { Mark } from './card';
@@ -26,6 +26,16 @@ const LANDING_MARKS: Record<Landing, Mark> = {
 /** Where a ticket's code is. */
 export function checkoutMarks(ledger: Ledger, { id, branch, state }: Ticket, landing: Landing | undefined): Mark[] {
   const marks = landing && branch ? [LANDING_MARKS[landing]] : [];
+  const failure = landing === 'not-landed' ? landFailureRecord.read(ledger, id) : undefined;
+  if (failure) {
+    const detail = [failure.reason, failure.advice].filter(Boolean).join(' ');
+    marks.push({
+      tone: 'error',
+      label: 'Landing failed',
+      detail,
+      offer: failure.needs_follow_up ? 'follow-up' : 'land',
+    });
+  }
   const parked = parkedRecord.read(ledger, id);
   if (parked)
     marks.push({

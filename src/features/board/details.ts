@@ -1,11 +1,13 @@
 import { readLandings } from '../../core/git/branches/landings';
 import { doneDependencies } from '../../core/git/branches/stack';
+import { assuranceJson, assuranceOf } from '../../core/lifecycle/assurance';
 import { summarise } from '../../core/tickets/summary';
 import { isJudgedOnWorkingFiles, proofOf } from '../../core/verify/criteria-proof';
 import { runsOf } from '../../core/verify/runs';
 import { staleFiles } from '../../core/verify/wording';
 import { inspectWork } from '../../core/verify/work';
-import { worktreeRecord } from '../../ledger/records/checkout-records';
+import { retiredRecord, worktreeRecord } from '../../ledger/records/checkout-records';
+import { readSubmission } from '../../ledger/records/submission';
 import type { Catalog } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { describeError } from '../../system/errors';
@@ -25,12 +27,15 @@ export async function detailsOf(catalog: Catalog, ticket: Ticket, onWarning: (me
   const proof = proofOf(ledger, ticket, work?.fingerprint);
   const history = historyOf(ledger, ticket);
 
+  const isSubmitted =
+    ticket.state === 'done' || (!isJudgedOnWorkingFiles(ticket) && readSubmission(ledger, ticket.id, ticket.round));
   const data = {
     ...summarise(catalog, ticket),
     round: card.round,
     branch: card.branch,
     worktree: worktreeRecord.read(ledger, ticket.id)?.workdir,
     landing: card.landing,
+    assurance: isSubmitted && !ticket.fault ? assuranceJson(assuranceOf(ledger, ticket)) : undefined,
     lenses: card.lenses,
     marks: card.marks,
     history,
@@ -44,6 +49,9 @@ export async function detailsOf(catalog: Catalog, ticket: Ticket, onWarning: (me
       evidence: each.run?.path,
       changed_files: each.state === 'stale' ? staleFiles(each, work) : undefined,
       passed_before_work: each.passedBeforeWork,
+      failed_without_change: each.failedWithoutChange,
+      tests: each.run?.tests,
+      retired: retiredRecord.read(ledger, ticket.id)?.criteria.find(({ ac }) => ac === each.number)?.reason,
     })),
   };
   return { work, card, proof, history, data };

@@ -1,8 +1,10 @@
 import { assuranceOf } from '../../core/lifecycle/assurance';
+import { doubtsOf } from '../../core/reviews/doubts';
 import { awaitsConfirmation, isSelfReviewed } from '../../core/reviews/self-review';
 import { soleReviewer } from '../../core/reviews/visibility';
 import { matchesBaseline } from '../../core/tickets/sealing/drift';
 import { type CriterionProof, isProofRequired } from '../../core/verify/criteria-proof';
+import { describeDoubt } from '../../core/verify/trials/doubts';
 import { idOf } from '../../ledger/model/paths';
 import { SIDES } from '../../ledger/model/vocabulary';
 import type { Ledger } from '../../ledger/reader/ledger';
@@ -10,15 +12,29 @@ import { readBaseline } from '../../ledger/records/baseline';
 import { readMessages } from '../../ledger/records/message';
 import { readRegression, regressedCriteria } from '../../ledger/records/regression';
 import { readSidecars } from '../../ledger/records/sidecar';
+import type { DoubtCode } from '../../ledger/records/submission';
 import { plural } from '../../ledger/text/lines';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import type { Mark } from './card';
 
 function assuranceMark(ledger: Ledger, ticket: Ticket): Mark {
-  const { level, reasons } = assuranceOf(ledger, ticket);
+  const { level, reasons, doubts } = assuranceOf(ledger, ticket);
   switch (level) {
     case 'proven':
-      return { tone: 'good', label: 'Proven', detail: 'Every bound check passed on the code that was reviewed.' };
+      return {
+        tone: 'good',
+        label: 'Proven',
+        detail: 'Its checks pass on the code that was reviewed, and fail without the change.',
+      };
+    case 'checked':
+      return {
+        tone: 'neutral',
+        label: 'Checked',
+        detail:
+          doubts.length > 0
+            ? 'Its checks pass, but a doubt stands, so it is not proven.'
+            : `Its checks pass, but nothing has shown that they need the change. In a git repository, "ct2 recheck ${ticket.id}" tries that.`,
+      };
     case 'reviewed':
       return {
         tone: 'neutral',
@@ -29,6 +45,26 @@ function assuranceMark(ledger: Ledger, ticket: Ticket): Mark {
       return { tone: 'warning', label: 'Unverified', detail: reasons.map(({ message }) => message).join('\n') };
   }
 }
+
+export const DOUBT_LABELS: Record<DoubtCode, string> = {
+  'not-reproduced': 'Not reproduced',
+  'passes-without-change': 'Passes without the change',
+  'tests-changed': 'Old tests changed',
+  'harness-changed': 'Test set-up changed',
+  'empty-change': 'Nothing changed',
+  'cannot-fail': 'A check cannot fail',
+};
+
+const doubtMarks = (ledger: Ledger, ticket: Ticket): Mark[] =>
+  doubtsOf(ledger, ticket)
+    .filter(({ accepted }) => !accepted)
+    .map((doubt) => ({
+      // A refactoring ends this way, and is none the worse for it.
+      tone: doubt.code === 'passes-without-change' ? 'neutral' : 'warning',
+      label: DOUBT_LABELS[doubt.code],
+      detail: describeDoubt(doubt),
+      offer: 'doubts',
+    }));
 
 function regressionMark(ledger: Ledger, ticket: Ticket): Mark[] {
   const regression = readRegression(ledger, ticket.id);
@@ -63,6 +99,7 @@ export function marksOf(ledger: Ledger, ticket: Ticket, proof: CriterionProof[])
   const marks: Mark[] = state === 'done' ? [...regressionMark(ledger, ticket), assuranceMark(ledger, ticket)] : [];
   const add = (tone: Mark['tone'], label: string, detail: string) => marks.push({ tone, label, detail });
 
+  if (state === 'done' || state === 'in-review') marks.push(...doubtMarks(ledger, ticket));
   if (state === 'rejected' || state === 'escalated') marks.push(...setbackMark(ledger, ticket));
   if (state !== 'done' && state !== 'in-progress') {
     const baseline = readBaseline(ledger, ticket.id);

@@ -1,6 +1,7 @@
 import { legacyBranch, mergeMethodOf, NOT_A_REPOSITORY, unusedStrategy } from '../../core/git/branches/branches';
 import { pullRequestOf } from '../../core/git/branches/push';
 import { skipped, type StepReport } from '../../core/git/files/step-report';
+import { landingHold } from '../../core/reviews/doubts';
 import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { readSubmission } from '../../ledger/records/submission';
 import type { Ticket } from '../../ledger/tickets/ticket';
@@ -17,6 +18,8 @@ const ESCALATION_COMMENT = 'This change has used all its review rounds. A person
 async function merge(ledger: Ledger, ticket: Ticket, pullRequest: string): Promise<StepReport> {
   if (ticket.state !== 'done')
     return skipped(`${ticket.name} is in ${ticket.state}, and only a done ticket is merged.`);
+  const hold = landingHold(ledger, ticket);
+  if (hold) return skipped(`${pullRequest} was not merged. ${hold}`);
   const reviewed = readSubmission(ledger, ticket.id, ticket.round)?.head;
   const pin = reviewed ? ['--match-head-commit', reviewed] : [];
   const { ok, failure } = await gh(

@@ -1,12 +1,14 @@
 import { landingOf } from '../../core/git/branches/landings';
 import { pullRequestOf } from '../../core/git/branches/push';
+import { assuranceJson, assuranceOf } from '../../core/lifecycle/assurance';
 import { lensStatuses } from '../../core/reviews/visibility';
 import { proofOf } from '../../core/verify/criteria-proof';
-import { type CheckProgress, runCommand } from '../../core/verify/run-checks';
+import type { CheckProgress } from '../../core/verify/run-checks';
+import { runJob } from '../../core/verify/runner';
+import { describeDoubt } from '../../core/verify/trials/doubts';
 import { paths } from '../../ledger/model/paths';
 import type { Landing, LensStatus, ProofState } from '../../ledger/model/vocabulary';
 import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
-import { recordEvidence } from '../../ledger/records/evidence';
 import { readSubmission } from '../../ledger/records/submission';
 import { commitEffects } from '../../ledger/store/journal';
 import { withLedgerLock } from '../../ledger/store/lock';
@@ -24,6 +26,7 @@ export interface AuditedTicket {
   round?: number;
   reviews?: Record<string, LensStatus>;
   criteria?: { ac: number; state: ProofState; commands: string[] }[];
+  assurance?: ReturnType<typeof assuranceJson>;
   commit?: string;
   pr?: string;
   landing?: Landing;
@@ -48,6 +51,7 @@ function auditTicket(catalog: Catalog, { id, filename }: Scope['tickets'][number
     round,
     reviews: lensStatuses(ledger, ticket),
     criteria: proofOf(ledger, ticket).map(({ number, state, commands }) => ({ ac: number, state, commands })),
+    assurance: state === 'done' ? assuranceJson(assuranceOf(ledger, ticket)) : undefined,
     commit: readSubmission(ledger, id, round)?.commit,
     pr: pullRequestOf(ticket),
     landing: state === 'done' ? landingOf(ledger, id) : undefined,
@@ -56,17 +60,16 @@ function auditTicket(catalog: Catalog, { id, filename }: Scope['tickets'][number
 
 async function checkOutcome(ledger: Ledger, slug: string, command: string, progress: CheckProgress) {
   progress.onNote?.(`Running the goal's outcome check: ${command}`);
-  const { exitCode, output } = await runCommand(ledger, command, progress);
-  const [ok, name] = [exitCode === 0, 'goal-outcome-check'];
-  const record = { name, command, exit_code: exitCode, output };
-  recordEvidence(ledger, {
-    kind: 'verifier',
-    ticket: slug,
-    ok,
-    summary: `Outcome check of ${slug}`,
-    record,
-    claim: { verifier: name },
-  });
+  const name = 'goal-outcome-check';
+  const record = () =>
+    ({
+      kind: 'verifier',
+      ticket: slug,
+      summary: `Outcome check of ${slug}`,
+      record: { name },
+      claim: { verifier: name },
+    }) as const;
+  const { exitCode, ok } = await runJob(ledger, { command }, { ...progress, purpose: 'gate', record });
   return { command, exit_code: exitCode, ok };
 }
 
@@ -110,6 +113,7 @@ function ticketLine({
   round,
   reviews,
   criteria = [],
+  assurance,
   commit,
   pr,
   landing,
@@ -118,8 +122,9 @@ function ticketLine({
   const bound = criteria.filter(({ commands }) => commands.length > 0);
   const facts = [
     state ?? 'missing',
+    assurance?.level,
     commit && `round ${round}, cc ${reviews?.cc}, cx ${reviews?.cx}`,
-    commit && `${bound.filter((each) => each.state === 'proven').length} of ${bound.length} bound criteria proven`,
+    commit && `${bound.filter((each) => each.state === 'proven').length} of ${bound.length} bound criteria pass`,
     pr ?? commit?.slice(0, 12),
     landing?.replace('-', ' '),
     blocked,
@@ -133,7 +138,12 @@ export function describeAudit({ tickets, empty, complete, outcome_check: check }
     empty
       ? 'The goal has no tickets.'
       : `${done} of ${tickets.length} done. The goal is ${complete ? 'complete' : 'not complete'}.`,
-    ...tickets.map(ticketLine),
+    ...tickets.flatMap((ticket) => [
+      ticketLine(ticket),
+      ...(ticket.assurance?.doubts ?? [])
+        .filter(({ accepted }) => !accepted)
+        .map((doubt) => `  Doubt ${describeDoubt(doubt)}`),
+    ]),
     ...(check
       ? [`The outcome check ${check.ok ? 'passed' : `failed (exit ${check.exit_code})`}: ${check.command}`]
       : []),

@@ -67,8 +67,15 @@ export function chartsOf({ insights }: Insights): Chart[] {
     amount: tickets,
     figure: plural(tickets, 'ticket'),
   }));
+  const levels = Object.entries(insights.levels).map(([level, amount]) => ({
+    label: level,
+    amount,
+    figure: plural(amount, 'ticket'),
+  }));
   // prettier-ignore
   return [
+    chart('How sure each done ticket is', insights.proven.of > 0 ? levels : [],
+      'Proven has a check that fails without the change. Checked passes its checks. Reviewed has none.', 'no ticket is done yet.'),
     chart('Time in each state', stays, 'The median, over the tickets that have moved on.', 'no ticket has moved yet.'),
     chart('Throughput', weeks.some(({ amount }) => amount > 0) ? weeks : [], 'Tickets done in each week, from its Monday.',
       `no ticket was done in the last ${weeks.length} weeks.`),

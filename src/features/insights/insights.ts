@@ -1,4 +1,5 @@
 /** The figures behind Insights and `ct2 baseline`. */
+import { LEVELS } from '../../core/lifecycle/assurance';
 import { blockedMessages } from '../../core/tickets/blocked-messages';
 import { idOf } from '../../ledger/model/paths';
 import type { Ledger } from '../../ledger/reader/ledger';
@@ -76,6 +77,9 @@ export async function insightsOf(ledger: Ledger, remembered = new Map<string, Ti
     ...scorecardOf(ledger, tickets, costs),
     insights: {
       proven: ofDone((ticket) => ticket.done!.assurance === 'proven'),
+      levels: Object.fromEntries(
+        LEVELS.map((level) => [level, ofDone((ticket) => ticket.done!.assurance === level).count]),
+      ),
       first_pass: ofDone((ticket) => ticket.done!.isApproved && ticket.round === 0),
       escalated: escalationsIn(journeys),
       time_in_state: timeInStates(journeys),

@@ -3,7 +3,6 @@ import { Landings } from '../../core/git/branches/landings';
 import { openPullRequest, pushOnce } from '../../core/git/branches/push';
 import { recordLandings } from '../../core/git/checkouts/after-landing';
 import { land } from '../../core/landing/land';
-import { runGate } from '../../core/verify/repository-gates';
 import { parseObject } from '../../ledger/text/json';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { gh } from '../../system/gh';
@@ -12,17 +11,16 @@ import { maskSecrets } from '../../system/secrets';
 import { ticketOf } from '../supervisor/packets';
 import { Stop, type SupervisedRun } from '../supervisor/run';
 
-/** The last packet's branch holds them all, so the base moves once. If it has moved meanwhile, the gates run again. */
+/** The last packet's branch holds them all, so the base moves once. */
 async function landAll({ ledger, log, profile, context }: SupervisedRun, git: Git, tickets: Ticket[]): Promise<string> {
-  async function checkAlso(workdir: string): Promise<void> {
-    for (const gate of profile.harness) {
-      const { status, outcome } = await runGate(ledger, gate, log.subject, { ...context.progress, workdir });
-      if (status !== 'passed')
-        throw new Stop('authority', `The base has moved, and merged with it the ${gate.name} gate ${outcome}.`);
-    }
-  }
   context.relay(
-    await land(ledger, tickets.at(-1)!.name, { ...context.progress, local: true, withStack: true, checkAlso }),
+    await land(ledger, tickets.at(-1)!.name, {
+      ...context.progress,
+      local: true,
+      withStack: true,
+      unattended: true,
+      gates: profile.harness,
+    }),
   );
   context.relay(await recordLandings(ledger));
   const [unlanded] = await new Landings(ledger, git).unlanded(tickets);

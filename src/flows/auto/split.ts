@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import brief from '../../../spec/steps/split.md';
-import { isTestFile } from '../../core/reviews/change';
+import { isTestFile } from '../../core/verify/trials/file-kinds';
 import { listSome } from '../../ledger/text/lines';
 import { prompt, quoted } from '../../runtime/prompt';
 import { citationFault, outside } from '../discover/screen';

@@ -94,7 +94,8 @@ export async function drive(context: RunContext, options: DriveOptions): Promise
     if (unlanded)
       return [
         unlanded.id,
-        async () => context.relay(await land(ledger, unlanded.name, { ...context.progress, local: true })),
+        async () =>
+          context.relay(await land(ledger, unlanded.name, { ...context.progress, local: true, unattended: true })),
       ];
     const submitted = [...catalog.tickets(['in-review'])].find(({ id }) => isWanted(id));
     if (submitted) return [submitted.id, () => reviewByBoth(context, submitted)];

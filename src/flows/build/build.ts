@@ -6,6 +6,7 @@ import { gitStateError } from '../../core/git/files/git-state';
 import { checkDurations } from '../../core/lifecycle/breakers';
 import { addLesson, LESSON_CATEGORIES, ruleFault } from '../../core/reviews/lessons';
 import { addForgeNote } from '../../core/tickets/notes';
+import { gatesOf } from '../../core/verify/repository-gates';
 import { sealedBindings } from '../../core/verify/run-checks';
 import { Refusal } from '../../ledger/model/problem';
 import { plural } from '../../ledger/text/lines';
@@ -19,6 +20,7 @@ import { commitWork } from './commit';
 import { disown, editsOf, watchEdits } from './edits';
 import { type Built, noteProgress, progressOf } from './progress';
 import { testCommandOf, verifyWork } from './verify';
+import { vetWork } from './vet';
 
 const Build = z.object({
   summary: z.string(),
@@ -51,7 +53,11 @@ async function build(
   earlier?: Built,
 ): Promise<Built> {
   const { ledger } = job.context;
-  const commands = [...sealedBindings(ledger, ticket).map(({ command }) => command), testCommandOf(job) ?? []].flat();
+  const gates = gatesOf(ledger);
+  const commands = [
+    ...[...sealedBindings(ledger, ticket), ...gates].map(({ command }) => command),
+    testCommandOf(job) ?? [],
+  ].flat();
   const { answer, fingerprint } = await watchEdits(ledger, ticket, workdir, () =>
     job.ask({
       name: 'build',
@@ -59,6 +65,10 @@ async function build(
       prompt: prompt(
         brief,
         briefing,
+        quoted(
+          "The repository's gates, which your change must not break",
+          gates.map(({ name, command }) => `${name}: ${command}`).join('\n'),
+        ),
         quoted('What is still wrong with the work in this folder', failures.join('\n\n')),
       ),
       answer: Build,
@@ -120,6 +130,7 @@ export async function buildUntilProven(job: AgentJob, task: BuildTask, toFix: st
     }
     if (!isBuilt || !built) built = await build(job, task, failures, built);
     failures = await verifyWork(job, ticket, { workdir, met: built.met });
+    if (failures.length === 0) failures = await vetWork(job, ticket, workdir);
     if (failures.length > 0) continue;
     const { fingerprint } = await fingerprintCode(ledger, workdir);
     failures = await commit(job, task, built, toFix.length > 0);

@@ -1,12 +1,15 @@
 /** Which files are the agent's work. Between its steps, people edit, merge and land others in the same folder. */
+import { leavesBaseAt } from '../../core/git/branches/branches';
 import { isLockOf } from '../../core/git/setup/installers';
 import { FORGE_NOTES } from '../../core/tickets/notes';
 import { touchedBy } from '../../core/tickets/touched-files';
 import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
+import { forkRecord } from '../../ledger/records/checkout-records';
 import { rawText } from '../../ledger/text/body';
 import { openTicket } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { fingerprintCode } from '../../runtime/code-watch';
+import { Git } from '../../system/git';
 import { noteProgress, progressOf } from './progress';
 
 /** Also after a kill, when the step's end was never seen. Returns the fingerprint of the code as it is. */
@@ -18,10 +21,26 @@ export async function noteEdits(ledger: WritableLedger, ticket: Ticket, workdir:
   return fingerprint;
 }
 
+/** Whatever the agent pushes or merges, its reviewers see the change from where the branch stood before. */
+async function holdingBase<T>(ledger: WritableLedger, ticket: Ticket, step: () => Promise<T>): Promise<T> {
+  const git = new Git(ledger.project);
+  const forkNow = () => leavesBaseAt(ledger, git, ticket, `refs/heads/${ticket.branch}`);
+  // A follow-up that lands another ticket is meant to take the base in.
+  const isHeld = ticket.branch && ledger.config.gitStrategy === 'branch-per-ticket' && !ticket.front.text('mends');
+  const commit = isHeld && (forkRecord.read(ledger, ticket.id)?.commit ?? (await forkNow()));
+  if (!commit) return step();
+  forkRecord.write(ledger, ticket.id, { commit });
+  try {
+    return await step();
+  } finally {
+    if ((await forkNow()) === commit) forkRecord.remove(ledger, ticket.id);
+  }
+}
+
 /** Runs a step that may edit, and notes what changed meanwhile. */
 export async function watchEdits<T>(ledger: WritableLedger, ticket: Ticket, workdir: string, step: () => Promise<T>) {
   noteProgress(ledger, ticket, { step_from: (await fingerprintCode(ledger, workdir)).fingerprint });
-  const [outcome] = await Promise.allSettled([step()]);
+  const [outcome] = await Promise.allSettled([holdingBase(ledger, ticket, step)]);
   const fingerprint = await noteEdits(ledger, ticket, workdir);
   if (outcome.status === 'rejected') throw outcome.reason;
   return { answer: outcome.value, fingerprint };

@@ -14,6 +14,7 @@ const ForgeState = z.object({
   edited: z.optional(z.array(z.string())),
   /** Its checks have been seen to start in a fresh checkout. */
   probed: z.optional(z.boolean()),
+  heard_doubts: z.optional(z.boolean()),
   /** The last build step, and the fingerprint that it left. */
   built: z.optional(z.object({ fingerprint: z.string(), summary: z.string(), met: z.array(z.int()) })),
   /** The blocked message in which its agent asked something. */

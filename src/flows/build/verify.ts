@@ -3,16 +3,14 @@ import { EnvironmentFault } from '../../core/git/setup/checkout';
 import { setUpCheckout, updateLockFiles } from '../../core/git/setup/set-up';
 import { projectCommands } from '../../core/verify/bind';
 import { assertStarted } from '../../core/verify/environment-fault';
-import { runChecks, runCommand, sealedBindings } from '../../core/verify/run-checks';
+import { runChecks, sealedBindings } from '../../core/verify/run-checks';
+import { describeRun, detailOf } from '../../core/verify/run-wording';
+import { runJob } from '../../core/verify/runner';
 import { passedCriteria, setTicks } from '../../core/verify/tick';
 import type { Ledger } from '../../ledger/reader/ledger';
 import { worktreeRecord } from '../../ledger/records/checkout-records';
-import { recordEvidence } from '../../ledger/records/evidence';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import type { AgentJob } from '../../runtime/agent-job';
-import { fingerprintCode } from '../../runtime/code-watch';
-import { tailOf } from '../../runtime/prompt';
-import { describeOutcome } from '../../system/shell-outcome';
 import { editsOf, watchEdits } from './edits';
 
 export const testCommandOf = ({ context, assignment }: AgentJob): string | undefined =>
@@ -32,7 +30,7 @@ async function installChanges(job: AgentJob, ticket: Ticket, workdir: string): P
   const [changed, progress] = [[...own, ...strays], { ...job.progress, onRemedy: undefined }];
   try {
     if (worktreeRecord.read(ledger, ticket.id))
-      await setUpCheckout(ledger, workdir, { ...progress, changed, isShared: true });
+      await setUpCheckout(ledger, workdir, { ...progress, changed, touchedFiles: ticket.touchedFiles, isShared: true });
     else await watchEdits(ledger, ticket, workdir, () => updateLockFiles(ledger, changed, progress));
     return [];
   } catch (error) {
@@ -54,23 +52,25 @@ async function runTests(job: AgentJob, ticket: Ticket, workdir: string): Promise
     job.context.warn(`${ticket.id} has no bound check, and no test command was found. Set agents.forge.test_command.`);
     return [];
   }
-  const before = await fingerprintCode(ledger, workdir);
-  const result = await runCommand(ledger, command, { ...progress, workdir });
-  const isSteady = (await fingerprintCode(ledger, workdir)).fingerprint === before.fingerprint;
-  const { exitCode, output, durationMs } = result;
-  // Outside git, a ticket's own fingerprint covers fewer files than this one.
+  // Outside git, a ticket's own fingerprint covers other files than these tests do.
   const inGit = (await openRepository({ workdir })) !== undefined;
-  const facts = { command, duration_ms: durationMs, fingerprint: isSteady && inGit ? before.fingerprint : undefined };
-  recordEvidence(ledger, {
-    kind: 'command',
-    ticket: ticket.id,
-    ok: exitCode === 0,
-    summary: `The project's tests, round ${ticket.round}`,
-    record: { ...facts, exit_code: exitCode, output },
-    claim: { ...facts, round: String(ticket.round) },
-  });
-  job.context.say(`Tests ${describeOutcome(result)}: ${command}`);
-  return exitCode === 0 ? [] : [`The project's tests ${describeOutcome(result)}: ${command}\n${tailOf(output)}`];
+  const round = String(ticket.round);
+  const record = () =>
+    ({
+      kind: 'command',
+      ticket: ticket.id,
+      summary: `The project's tests, round ${round}`,
+      record: {},
+      claim: { round },
+    }) as const;
+  const run = await runJob(
+    ledger,
+    { command },
+    { ...progress, purpose: 'check', ticket: inGit ? ticket : undefined, workdir, record },
+  );
+  job.context.say(`Tests ${describeRun(run)}: ${command}`);
+  // A project with no test yet can still have its docs mended.
+  return run.exitCode === 0 ? [] : [`The project's tests ${describeRun(run)}: ${command}\n${detailOf(run)}`];
 }
 
 async function mayStillChange(ledger: Ledger, ticket: Ticket, workdir: string): Promise<string[]> {
@@ -106,8 +106,8 @@ export async function verifyWork(
     touchedFiles: await mayStillChange(ledger, ticket, work.workdir),
   });
   const failures = results.flatMap((result) => {
-    const { ac, command, ok, output, changedFiles } = result;
-    if (!ok) return `The check of AC${ac} ${describeOutcome(result)}: ${command}\n${tailOf(output)}`;
+    const { ac, command, ok, changedFiles } = result;
+    if (!ok) return `The check of AC${ac} ${describeRun(result)}: ${command}\n${detailOf(result)}`;
     return result.fingerprint
       ? []
       : `The check of AC${ac} proves nothing, since it changes ${changedFiles?.join(', ') ?? 'files'}. Have git ignore them.`;

@@ -11,7 +11,9 @@ import { setUpCheckout } from '../../core/git/setup/set-up';
 import { changesInTheWay, landingObstacle } from '../../core/landing/readiness';
 import { pickup } from '../../core/lifecycle/pickup';
 import { refuseUnless } from '../../core/tickets/gate-check';
+import { isTicketsToMend } from '../../core/verify/environment-fault';
 import { probeChecks } from '../../core/verify/probe';
+import { isUnstarted, runChecks } from '../../core/verify/run-checks';
 import { Refusal } from '../../ledger/model/problem';
 import type { Ledger } from '../../ledger/reader/ledger';
 import { listSome } from '../../ledger/text/lines';
@@ -70,6 +72,9 @@ async function startOf(ledger: Ledger, git: Git, ticket: Ticket): Promise<string
 async function probeTicket(job: AgentJob, ticket: Ticket): Promise<void> {
   const { ledger } = job.context;
   const git = await openRepository(ledger);
+  // Outside git, this run stands in for the trial without the change.
+  if (!git && isUnstarted(ledger, ticket))
+    await runChecks(ledger, ticket, { ...job.progress, onResult: undefined, beforeWork: true });
   const start = git && !progressOf(ledger, ticket).probed && ticket.round === 0 && (await startOf(ledger, git, ticket));
   if (!start) return;
   job.doing('set-up');
@@ -83,7 +88,11 @@ export async function enterWorkplace(job: AgentJob, chosen: Ticket): Promise<{ t
   const { ledger } = context;
   const inWorktree = await checkWorkplace(ledger, chosen);
   await warnOfLanding(context, chosen, inWorktree);
-  await probeTicket(job, chosen);
+  const unlessItsOwn = (error: unknown) => {
+    if (!isTicketsToMend(error, chosen.touchedFiles)) throw error;
+    context.warn(`Set-up fails on a file that ${chosen.id} is to change, so its builder is left to mend that.`);
+  };
+  await probeTicket(job, chosen).catch(unlessItsOwn);
   const isNew = chosen.state !== 'in-progress';
   if (isNew) {
     const { picked, passedOver } = await pickup(ledger, { query: chosen.name });
@@ -98,6 +107,6 @@ export async function enterWorkplace(job: AgentJob, chosen: Ticket): Promise<{ t
   const [ticket, workdir] = [current(), workdirOf(ledger, chosen)];
   // Set-up can fail on the agent's own edits, and the build loop hands that back to it.
   if (inWorktree && !progressOf(ledger, ticket).edited?.length)
-    await setUpCheckout(ledger, workdir, { ...job.progress, isShared: true });
+    await setUpCheckout(ledger, workdir, { ...job.progress, isShared: true }).catch(unlessItsOwn);
   return { ticket, workdir };
 }

@@ -16,6 +16,7 @@ import type { Person } from '../../runtime/ask-person';
 import { asHalt } from '../../runtime/halt';
 import type { RunContext } from '../../runtime/run-context';
 import { writeDrafts } from '../plan/proposals';
+import { tryChecks } from '../plan/try-checks';
 import { discover, proposalFor } from './discover';
 import { boundaryOf, type Inputs, listIn, resolveInputs, ticketsWanted } from './inputs';
 import { type Candidate, citations, type Rejection } from './screen';
@@ -55,6 +56,16 @@ function auditOf(ledger: Ledger, produced: Produced[]) {
   };
 }
 
+/** Nobody reads it first, so its checks have to be seen to fail today. Those of a clean-up are meant to pass. */
+async function sealIfSound(context: RunContext, draft: Ticket, { kind }: Candidate): Promise<string> {
+  const { fault, isUnusable } = await tryChecks(context, draft);
+  if (fault && (isUnusable || kind !== 'cleanup')) return `Left in draft. ${fault}`;
+  return seal(context.ledger, draft.name).then(
+    () => 'Sealed by policy.',
+    (error) => `Left in draft. ${asHalt(error).message}`,
+  );
+}
+
 export interface PlannerRequest {
   objective: string;
   inputs: Partial<Inputs>;
@@ -83,15 +94,11 @@ export async function helmAuto(context: RunContext, { objective, person, explore
   const produced: Produced[] = [];
   const rejected: (Rejection & { title: string; evidence: string[] })[] = [];
   async function produce(candidate: Candidate): Promise<Produced> {
-    const { name } = (await writeDrafts(ledger, slug, [proposalFor(candidate)])).get(candidate.key)!;
+    const draft = (await writeDrafts(ledger, slug, [proposalFor(candidate)])).get(candidate.key)!;
+    const { name } = draft;
     await addToGoal(ledger, slug, name);
     const sealing =
-      inputs.sealPolicy === 'seal'
-        ? await seal(ledger, name).then(
-            () => 'Sealed by policy.',
-            (error) => `Left in draft. ${asHalt(error).message}`,
-          )
-        : 'Left in draft by policy.';
+      inputs.sealPolicy === 'seal' ? await sealIfSound(context, draft, candidate) : 'Left in draft by policy.';
     return { name, sealing, evidence: citations(candidate) };
   }
 

@@ -19,6 +19,7 @@ import { oneLine } from '../../system/terminal-text';
 import { proposeOnCanvas, ticketsFromCanvas } from './on-canvas';
 import { writeDrafts } from './proposals';
 import { Shape, shape } from './shape';
+import { tryChecks } from './try-checks';
 
 const Planning = z.object({
   id: z.string(),
@@ -115,8 +116,11 @@ export async function helm(context: RunContext, request: HelmRequest): Promise<H
         [...(await writeDrafts(ledger, planning.id, shaped.tickets)).values()].map(({ name }) => name),
     });
     const drafts = current().filter(({ state }) => state === 'draft');
-    for (const { name } of drafts.length > 0 && (await request.review(drafts)) ? drafts : [])
-      await seal(ledger, name).catch((error) => open.push(asHalt(error).message));
+    for (const each of drafts.length > 0 && (await request.review(drafts)) ? drafts : []) {
+      const { fault, isUnusable } = await tryChecks(context, each);
+      if (fault) open.push(isUnusable ? `${each.id} is left in draft. ${fault}` : fault);
+      if (!isUnusable) await seal(ledger, each.name).catch((error) => open.push(asHalt(error).message));
+    }
   }
 
   const tickets = current();

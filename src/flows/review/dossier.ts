@@ -1,25 +1,37 @@
 /** What a lens is shown. It holds nothing that the other lens wrote, in any round, and no lesson. */
+import correctnessJob from '../../../spec/steps/review-correctness.md';
+import qualityJob from '../../../spec/steps/review-quality.md';
 import brief from '../../../spec/steps/review.md';
 import { ALL_CODE } from '../../core/git/files/fingerprint';
 import type { Change } from '../../core/reviews/change';
+import { doubtsOf, QUESTIONS } from '../../core/reviews/doubts';
 import { listLessons } from '../../core/reviews/lessons';
 import { planPath } from '../../core/reviews/plan';
 import { proofOf } from '../../core/verify/criteria-proof';
 import type { CheckResult } from '../../core/verify/run-checks';
+import { describeRun, detailOf } from '../../core/verify/run-wording';
+import { describeDoubt } from '../../core/verify/trials/doubts';
 import { paths } from '../../ledger/model/paths';
 import type { Side } from '../../ledger/model/vocabulary';
 import type { Ledger } from '../../ledger/reader/ledger';
 import { otherSide, readSidecar } from '../../ledger/records/sidecar';
 import { splitLines } from '../../ledger/text/lines';
 import type { Ticket } from '../../ledger/tickets/ticket';
-import { prompt, quoted, tailOf, ticketText } from '../../runtime/prompt';
+import { prompt, quoted, ticketText } from '../../runtime/prompt';
 import { Git } from '../../system/git';
-import { describeOutcome } from '../../system/shell-outcome';
 
 const MAX_DIFF_CHARACTERS = 300_000;
 
+const JOBS: Record<Side, string> = { cc: qualityJob, cx: correctnessJob };
+
+/** The rules that release 0.1.0 wrote hold steps for a reviewer that runs `ct2` itself, which this one may not. */
+const OWN_STEPS =
+  /^\d+\. (Read the ticket, its sealed baseline|Grade every criterion, and write each|.*`ct2 ).*\r?\n/gm;
+
 export const lensBrief = (ledger: Ledger, side: Side): string =>
-  [brief.trim(), ledger.readIfAble(paths.lensRules(side))?.trim()].filter(Boolean).join('\n\n');
+  [brief, JOBS[side], ledger.readIfAble(paths.lensRules(side))?.replace(OWN_STEPS, '')]
+    .flatMap((text) => text?.trim() || [])
+    .join('\n\n');
 
 function findingsOf(ledger: Ledger, { id, round }: Ticket, side: Side) {
   return Array.from(
@@ -93,9 +105,7 @@ export async function reviewPrompt(
   const clean = censor(ledger, ticket, side);
   const path = planPath(ledger, ticket);
   const blockers = (findingsOf(ledger, ticket, side).at(-1) ?? []).filter(({ severity }) => severity === 'BLOCKING');
-  const runs = checks.map(
-    (result) => `AC${result.ac} ${describeOutcome(result)}: ${result.command}\n${tailOf(result.output)}`,
-  );
+  const runs = checks.map((result) => `AC${result.ac} ${describeRun(result)}: ${result.command}\n${detailOf(result)}`);
   return prompt(
     lensBrief(ledger, side),
     quoted('The ticket', ticketText(ticket, clean)),
@@ -104,7 +114,13 @@ export async function reviewPrompt(
       path ? clean(ledger.read(path) ?? '') : `None. The reason given: ${ticket.planExemption ?? 'none'}`,
     ),
     quoted('Your blockers of the last round', blockers.map(({ title, detail }) => `${title}\n${detail}`).join('\n\n')),
-    quoted('The bound checks, as they ran just now', runs.join('\n\n')),
+    quoted('The bound checks, as they ran on this code', runs.join('\n\n')),
+    quoted(
+      'Doubts, each with a question for you',
+      doubtsOf(ledger, ticket)
+        .map((doubt) => `${describeDoubt(doubt)}\n${QUESTIONS[doubt.code]}`)
+        .join('\n\n'),
+    ),
     quoted('Worth a look', flagsOf(ledger, ticket, change)),
     quoted('The change', await diffOf(ledger, change)),
   );

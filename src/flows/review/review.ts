@@ -7,8 +7,9 @@ import { blankReview } from '../../core/reviews/draft';
 import { publishJudgement } from '../../core/reviews/judgement';
 import { blocksOn, dismiss } from '../../core/tickets/blocked-messages';
 import { takeMessages } from '../../core/tickets/inbox';
-import { assertStarted } from '../../core/verify/environment-fault';
-import { runChecks } from '../../core/verify/run-checks';
+import { announced, checksOf } from '../../core/verify/run-checks';
+import { runJobs } from '../../core/verify/runner';
+import { checksForReview } from '../../core/verify/trials/submitted';
 import type { Vendor } from '../../ledger/config/agent-settings';
 import { idOf, paths } from '../../ledger/model/paths';
 import { Refusal } from '../../ledger/model/problem';
@@ -66,10 +67,12 @@ async function judge(job: AgentJob, ticket: Ticket, side: Side): Promise<ReviewA
   const fromPeople = messages
     .filter(({ from }) => !from.includes('lens'))
     .map(({ subject, body }) => `${subject}\n${body}`);
+  job.doing('checks');
+  const tried = await checksForReview(ledger, ticket, progress);
   const inFolder = async (workdir: string) => {
-    job.doing('checks');
-    const checks = await runChecks(ledger, ticket, { ...progress, workdir, record: false });
-    await assertStarted(ledger, workdir, checks, { ...progress, touchedFiles: change.files.map(({ path }) => path) });
+    const checks =
+      tried ??
+      (await runJobs(ledger, checksOf(ledger, ticket), { ...announced(progress), purpose: 'review', ticket, workdir }));
     const review = await job.ask({
       name: 'review',
       cwd: workdir,

@@ -1,10 +1,9 @@
 import * as z from 'zod/mini';
 import type { CheckResult } from '../../core/verify/run-checks';
+import { describeRun, detailOf } from '../../core/verify/run-wording';
 import { VERDICTS } from '../../ledger/model/vocabulary';
 import { type Finding, SEVERITIES } from '../../ledger/records/sidecar';
 import type { Ticket } from '../../ledger/tickets/ticket';
-import { tailOf } from '../../runtime/prompt';
-import { describeOutcome } from '../../system/shell-outcome';
 
 const filled = z.string().check(z.regex(/\S/));
 
@@ -12,6 +11,7 @@ export const ReviewAnswer = z.object({
   verdict: z.enum(VERDICTS),
   summary: filled,
   grades: z.array(z.object({ ac: z.int(), pass: z.boolean() })),
+  doubts: z.optional(z.array(z.object({ code: z.string(), accept: z.boolean(), why: z.string() }))),
   findings: z.array(
     z.object({
       severity: z.enum(SEVERITIES),
@@ -32,7 +32,7 @@ export function reviewFaults(
   const unknown = grades.filter(({ ac }) => !criteria[ac - 1]).map(({ ac }) => `The ticket has no AC${ac}.`);
   if (verdict !== 'approved') return unknown;
   const objects = grades.some(({ pass }) => !pass) || findings.some(({ severity }) => severity === 'BLOCKING');
-  // The reviewer's own run of a check is a grade.
+  // A run of its check is a grade.
   const ungraded = criteria.filter(({ number }) => ![...grades, ...checks].some(({ ac }) => ac === number));
   return [
     ...unknown,
@@ -41,7 +41,7 @@ export function reviewFaults(
   ];
 }
 
-/** A check that fails in the reviewer's own run rejects the work, whatever the agent made of it. */
+/** A check that fails in a clean checkout rejects the work, whatever the agent made of it. */
 export function withFailedChecks(review: ReviewAnswer, checks: CheckResult[]): ReviewAnswer {
   const failed = checks.filter(({ ok }) => !ok);
   if (failed.length === 0) return review;
@@ -49,8 +49,8 @@ export function withFailedChecks(review: ReviewAnswer, checks: CheckResult[]): R
     severity: 'BLOCKING',
     title: `The check of AC${result.ac} fails on the submitted code`,
     detail: [
-      `In a fresh checkout, \`${result.command}\` ${describeOutcome(result)}. Make it pass there.`,
-      tailOf(result.output).replace(/^(?=.)/gm, '    '),
+      `In a fresh checkout, \`${result.command}\` ${describeRun(result)}. Make it pass there.`,
+      detailOf(result).replace(/^(?=.)/gm, '    '),
     ].join('\n\n'),
   }));
   return {

@@ -19,6 +19,8 @@ interface Entry {
   /** Undefined for a list or a map. */
   value: string | undefined;
   line: number;
+  /** The items of a list of plain values, one to a line. */
+  items?: string;
   /** A map, whole. */
   nested?: unknown;
 }
@@ -153,7 +155,11 @@ function readEntries(text: string, problems: Problem[]): Map<string, Entry> {
           },
         });
       }
-      entries.set(name, { ...entry, nested });
+      const items =
+        isSeq(value) && value.items.every(isScalar)
+          ? value.items.map((item) => String(item.value)).join('\n')
+          : undefined;
+      entries.set(name, { ...entry, nested, items });
       if (prefix === '') collect(value, `${name}.`);
     }
   };
@@ -174,7 +180,8 @@ function resolve(entries: Map<string, Entry>, setting: Setting<unknown>, problem
   const entry = entries.get(key) ?? (CLOSED_BLOCKS.test(key) ? entries.get(key.replace(CLOSED_BLOCKS, '')) : undefined);
   // An empty value asks for the default, but it must not switch a safeguard off in silence.
   if (!entry || (onBadValue === fallback && /^(|null|~)$/.test(entry.value ?? '?'))) return fallback;
-  const value = entry.value === undefined ? undefined : kind.parse(entry.value);
+  const written = entry.value ?? (kind.isList ? entry.items : undefined);
+  const value = written === undefined ? undefined : kind.parse(written);
   if (value !== undefined) return value;
   const found = entry.value === undefined ? 'a list or a map' : `"${entry.value}"`;
   problems.push(warn(entry.line, `${key} must be ${kind.expected}, not ${found}. Using ${String(onBadValue)}.`));

@@ -4,6 +4,8 @@ export interface Kind<T> {
   /** Undefined for a bad value. */
   parse(text: string): T | undefined;
   expected: string;
+  /** A list is given to `parse` as one line for each item. */
+  isList?: boolean;
   schema: { type: string; enum?: readonly string[]; minimum?: number };
 }
 
@@ -44,6 +46,17 @@ const switchFlag = flag(/^(1|true|yes|on)$/i);
 
 const text: Kind<string> = { parse: (value) => value, expected: 'text', schema: { type: 'string' } };
 
+const globs: Kind<string[]> = {
+  parse: (value) =>
+    value
+      .split(/\n|,(?![^{]*\})/)
+      .map((each) => each.trim())
+      .filter(Boolean),
+  expected: 'a list of files, folders or globs',
+  isList: true,
+  schema: { type: 'array' },
+};
+
 const setting = <T>(key: string, kind: Kind<T>, fallback: NoInfer<T>, description: string): Setting<T> => ({
   key,
   kind,
@@ -75,6 +88,8 @@ export const SETTINGS = {
     'Seconds allowed for one bound command.'),
   concurrency: setting('verification.concurrency', count(1), 1,
     'How many checks may run at once. Raise it if they share no port, database or file.'),
+  testFiles: setting('verification.test_files', globs, [],
+    'The files, folders and globs that hold tests, where the usual names do not fit.'),
   gitStrategy: setting('git_strategy', oneOf(...GIT_STRATEGIES), 'branch-per-ticket',
     'Where work is committed. Under direct-to-main, commits reach the base before anyone has reviewed them.'),
   gitBase: setting('git_default_base', text, 'auto',

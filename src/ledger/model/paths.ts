@@ -21,6 +21,9 @@ export type Stamp =
   | 'carried'
   | 'unlanded'
   | 'landed'
+  | 'land-failed'
+  | 'retired'
+  | 'fork'
   | 'forge'
   | 'autoplan';
 
@@ -32,7 +35,6 @@ export const paths = {
   template: `${LEDGER}/ticket.template.md`,
   staging: `${LEDGER}/.tmp`,
   cache: `${LEDGER}/.cache`,
-  turns: `${LEDGER}/.cache/turns`,
   meta: `${LEDGER}/.meta`,
   journal: `${LEDGER}/.meta/move.json`,
   ledgerId: `${LEDGER}/.meta/ledger-id`,
@@ -74,6 +76,7 @@ export const paths = {
   reviewDraft: (id: string, side: Side, round: number) => `${paths.reviewDrafts}/${id}-${side}-r${round}.md`,
   plan: (id: string, round: number, format: 'md' | 'json' = 'md') => `${paths.plans}/${id}-r${round}.${format}`,
   submission: (id: string, round: number) => `${paths.submissions}/${id}-r${round}.json`,
+  runsOn: (fingerprint: string) => `${paths.evidence}/runs/${fingerprint}`,
   regression: (id: string) => `${paths.regressions}/${id}.json`,
   decision: (folder: string, id: string) => `${paths.decisions}/${folder}/${id}.json`,
   canvasOutcome: (id: string) => `${paths.canvases}/outcomes/${id}.json`,

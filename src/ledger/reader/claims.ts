@@ -27,6 +27,9 @@ export interface Claim {
   changedFiles?: string[];
   /** It ran before any work was done on the ticket. */
   beforeWork?: boolean;
+  tests?: { passed: number; failed: number; skipped: number; unit?: 'package' };
+  /** The line that says what failed. */
+  assertion?: string;
 }
 
 const CHUNK_BYTES = 1024 * 1024;
@@ -35,6 +38,18 @@ let sharedBuffer: Buffer | undefined;
 
 const asText = (value: unknown): string | undefined =>
   typeof value === 'string' || typeof value === 'number' ? String(value) : undefined;
+
+function countsIn(value: unknown): Claim['tests'] {
+  if (typeof value !== 'object' || value === null) return undefined;
+  const { passed, failed, skipped, unit } = value as Record<string, unknown>;
+  const count = (number: unknown) => Number(number) || 0;
+  return {
+    passed: count(passed),
+    failed: count(failed),
+    skipped: count(skipped),
+    unit: unit === 'package' ? unit : undefined,
+  };
+}
 
 function parseClaim(line: string): Claim | undefined {
   const json = parseObject(line.replace(/^\uFEFF/, ''));
@@ -57,6 +72,8 @@ function parseClaim(line: string): Claim | undefined {
     stopped: asText(json.stopped),
     changedFiles: Array.isArray(json.changed_files) ? json.changed_files.map(String) : undefined,
     beforeWork: json.before_work === true,
+    tests: countsIn(json.tests),
+    assertion: asText(json.assertion),
   };
 }
 

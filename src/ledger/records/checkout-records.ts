@@ -71,3 +71,16 @@ export const stampedWith = (ledger: Ledger, name: Stamp): string[] =>
 
 export const removeStamps = (id: string, names: Stamp[]): Effect[] =>
   names.map((name) => ({ do: 'remove', path: paths.stamp(id, name) }));
+
+/** Why its last landing failed, and what to do about that. */
+export const landFailureRecord = stamp('land-failed', () =>
+  z.object({ reason: z.string(), advice: z.optional(z.string()), needs_follow_up: z.boolean(), timestamp: z.string() }),
+);
+
+/** Where its branch left the base before an agent's step. It stays only if that step moved the point. */
+export const forkRecord = stamp('fork', () => z.object({ commit: hashSchema() }));
+
+/** The criteria of a landed ticket whose checks no longer have to pass. */
+export const retiredRecord = stamp('retired', () =>
+  z.object({ criteria: z.array(z.object({ ac: z.int(), reason: z.string(), timestamp: z.string() })) }),
+);

@@ -6,6 +6,42 @@ import { type ShapeOf, shapeReader } from '../text/shape';
 const HASH = /^[0-9a-f]{40,64}$/;
 export const hashSchema = () => z.string().check(z.regex(HASH));
 
+export const DOUBT_CODES = [
+  'not-reproduced',
+  'passes-without-change',
+  'tests-changed',
+  'harness-changed',
+  'empty-change',
+  'cannot-fail',
+] as const;
+export type DoubtCode = (typeof DOUBT_CODES)[number];
+
+function trialsSchema() {
+  const runs = z.array(
+    z.object({ ac: z.optional(z.int()), command: z.string(), ok: z.boolean(), evidence: z.optional(z.string()) }),
+  );
+  return z.object({
+    /** The code that was tried. Bringing the base in leaves them standing, since the patch is the same. */
+    fingerprint: hashSchema(),
+    with_change: runs,
+    without_change: runs,
+    old_tests: runs,
+    /** A failure with the change has been seen a second time, for the reviewers. */
+    confirmed: z.optional(z.boolean()),
+    doubts: z.array(
+      z.object({
+        code: z.enum(DOUBT_CODES),
+        message: z.string(),
+        files: z.array(z.string()),
+        evidence: z.optional(z.string()),
+      }),
+    ),
+  });
+}
+
+export type Trials = z.infer<ReturnType<typeof trialsSchema>>;
+export type Doubt = Trials['doubts'][number];
+
 /** What was handed to the reviewers in one round. Outside git there is only a fingerprint. */
 const parseSubmission = shapeReader(() =>
   z.object({
@@ -23,6 +59,9 @@ const parseSubmission = shapeReader(() =>
     head: z.optional(hashSchema()),
     /** The snapshots of this same patch from before the base was brought in. Reviews of those still count. */
     refreshed_from: z.optional(z.array(hashSchema())),
+    trials: z.optional(trialsSchema()),
+    /** The doubts that a person has accepted. A reviewer's acceptance is in the review. */
+    accepted: z.optional(z.array(z.object({ code: z.string(), why: z.string(), timestamp: z.string() }))),
   }),
 );
 export type Submission = ShapeOf<typeof parseSubmission>;

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pause } from '../../system/files';
+import { heldLeases } from '../../system/lease';
 import { isRunning } from '../../system/processes';
 import { paths } from '../model/paths';
 import { Refusal } from '../model/problem';
@@ -38,7 +39,9 @@ export const deadLocks = (ledger: Ledger): string[] =>
     .filter((path) => holderOf(ledger.absolute(path))?.live === false);
 
 function clearStaging(ledger: WritableLedger): void {
-  for (const name of ledger.list(paths.staging)) {
+  const names = ledger.list(paths.staging);
+  if (names.some((name) => name.endsWith('.lease'))) heldLeases(ledger.absolute(paths.staging));
+  for (const name of names) {
     const writer = stagedBy(name);
     if (undiscarded.delete(name) || (writer && !isRunning(writer))) removeFile(ledger, `${paths.staging}/${name}`);
   }

@@ -57,7 +57,7 @@ export const plan = defineTool({
 export const check = defineTool({
   name: 'check',
   description:
-    "Run a ticket's sealed checks, record them and tick what passes. For a lens they run on the submitted code, unrecorded.",
+    "Run a ticket's sealed checks, record them and tick what passes. A lens gets their results on the submitted code.",
   effect: 'runs',
   seats: [...BUILDERS, 'lens'],
   input: { ticket },

@@ -1,12 +1,11 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { blockersOfLastRound } from '../../core/reviews/rework';
 import type { CheckResult } from '../../core/verify/run-checks';
+import { describeRun, failureOf } from '../../core/verify/run-wording';
 import { type Problem, Refusal, withoutRepeats } from '../../ledger/model/problem';
 import type { Ledger } from '../../ledger/reader/ledger';
 import type { Ticket, TicketFile } from '../../ledger/tickets/ticket';
 import { describeError } from '../../system/errors';
-import { maskSecrets } from '../../system/secrets';
-import { describeOutcome } from '../../system/shell-outcome';
 import { oneLine, plainText } from '../../system/terminal-text';
 
 const SHOWN_OUTPUT = 3000;
@@ -25,13 +24,14 @@ export const reworkOf = (ledger: Ledger, ticket: Ticket) =>
     resolved,
   }));
 
-/** Output goes to a model, so it is masked, and only a failure's is worth the room. */
+/** Output goes to a model, so only a failure's is worth the room. */
 export const checkJson = (result: CheckResult) => ({
   ac: result.ac,
   command: result.command,
   ok: result.ok,
-  outcome: describeOutcome(result),
-  output: result.ok ? undefined : maskSecrets(result.output).slice(-SHOWN_OUTPUT),
+  outcome: describeRun(result),
+  output: result.ok ? undefined : result.output.slice(-SHOWN_OUTPUT),
+  failure: failureOf(result),
   changed_during_run: result.changedFiles,
 });
 

@@ -28,6 +28,7 @@ export const review = defineTool({
     summary: z.string(),
     grades: z.array(z.strictObject({ ac: z.int(), pass: z.boolean() })),
     findings: z.optional(z.array(Finding)),
+    doubts: z.optional(z.array(z.strictObject({ code: z.string(), accept: z.boolean(), why: z.string() }))),
   },
   async run({ ticket: query, ...judgement }, { ledger, lens, client, warn }) {
     const ticket = openTicket(ledger, query, ['in-review']);

@@ -88,10 +88,10 @@ test('killed at each step, it resumes and repeats no finished step or commit', (
     ...['split', 'score', 'plan', 'build', 'review', 'self-review', 'final-review'].map(count),
   ]).toEqual([0, true, 2, 2, 6, 6, 6, 2, 2]);
   expect(p.git('log', '--format=%s', '--no-merges', '-4', 'main').split('\n').sort()).toEqual([
+    'Add archive',
+    'Add export',
+    'Add mail',
     'Change the code',
-    'feat: Add archive',
-    'feat: Add export',
-    'feat: Add mail',
   ]);
   expect(p.git('worktree', 'list')).not.toContain('ct2-checkout');
   ok(p, 'verify');

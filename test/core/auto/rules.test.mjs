@@ -242,7 +242,7 @@ describe('closing', () => {
     );
     const { stdout } = p.withEnv({ REAL_GIT: findProgram('git') }).ct2('auto', 'full', 'prd.md');
     expect([stdout, p.onMain()]).toEqual([
-      expect.stringContaining('merged with it the one gate failed'),
+      expect.stringContaining('Merged with main, 002 breaks the one gate'),
       NOTHING_LANDED,
     ]);
   });

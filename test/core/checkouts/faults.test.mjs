@@ -39,6 +39,25 @@ test.each([
   ok(await withTicket(await withIgnoredFiles(), check, { build: builds({ 'src/retry.js': '\n' }) }), 'run'),
 );
 
+test.each([
+  ['the title of a test speaks of a variable', `echo "✔ throws when SHOP_URL is missing"; ${DONE}`],
+  ['an old copy of what the check writes is ignored', 'sh src/retry.js; cat data/rows.csv'],
+])('it is no fault that %s', async (_, check) => {
+  const build = builds({ 'src/retry.js': 'mkdir -p data; echo retry > data/rows.csv\n' });
+  ok(await withTicket(await withIgnoredFiles(), check, { build }), 'run');
+});
+
+test("a command that the builder's own script lacks goes back to the builder", async () => {
+  const build = [builds({ 'src/retry.js': 'print_greeting\n' }), builds({ 'src/retry.js': 'true\n' })];
+  ok(await withTicket(await repository(), 'sh src/retry.js', { build }), 'run');
+});
+
+test('a ticket that is to mend the build can start, although set-up fails', async () => {
+  const p = await repository();
+  configure(p, 'worktree_setup: node --check src/app.js');
+  ok(await withTicket(p, DONE, { build: builds({ ...WORK, 'src/app.js': '\n' }) }), 'run', '--land');
+});
+
 test('other tickets go on, and once the fault is mended the same command finishes', async () => {
   const p = await withTicket(await withIgnoredFiles(), `. ./.env && ${DONE}`);
   await p.add('backlog', { id: '002', checks: [[1, DONE]] });

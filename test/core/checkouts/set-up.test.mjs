@@ -128,6 +128,26 @@ test('what was built from other code, or left by a check, is never in a later ru
   expect(p.read('../seen')).toBe('app.js\n');
 });
 
+test('a build inside a folder with the name of an install is still a build', async () => {
+  const p = await repository();
+  p.commit({ '.gitignore': 'dist\n', 'src/tools/index.js': 'old\n' });
+  configure(p, 'worktree_setup: mkdir -p src/tools/dist && cp src/tools/index.js src/tools/dist');
+  await withTicket(p, 'grep -q new src/tools/dist/index.js', { build: builds({ 'src/tools/index.js': 'new\n' }) });
+  ok(p, 'run', '--land');
+});
+
+test('uv gets the extras that the user has installed', async () => {
+  const p = await repository();
+  p.commit({
+    'uv.lock': '',
+    'pyproject.toml': '[project.optional-dependencies]\ndev = ["pytest-cov>=4"]\ngpu = ["torch"]\n',
+  });
+  p.write('.venv/lib/python3.12/site-packages/pytest_cov-5.0.dist-info/RECORD', '');
+  await withTicket(p);
+  ok(p, 'pickup');
+  expect(ok(p, 'worktree', '001', '--json').json.suggested_setup).toBe('uv sync --frozen --extra dev');
+});
+
 test('after a kill, its check is ended and its checkout is used again', async () => {
   const p = (await repository()).withEnv({ TMPDIR: fs.mkdtempSync(`${os.tmpdir()}/own-`) });
   const pidFile = p.path('../pid');
@@ -152,24 +172,29 @@ test('kept checkouts are bounded, and one that is damaged is made again', async 
   expect(ok(p, 'doctor', '--checkout').stdout).toMatch(/ok +checkout/);
 });
 
-test.each(['the interpreter', '.venv'])(
-  "an editable install in %s does not make checks read the user's code",
-  async (place) => {
-    const p = await repository();
-    p.commit({ '.gitignore': '.venv\n__pycache__\n', 'src/shop/__init__.py': 'RATE = 0\n', 'pyproject.toml': '' });
-    const venv = place === '.venv' ? place : p.path('../venv');
-    run(p, 'python3', '-m', 'venv', '--without-pip', venv);
-    const packages = run(p, `${venv}/bin/python`, '-c', 'import site; print(site.getsitepackages()[0])')
-      .toString()
-      .trim();
-    p.write(`${packages}/__editable__.shop.pth`, `${p.path('src')}\n`);
-    p.write(`${packages}/helper.py`, '');
-    const rate = (value) => builds({ ...WORK, 'src/shop/__init__.py': `RATE = ${value}\n` });
-    await withTicket(p, `${venv}/bin/python -c 'import shop, helper'`, { build: [rate('1 / 0'), rate(1)] });
-    ok(p, 'run', '--land');
-    expect([p.read('src/shop/__init__.py'), filesOn(p).join()]).toEqual([
-      'RATE = 1\n',
-      expect.not.stringContaining('venv'),
-    ]);
-  },
-);
+test.each([
+  ['an editable', 'the interpreter'],
+  ['an editable', '.venv'],
+  ['a plain', '.venv'],
+])("%s install in %s does not make checks read the user's code", async (kind, place) => {
+  const p = await repository();
+  p.commit({ '.gitignore': '.venv\n__pycache__\n', 'src/shop/__init__.py': 'RATE = 0\n', 'pyproject.toml': '' });
+  const venv = place === '.venv' ? place : p.path('../venv');
+  run(p, 'python3', '-m', 'venv', '--without-pip', venv);
+  const packages = run(p, `${venv}/bin/python`, '-c', 'import site; print(site.getsitepackages()[0])')
+    .toString()
+    .trim();
+  if (kind === 'an editable') p.write(`${packages}/__editable__.shop.pth`, `${p.path('src')}\n`);
+  else {
+    p.write(`${packages}/shop/__init__.py`, 'RATE = 0');
+    p.write(`${packages}/shop-1.dist-info/direct_url.json`, JSON.stringify({ url: `file://${p.dir}`, dir_info: {} }));
+  }
+  p.write(`${packages}/helper.py`, '');
+  const rate = (value) => builds({ ...WORK, 'src/shop/__init__.py': `RATE = ${value}\n` });
+  await withTicket(p, `${venv}/bin/python -c 'import shop, helper'`, { build: [rate('1 / 0'), rate(1)] });
+  ok(p, 'run', '--land');
+  expect([p.read('src/shop/__init__.py'), filesOn(p).join()]).toEqual([
+    'RATE = 1\n',
+    expect.not.stringContaining('venv'),
+  ]);
+});

@@ -43,7 +43,7 @@ describe('land', () => {
     p.commit();
     p.write('src/app.js', lines({ 19: 'unsaved' }));
     refused(p, /uncommitted work/, 'land', '001');
-    refused(p, /no remote named origin/, 'land', '001', '--push');
+    refused(p, /has no remote/, 'land', '001', '--push');
   });
 
   test('killed during its checks, it leaves no merge, and the next one clears up', async () => {
@@ -196,7 +196,7 @@ describe('a dependent ticket', () => {
   test('has not landed just because it undoes its unlanded dependency', async () => {
     const p = await (await ticketAt('done')).add('done', { ...SECOND, work: { 'src/app.js': lines() } });
     expect(landingOf(p, '002')).toBe('not-landed');
-    for (const id of ['001', '002']) ok(p, 'land', id);
+    for (const words of ['land 001', 'recheck 001 --retire 1 --reason Undone', 'land 002']) ok(p, ...words.split(' '));
     expect(`${p.git('show', 'main:src/app.js')}\n`).toBe(lines());
   });
 

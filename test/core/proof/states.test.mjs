@@ -60,7 +60,7 @@ test.each(PROJECTS)('in %s, a criterion follows the latest run on the present co
   expect(seen).toEqual(STORY);
 });
 
-test.each(PROJECTS)('in %s, a proven ticket reaches done and stays proven', async (_, options, prepare) => {
+test.each(PROJECTS)('in %s, a proven criterion reaches done and stays proven', async (_, options, prepare) => {
   const p = await projectAt('ready', { ...options, checks: [[1, CHECK]] });
   prepare?.(p);
   expect(p.ct2('review-enter', '001').code).toBe(0);
@@ -68,7 +68,7 @@ test.each(PROJECTS)('in %s, a proven ticket reaches done and stays proven', asyn
   p.reviews('approved', 'approved');
   expect(p.ct2('reconcile', '001', '0').code).toBe(0);
   const { state, proof, marks } = p.ct2('show', '001', '--json').json;
-  expect([state, proof.map((each) => each.state), marks[0].label]).toEqual(['done', ['proven', 'claimed'], 'Proven']);
+  expect([state, proof.map((each) => each.state), marks[0].label]).toEqual(['done', ['proven', 'claimed'], 'Checked']);
 });
 
 test.each(PROJECTS.slice(0, 3))('in %s, a run during which code changed names it and proves nothing', async (_, o) => {

@@ -23,7 +23,7 @@ test("it plans, builds, proves, commits and submits, away from the user's files"
   ]);
   expect([branchOf(p), p.git('status', '--porcelain')]).toEqual(['main', 'M src/app.js']);
   expect(p.git('log', '--format=%B', '--name-only', 'main..feat/retry-uploads')).toBe(
-    'feat: Retry uploads\n\nRetry on a network error.\n\n\nsrc/retry.js',
+    'feat: retry uploads\n\nRetry on a network error.\n\n\nsrc/retry.js',
   );
   expect([p.calls()[0].prompt, p.read('.ct2/plans/001-r0.md')]).toEqual([
     expect.stringContaining('Freeze the clock.'),
@@ -320,7 +320,14 @@ const UNTIL_RECORDED = 'until grep -qs "pid.: $$" "${DIE%/*}"/project/.ct2/runti
 test('after a kill it ends the orphaned agent, and repeats no finished step', async () => {
   const p = await withAgents(
     { build: [{ write: WORK, wait: 'never' }, builds({})] },
-    { checks: [[1, `test -z "$DIE" || { echo $$ > $DIE; ${UNTIL_RECORDED}; kill -9 $PPID; sleep 600; }`]] },
+    {
+      checks: [
+        [
+          1,
+          `test -f src/retry.js || exit 1; test -z "$DIE" || { echo $$ > $DIE; ${UNTIL_RECORDED}; kill -9 $PPID; sleep 600; }`,
+        ],
+      ],
+    },
   );
   const first = p.start('forge', '--once');
   await until(p.steps).toContain('build');

@@ -19,7 +19,7 @@ test("each reads the submitted snapshot in a checkout of its own, without the ot
   expect(ok(p, 'lens-cc').stdout).toContain('No ticket waits');
   ok(p, 'lens-cx');
   const [, { prompt, cwd }] = p.calls();
-  expect([p.stateOf(), prompt.includes('timer'), prompt.includes('+retry\n'), fs.existsSync(cwd)]).toEqual([
+  expect([p.stateOf(), prompt.includes('timer'), prompt.includes('+retry\n'), cwd === p.dir]).toEqual([
     'rejected',
     false,
     true,
@@ -46,7 +46,7 @@ test('a set-up that fails is blocked, and never a rejection', async () => {
     5,
     [],
     [],
-    expect.stringContaining('could not be set up'),
+    expect.stringContaining('cannot run in a fresh checkout'),
   ]);
   p.set('worktree_setup', 'none');
   ok(p, 'lens-cc');

@@ -4,7 +4,7 @@ import { tokenOf } from '../../../src/features/canvas/token';
 import { proposalOf } from '../../../src/features/canvas/view';
 import { openDecision } from '../../../src/ledger/records/decision';
 import { canvasSpec } from '../../support/canvas-spec.mjs';
-import { CONFIG, deadPid, LONG_AGO } from '../../support/scratch-project.mjs';
+import { CONFIG, deadPid, LONG_AGO, withDoubt } from '../../support/scratch-project.mjs';
 import { reviewText } from '../../support/ticket-text.mjs';
 
 const BOUND = { checks: [[1, 'true']] };
@@ -98,6 +98,8 @@ export const WRITERS = [
   ['tick 001 1 2', 'in-progress', { steps: true, project: BOUND, repeats: RUNS }],
   ['untick 001 1', 'ready'],
   ['ac-verify 001 --tick', 'in-progress', { project: BOUND, repeats: RUNS }],
+  ['accept 001 tests-changed', 'done', { prepare: withDoubt }],
+  ['recheck 001 --retire 1 --reason Replaced', 'done', { project: BOUND }],
   ['recheck', 'done', { project: { checks: [[1, 'test -e src/app.js']] }, prepare: (p) => p.remove('src/app.js'), repeats: RUNS, exit: 1 }],
   ...[
     'command --command true --exit-code 0',

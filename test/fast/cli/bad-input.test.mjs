@@ -96,5 +96,8 @@ test('lints that run away or do not compile add nothing, and the others still ad
   }));
   p.write('.ct2/config/planning-lints.json', JSON.stringify({ lints }));
   const { code, json } = p.ct2('seal', '001', '--json');
-  expect([code, json.warnings.map(({ message }) => message)]).toEqual([0, ['Advice of working']]);
+  expect([code, json.warnings.map(({ message }) => message)]).toEqual([
+    0,
+    ['Advice of working', expect.stringContaining('No check is bound')],
+  ]);
 });

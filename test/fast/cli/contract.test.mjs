@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { COMMANDS } from '../../../src/cli/commands/index';
 import { proposal, scriptAgents, writes } from '../../support/agent-script.mjs';
-import { CT2, Project, project, projectAt } from '../../support/scratch-project.mjs';
+import { CT2, Project, project, projectAt, withDoubt } from '../../support/scratch-project.mjs';
 import { reviewText } from '../../support/ticket-text.mjs';
 
 /** For each command, a stage of ticket 001 and arguments with which it succeeds there. */
@@ -57,6 +57,7 @@ const CALLS = {
   'sidecar-publish': ['in-review', 'review.md', '001-cc-r0.md'],
   reconcile: ['in-review', '001', '0'],
   recheck: ['done'],
+  accept: ['done', '001', 'tests-changed'],
   'follow-up': ['done', '001'],
   'put-back': ['in-progress', '001'],
   'send-back': ['in-review', '001', '--reason=Stuck'],
@@ -93,6 +94,7 @@ const CALLS = {
 
 /** What a command needs beyond the stage. */
 const SETUP = {
+  accept: withDoubt,
   'follow-up'(p) {
     p.write('broken', '');
     p.ct2('recheck');

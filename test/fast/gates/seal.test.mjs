@@ -59,7 +59,9 @@ test.each([
 test('odd values seal with a warning each', async () => {
   const text = swap(draftText({ priority: 'banana' }), /created: .*/, 'created: TIMESTAMP');
   const { advice } = await seal((await projectAt('draft', { text })).ledger, '001');
-  expect(advice).toMatchObject(['banana', 'TIMESTAMP'].map((part) => ({ line: lineOf(text, part), warning: true })));
+  expect(advice.filter(({ code }) => code === 'field_value')).toMatchObject(
+    ['banana', 'TIMESTAMP'].map((part) => ({ line: lineOf(text, part), warning: true })),
+  );
 });
 
 test('a draft with no sealed field gets one, and passes the audit', async () => {

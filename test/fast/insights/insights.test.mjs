@@ -12,7 +12,12 @@ const blocking = (id, title) => reviewText('cx', 'rejected', { id, findings: `##
 
 /** 001 is proven at once, 002 is reviewed after a rejection, 003 has escalated, and 004 is in review. */
 const p = await project();
-await p.add('done', { checks: [[1, 'true']] });
+await p.add('backlog', { checks: [[1, 'test -f src/new.js']] });
+p.ct2('ac-verify', '001');
+p.write('src/new.js', '');
+for (const words of ['pickup', 'plan 001', 'tick 001 1 2', 'review-enter 001']) ok(p, ...words.split(' '));
+p.reviews('approved', 'approved');
+ok(p, 'reconcile', '001', '0');
 await p.add('rejected', { id: '002' });
 ok(p, 'pickup');
 p.remove('.ct2/reviews/002-cx-r0.md');
@@ -116,7 +121,7 @@ test('an empty ledger draws nothing, and says why', async () => {
   expect(figures.scorecard.trust.observed_ratio).toBe(null);
   expect(sharesOf(figures).map(({ figure }) => figure)).toEqual(Array(3).fill('No data'));
   expect(chartsOf(figures)).toMatchObject(
-    Array(5).fill({ bars: [], note: expect.stringContaining('Too little data') }),
+    Array(6).fill({ bars: [], note: expect.stringContaining('Too little data') }),
   );
 });
 

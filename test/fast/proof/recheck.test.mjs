@@ -4,7 +4,8 @@ import { submit } from '../../../src/core/lifecycle/submit';
 import { project, projectAt } from '../../support/scratch-project.mjs';
 
 const COUNTED = 'echo ran >> ../runs; grep -q one src/app.js';
-const marksOf = (scratch, id = '001') => scratch.ct2('show', id, '--json').json.marks.map(({ label }) => label);
+const marksOf = (scratch, id = '001') =>
+  scratch.ct2('show', id, '--json').json.marks.flatMap(({ label, offer }) => (offer === 'doubts' ? [] : label));
 
 test('each distinct command runs once, and a regression marks its tickets and nothing else', async () => {
   const scratch = await project({ git: 'none' });
@@ -24,12 +25,12 @@ test('each distinct command runs once, and a regression marks its tickets and no
   expect([code, json.commands, scratch.read('../runs')]).toEqual([1, 2, 'ran\n']);
   expect(stderr).toContain('[2/2] true');
   expect([scratch.contents('.ct2/done'), scratch.read('.ct2/evidence/claims.jsonl')]).toEqual(before);
-  expect(marksOf(scratch)).toEqual(['AC1 regressed', 'Proven']);
-  expect(marksOf(scratch, '002')).toEqual(['AC2 regressed', 'Proven']);
+  expect(marksOf(scratch)).toEqual(['AC1 regressed', 'Checked']);
+  expect(marksOf(scratch, '002')).toEqual(['AC2 regressed', 'Checked']);
 
   scratch.write('src/app.js', 'one again\n');
   expect(scratch.ct2('recheck', '001').code).toBe(0);
-  expect([marksOf(scratch), marksOf(scratch, '002')]).toEqual([['Proven'], ['AC2 regressed', 'Proven']]);
+  expect([marksOf(scratch), marksOf(scratch, '002')]).toEqual([['Checked'], ['AC2 regressed', 'Checked']]);
 });
 
 test('the follow-up can be sealed as it is, carries the failing check, and is drafted once', async () => {

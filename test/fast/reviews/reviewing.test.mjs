@@ -137,7 +137,7 @@ test('a rejection always leaves a blocker, which the checklist answers in the pl
 test('a check that passes before the work is flagged, and reviewers still see that', async () => {
   const scratch = await projectAt('backlog', {
     checks: [
-      [1, 'true'],
+      [1, 'test -f src/app.js'],
       [2, 'test -f src/new.js'],
     ],
   });

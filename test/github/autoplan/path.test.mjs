@@ -27,7 +27,7 @@ test('an issue goes through its checkpoint and a round of review to a merge comm
   const asked = await w.autoplan();
   expect([asked.code, asked.json.handoff[1], w.pushed(), hub.writes]).toEqual([
     5,
-    expect.stringMatching(new RegExp(`Push ${BRANCH}.* against main[^]*fix: Add retry[^]*parity:ci passed`)),
+    expect.stringMatching(new RegExp(`Push ${BRANCH}.* against main[^]*fix: add retry[^]*parity:ci passed`)),
     [],
     [],
   ]);

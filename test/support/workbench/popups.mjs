@@ -19,8 +19,10 @@ export class Notifications {
   }
 
   async dismiss(text) {
-    await this.toast(text).hover();
-    await this.toast(text).getByRole('button', { name: 'Clear Notification' }).click();
+    // Its button shows only under the pointer, and a toast moves whenever another comes or goes.
+    await this.toast(text)
+      .getByRole('button', { name: 'Clear Notification', includeHidden: true })
+      .dispatchEvent('click');
   }
 }
 

@@ -2,7 +2,8 @@ import type { Config } from '../../../ledger/config/config';
 import { paths } from '../../../ledger/model/paths';
 import type { Ledger, WritableLedger } from '../../../ledger/reader/ledger';
 import { autoplanRecord } from '../../../ledger/records/autoplan';
-import { stampedWith } from '../../../ledger/records/checkout-records';
+import { forkRecord, stampedWith } from '../../../ledger/records/checkout-records';
+import { readStartingCommit } from '../../../ledger/records/submission';
 import { replaceFile } from '../../../ledger/store/disk';
 import { withLedgerLock } from '../../../ledger/store/lock';
 import { setFields } from '../../../ledger/text/frontmatter-edit';
@@ -77,8 +78,50 @@ export async function divergence(ledger: Ledger, git: Git, ticket?: Named): Prom
   return `${base} and ${remote}/${base} have diverged. Run "git pull --no-rebase" on ${base} to bring ${remote}'s commits in.`;
 }
 
-/** Where a commit of a ticket left the base, or the dependency that the ticket was built on. */
+export const hasStarted = (ledger: Ledger, { id, branch }: Ticket): boolean =>
+  ledger.readIfAble(paths.stamp(id, 'branch')) === `started ${branch}\n`;
+
+/** The commit before the first of the ticket's own that `fork` holds. Git's reflog tells which were made on its branch. */
+async function beforeOwnWork(ledger: Ledger, git: Git, ticket: Ticket, fork: string): Promise<string | undefined> {
+  const log =
+    hasStarted(ledger, ticket) &&
+    (await git.ask(
+      'log',
+      '--walk-reflogs',
+      '--no-show-signature',
+      '--format=%H %gs',
+      `refs/heads/${ticket.branch}`,
+      '--',
+    ));
+  const own = [...(log || '').matchAll(/^(\w+) (?:commit|cherry-pick|revert|am)\b/gm)]
+    .map(([, commit]) => commit!)
+    .reverse();
+  if (own.length === 0) return undefined;
+  const outside = new Set((await git.ask('rev-list', ...own, '--not', fork))?.split('\n'));
+  const start = readStartingCommit(ledger, ticket.id);
+  for (const commit of own.filter((each) => !outside.has(each)))
+    if (!start || !(await git.isAncestor(commit, start))) return git.resolve(`${commit}^`);
+  return undefined;
+}
+
+/**
+ * What a commit of a ticket is compared with. Work of its own stays part of the change even if it has been pushed to the
+ * base, and so does whatever an agent brought in during a step.
+ */
 export async function forkPoint(ledger: Ledger, git: Git, ticket: Ticket, commit: string): Promise<string | undefined> {
+  const held = forkRecord.read(ledger, ticket.id)?.commit;
+  const fork =
+    (held && (await git.ask('merge-base', held, commit))) || (await leavesBaseAt(ledger, git, ticket, commit));
+  return fork && ((await beforeOwnWork(ledger, git, ticket, fork)) ?? fork);
+}
+
+/** Where a commit left the base as that is now, or the dependency that the ticket was built on. */
+export async function leavesBaseAt(
+  ledger: Ledger,
+  git: Git,
+  ticket: Ticket,
+  commit: string,
+): Promise<string | undefined> {
   const tips = await baseTips(ledger, git, ticket);
   const onBase = tips.length > 0 ? await git.ask('merge-base', commit, ...tips) : undefined;
   const parent = stackParentOf(ledger, ticket.id);

@@ -138,7 +138,7 @@ export async function ensureBranch(
   // Recorded first, so that a second try after a failure takes the same name.
   await recordOnTicket(ledger, ticket, 'branch', branch);
   const commit = isNew ? (start.commit ?? (await git.resolve('HEAD'))) : undefined;
-  if (commit) await git.run('branch', '--no-track', branch, commit);
+  if (commit) await git.run('branch', '--no-track', '--create-reflog', branch, commit);
   else if (isNew) await git.run('switch', '--quiet', '--create', branch);
   else if (!isHere) await git.run('branch', '--track', branch, `${await git.remote()}/${branch}`);
   return { branch, warnings: [...warnings, ...start.warnings] };

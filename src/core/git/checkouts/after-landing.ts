@@ -1,7 +1,7 @@
 /** What follows a landing, whoever merged. */
 import { paths } from '../../../ledger/model/paths';
 import type { WritableLedger } from '../../../ledger/reader/ledger';
-import { landedRecord, quickRecord, stampedWith } from '../../../ledger/records/checkout-records';
+import { landedRecord, quickRecord, removeStamps, stampedWith } from '../../../ledger/records/checkout-records';
 import { commitEffects } from '../../../ledger/store/journal';
 import { withLedgerLock } from '../../../ledger/store/lock';
 import { logged } from '../../../ledger/store/move';
@@ -22,7 +22,7 @@ export async function markLanded(ledger: WritableLedger, id: string, commit: str
     if (landedRecord.read(ledger, id) && !ledger.exists(paths.stamp(id, 'unlanded'))) return;
     commitEffects(ledger, [
       { do: 'write', path: landedRecord.pathOf(id), text: formatJson({ commit, timestamp: timestamp() }) },
-      { do: 'remove', path: paths.stamp(id, 'unlanded') },
+      ...removeStamps(id, ['unlanded', 'land-failed']),
       logged(`land ticket=${id} -> ${commit.slice(0, 12)}`),
     ]);
   });

@@ -56,7 +56,7 @@ function keptFolders(): { folder: string; key: string; madeAt: number }[] {
 
 function tryTake(folder: string): Slot | undefined {
   try {
-    const lease = tryLease(folder);
+    const lease = tryLease(folder, 'user');
     return lease && { folder, lease };
   } catch (error) {
     if (isMissing(error)) return undefined;

@@ -31,11 +31,12 @@ export async function withWorkingCopy<T>(
     const fingerprint = await withWorkingTree(git, { without: LEDGER, keep: true }, (tree) => tree);
     return withCleanCheckout(ledger, await privateCommit(git, fingerprint, [], 'The working files'), progress, use);
   }
-  const copy = await fs.realpath(await fs.mkdtemp(path.join(os.tmpdir(), 'ct2-copy-')));
+  const folder = await fs.realpath(await fs.mkdtemp(path.join(os.tmpdir(), 'ct2-copy-')));
+  const copy = path.join(folder, 'files');
   try {
     await copyFolder(ledger.workdir, copy);
     return await use(copy);
   } finally {
-    await fs.rm(copy, { recursive: true, force: true, maxRetries: 3 });
+    await fs.rm(folder, { recursive: true, force: true, maxRetries: 3 });
   }
 }

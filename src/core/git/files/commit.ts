@@ -4,6 +4,7 @@ import { Refusal } from '../../../ledger/model/problem';
 import { Ledger } from '../../../ledger/reader/ledger';
 import { Git } from '../../../system/git';
 import type { ProgramResult } from '../../../system/program';
+import { describeEmptyLinks, emptyLinks } from '../../../system/submodules';
 import { emptyTree } from '../../../system/trees';
 import { ALL_CODE } from './fingerprint';
 
@@ -57,6 +58,21 @@ async function acceptedMessage(git: Git, messages: string[], signOff: boolean): 
   throw new MessageRefused(messages[0]!, objections[0]!);
 }
 
+async function assertNoEmptyLink(git: Git, pathspecs: string[]): Promise<void> {
+  const untracked = await git.paths(
+    'ls-files',
+    '-z',
+    '--others',
+    '--exclude-standard',
+    '--full-name',
+    '--',
+    ...pathspecs,
+  );
+  const staged = await emptyLinks(git, await git.resolve('HEAD'), await git.run('write-tree'));
+  const folders = [...untracked.filter((entry) => entry.endsWith('/')), ...staged];
+  if (folders.length > 0) throw new Refusal('git', describeEmptyLinks(folders));
+}
+
 /** One for a refused message, and one for a hook that tidies files and then fails, or does not stage them. */
 const MOST_TRIES = 3;
 
@@ -89,6 +105,7 @@ export async function commitAll(
     await git.attempt('add', '--all', '--', ...files);
     return git.run('write-tree');
   };
+  await assertNoEmptyLink(git, files);
   let tree = await stage();
   const own = await staged(files);
   if (own.length === 0) return false;

@@ -183,7 +183,7 @@ async function assertPublished(submodule: Git, twin: Git): Promise<void> {
     if (!fs.existsSync(twin.cwd) || !(await twin.resolve(`${commit}^{commit}`)))
       throw new Refusal(
         'git',
-        `The worktree is kept, since its submodule ${submodule.cwd} has a commit that was never pushed: ${commit.slice(0, 12)}.`,
+        `The worktree is kept, since its submodule ${submodule.cwd} has a commit that was never pushed: ${commit.slice(0, 12)}. Push it from there, or nobody else can check it out.`,
       );
 }
 

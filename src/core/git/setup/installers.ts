@@ -7,7 +7,7 @@ import { sha256 } from '../../../ledger/text/stamps';
 import { hashFile, lstatOf, wayFrom } from '../../../system/files';
 import { Git } from '../../../system/git';
 import type { Twins } from './checkout';
-import { pythonOf } from './python';
+import { extrasOf, pythonOf } from './python';
 
 interface Installer {
   lock: string;
@@ -36,7 +36,7 @@ const INSTALLERS = [
   installer('bun.lockb', 'package.json', 'bun install --frozen-lockfile', 'bun install', 'node_modules'),
   installer('package-lock.json', 'package.json', 'npm ci', 'npm install', 'node_modules'),
   installer('npm-shrinkwrap.json', 'package.json', 'npm ci', 'npm install', 'node_modules'),
-  installer('uv.lock', 'pyproject.toml', 'uv sync --frozen', 'uv sync', '.venv'),
+  installer('uv.lock', 'pyproject.toml', 'uv sync --frozen', 'uv sync --inexact', '.venv'),
   installer('poetry.lock', 'pyproject.toml', 'poetry install', 'poetry lock && poetry install', '.venv'),
   installer('Pipfile.lock', 'Pipfile', 'pipenv sync --dev', 'pipenv install --dev', '.venv'),
   installer('composer.lock', 'composer.json', 'composer install', 'composer update --minimal-changes', 'vendor'),
@@ -120,7 +120,10 @@ export function installsFor({ git, workdir, user }: Twins, files: string[]): Ins
       const isUsed = made.some((name) => has(user, name));
       // Below the project, one that nobody has installed is most likely an example or a fixture.
       const need = isUsed ? 'used' : made.length > 0 && isWithin(folder, project) ? 'unused' : 'on-demand';
-      add(manifest, { frozen, update, need });
+      const flags = /^(uv|poetry) /.test(frozen)
+        ? extrasOf(path.join(git.cwd, folder), path.join(user.cwd, folder), frozen)
+        : '';
+      add(manifest, { frozen: frozen + flags, update: update + flags, need });
     }
     const { dependencies, devDependencies, workspaces } =
       readManifest(path.join(git.cwd, folder, 'package.json')) ?? {};

@@ -13,22 +13,21 @@ import { newSavedFolder, saveFiles } from '../files/saved-files';
 
 /** Names of what is installed or fetched. Anything else that set-up writes is taken to be built from the code. */
 const INSTALLED =
-  /(^|\/)(node_modules|\.?venv|vendor|\.?deps|\.?tools|Pods|\.yarn|\.pnp\.[^/]*|\.pnpm-store|\.bundle|\.husky|\.env[^/]*|[^/]*\.(egg-info|log|stamp|lock)|package-lock\.json|[^/]*(installed|set-?up|ready)[^/]*)(?=\/|$)/;
-const BUILT = /(^|\/)(dist|build|target|__pycache__)(?=\/|$)/;
+  /(^|\/)(node_modules|\.?venv|vendor(\/bundle)?|\.?deps|\.?tools|Pods|\.(yarn|husky)(\/[^/]*)?|\.pnp\.[^/]*|\.pnpm-store|\.bundle|\.env[^/]*|[^/]*\.(egg-info|log|stamp|lock)|package-lock\.json|[\w.-]*(installed|set-?up|ready)[\w-]*(\.(txt|ok|done|marker))?)(?=\/|$)/g;
+const BUILT = /(^|\/)(dist|build|target|__pycache__)(?=\/|$)/g;
 
-/** The outermost folder of either kind that a file lies in, or else the file. */
-function outputOf(file: string): string {
-  const ends = [INSTALLED, BUILT].flatMap((kind) => {
-    const match = kind.exec(file);
-    return match ? match.index + match[0].length : [];
-  });
-  return file.slice(0, Math.min(...ends)).replace(/\/$/, '');
-}
+/** The folders of these kinds that a file lies in, outermost first, and the file if it is one. */
+const placesOf = (file: string, ...kinds: RegExp[]): string[] =>
+  kinds
+    .flatMap((kind) => [...file.matchAll(kind)].map((match) => file.slice(0, match.index + match[0].length)))
+    .sort((a, b) => a.length - b.length);
 
 /** Whether it has to be made again for other code. */
 export function isBuildOutput(root: string, entry: string): boolean {
   const stats = lstatOf(path.join(root, entry));
-  return !INSTALLED.test(entry) && !stats?.isSymbolicLink() && !(stats?.isFile() && stats.size === 0);
+  return (
+    !placesOf(entry, INSTALLED).includes(entry) && !stats?.isSymbolicLink() && !(stats?.isFile() && stats.size === 0)
+  );
 }
 
 /** A folder that set-up fills whole, so that nothing of anyone's is lost with it. */
@@ -50,7 +49,7 @@ export async function containOutputs(
   git: Git,
   { keeps, isShared, onWarning }: { keeps: (file: string) => boolean; isShared: boolean } & Pick<Progress, 'onWarning'>,
   setUp: () => Promise<void>,
-): Promise<string[]> {
+): Promise<{ made: string[]; undone: string[] }> {
   const treeNow = () => withWorkingTree(git, withOutputsLeftOut, (tree) => tree);
   const [tree, before] = [await treeNow(), await untracked(git)];
   const [outcome] = await Promise.allSettled([setUp()]);
@@ -60,11 +59,15 @@ export async function containOutputs(
   const newAmong = (files: string[]) => [
     ...new Set(
       files
-        .filter((file) => !known.has(file) && !keeps(file))
-        .map((file) => (occupied.has(outputOf(file)) ? file : outputOf(file))),
+        .filter((file) => !known.has(file))
+        .map(
+          (file) => placesOf(file, INSTALLED, BUILT).find((place) => !occupied.has(place)) ?? file.replace(/\/$/, ''),
+        ),
     ),
   ];
-  const exposed = newAmong(after.exposed);
+  const exposed = newAmong(
+    after.exposed.filter((file) => !keeps(file) || /(^|\/)(node_modules|\.?venv)(\/|$)/.test(file)),
+  );
   if (exposed.length > 0) {
     await excludeLocally(git, exposed.map(patternFor));
     onWarning?.(
@@ -96,5 +99,8 @@ export async function containOutputs(
     );
   }
   if (outcome.status === 'rejected') throw outcome.reason;
-  return [...newAmong(after.ignored), ...exposed].filter((entry) => !entry.includes('__pycache__'));
+  return {
+    made: [...newAmong(after.ignored), ...exposed].filter((entry) => !entry.includes('__pycache__')),
+    undone: changed,
+  };
 }

@@ -1,18 +1,17 @@
 /** An editable install points Python at the user's checkout, whichever folder it runs in. */
 import fs from 'node:fs';
 import path from 'node:path';
-import { paths } from '../../../ledger/model/paths';
-import { Ledger } from '../../../ledger/reader/ledger';
-import { replaceFile } from '../../../ledger/store/disk';
-import { openForWriting } from '../../../ledger/store/lock';
+import { parse } from 'smol-toml';
+import * as z from 'zod/mini';
 import { lstatOf } from '../../../system/files';
+import { gitPlaceOf } from '../../../system/git-folder';
 import { runProgram } from '../../../system/program';
 import { EnvironmentFault, type Twins } from './checkout';
 
 const FOLDERS = 'CT2_CHECKOUT_FOLDERS';
 
 /** Python runs this as it starts. It turns each path into the user's code into the same path in the checkout. */
-const REDIRECT = `import json, os, sys
+const REDIRECT = `import glob, json, os, sys
 
 def redirect(theirs, ours):
     def inside(place, folder):
@@ -25,6 +24,16 @@ def redirect(theirs, ours):
         return ours + full[len(theirs):] if is_theirs else place
 
     sys.path[:] = [moved(place) for place in sys.path]
+    # A plain "pip install ." leaves a copy of the code as it was then.
+    for packages in [place for place in sys.path if place.endswith('-packages')]:
+        for record in glob.glob(os.path.join(glob.escape(packages), '*.dist-info', 'direct_url.json')):
+            from urllib.parse import unquote, urlparse
+            with open(record, encoding='utf-8') as file:
+                origin = json.load(file)
+            source = moved(unquote(urlparse(origin['url']).path))
+            if not origin.get('dir_info', {'editable': True}).get('editable') and inside(source, ours):
+                nested = os.path.join(source, 'src')
+                sys.path.insert(sys.path.index(packages), nested if os.path.isdir(nested) else source)
     for name, finder in list(sys.modules.items()):
         if name.startswith('__editable__'):
             for package, place in list(getattr(finder, 'MAPPING', {}).items()):
@@ -46,12 +55,16 @@ if __name__ == 'sitecustomize':
 `;
 
 /** The variables with which any Python reads the checkout `ours` in place of `theirs`. */
-export function pythonRedirect(ledger: Ledger, theirs: string, ours: string): NodeJS.ProcessEnv {
-  const file = `${paths.cache}/python/sitecustomize.py`;
-  if (ledger.readIfAble(file) !== REDIRECT) replaceFile(openForWriting(ledger, { anyProtocol: true }), file, REDIRECT);
+export function pythonRedirect(theirs: string, ours: string): NodeJS.ProcessEnv {
+  // Outside git, the checkout is a copy in a temporary folder of its own.
+  const file = path.join(gitPlaceOf(ours)?.gitFolder ?? path.dirname(ours), 'ct2-python', 'sitecustomize.py');
+  if (!fs.existsSync(file) || fs.readFileSync(file, 'utf8') !== REDIRECT) {
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    fs.writeFileSync(file, REDIRECT);
+  }
   return {
     [FOLDERS]: JSON.stringify([theirs, ours]),
-    PYTHONPATH: [path.dirname(ledger.absolute(file)), process.env.PYTHONPATH].filter(Boolean).join(path.delimiter),
+    PYTHONPATH: [path.dirname(file), process.env.PYTHONPATH].filter(Boolean).join(path.delimiter),
   };
 }
 
@@ -77,10 +90,14 @@ const packagesOf = (venv: string) => python(venv, '-c', 'import sysconfig; print
 export async function layerVenv({ git, user }: Twins, folder: string, { needsPip = true }): Promise<void> {
   const [theirs, ours] = [path.join(user.cwd, folder), path.join(git.cwd, folder)];
   const shared = await packagesOf(theirs);
+  const seesSystem = /^include-system-site-packages *= *true/im.test(
+    fs.readFileSync(path.join(theirs, 'pyvenv.cfg'), 'utf8'),
+  );
   await python(
     theirs,
     '-m',
     'venv',
+    ...(seesSystem ? ['--system-site-packages'] : []),
     ...(!needsPip || fs.existsSync(path.join(shared, 'pip')) ? ['--without-pip'] : []),
     ours,
   );
@@ -101,4 +118,48 @@ export async function layerVenv({ git, user }: Twins, folder: string, { needsPip
     const isScript = bytes.subarray(0, 2).toString() === '#!';
     fs.writeFileSync(to, isScript ? bytes.toString().replaceAll(theirs, () => ours) : bytes, { mode: 0o755 });
   }
+}
+
+/** The names in the `site-packages` of the `.venv` in a folder. */
+export function venvEntries(folder: string): string[] {
+  const namesIn = (place: string) => (fs.existsSync(place) ? fs.readdirSync(place) : []);
+  const lib = path.join(folder, '.venv', 'lib');
+  return ['.', ...namesIn(lib)].flatMap((version) => namesIn(path.join(lib, version, 'site-packages')));
+}
+
+const Requirements = () => z.optional(z.record(z.string(), z.array(z.unknown())));
+const packageName = (text: string): string => /^[\w.-]*/.exec(text)![0].toLowerCase().replace(/[-.]/g, '_');
+
+/** The flags for the optional sets of dependencies that the user has installed. Test tools are often one of those. */
+export function extrasOf(folder: string, usersFolder: string, install: string): string {
+  let toml: unknown;
+  try {
+    toml = parse(fs.readFileSync(path.join(folder, 'pyproject.toml'), 'utf8'));
+  } catch {
+    // The installer will say what is wrong with it.
+    return '';
+  }
+  const { data } = z
+    .object({
+      project: z.optional(z.object({ 'optional-dependencies': Requirements() })),
+      'dependency-groups': Requirements(),
+    })
+    .safeParse(toml);
+  const installed = new Set(venvEntries(usersFolder).map((name) => packageName(name.split('-')[0]!)));
+  const flagsFor = (flag: string, sets: Record<string, unknown[]> = {}) =>
+    Object.entries(sets).flatMap(([name, wanted]) => {
+      // One with a marker may be for another system.
+      const names = wanted.flatMap((each) =>
+        typeof each === 'string' && !each.includes(';') ? packageName(each) : [],
+      );
+      return /^\w[\w.-]*$/.test(name) && names.length > 0 && names.every((each) => installed.has(each))
+        ? ` ${flag} ${name}`
+        : [];
+    });
+  const extras = data?.project?.['optional-dependencies'];
+  return (
+    install.startsWith('uv')
+      ? [...flagsFor('--extra', extras), ...flagsFor('--group', data?.['dependency-groups'])]
+      : flagsFor('--extras', extras)
+  ).join('');
 }

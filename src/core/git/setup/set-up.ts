@@ -15,6 +15,7 @@ import { maskSecrets } from '../../../system/secrets';
 import { runShell } from '../../../system/shell';
 import { describeOutcome } from '../../../system/shell-outcome';
 import { withWorkingTree } from '../../../system/working-tree';
+import { touchedBy } from '../../tickets/touched-files';
 import { ALL_CODE, openRepository } from '../files/fingerprint';
 import { EnvironmentFault, type Twins, twinsOf } from './checkout';
 import { hashOfInputs, type Install, installsFor, isLockFile, isManifest } from './installers';
@@ -25,6 +26,7 @@ import { checkoutVariables, packagesFromUser } from './variables';
 
 const TIMEOUT_MS = 30 * 60_000;
 const SHOWN_CHARACTERS = 2000;
+const REBUILD = 'npm install --no-save';
 
 /** Nobody is there to answer an installer, and it must not install into the user's active environment. */
 const INSTALL_VARIABLES = {
@@ -43,6 +45,8 @@ const parseRecord = shapeReader(() =>
     inputs: z.string(),
     installed: z.array(z.string()),
     built: z.array(z.string()),
+    /** Tracked files that it changes whatever the ticket does. */
+    undone: z.optional(z.array(z.string())),
     /** The code that `built` was made from. */
     tree: z.string(),
   }),
@@ -118,6 +122,8 @@ export interface SetUpOptions extends Progress {
   command?: string;
   /** The ticket's changes, from the project. The lock file of a manifest among them is brought up to date. */
   changed?: string[];
+  /** The ticket's `touched-files`. What set-up generates among them only because of its changes joins those. */
+  touchedFiles?: string[];
   /** It is a ticket's worktree, where a person may have files too. */
   isShared?: boolean;
 }
@@ -148,36 +154,49 @@ export async function setUpCheckout(ledger: Ledger, folder: string, options: Set
   const last = lastSetUp(git.cwd);
   const made = last ? [...last.installed, ...last.built] : [];
   const isThere = (entry: string) => lstatOf(path.join(git.cwd, entry)) !== undefined;
+  const isInstalled = last?.inputs === (await inputsNow()) && last.installed.every(isThere);
   const isCurrent =
-    last?.inputs === (await inputsNow()) &&
-    made.every(isThere) &&
-    (last.built.length === 0 || last.tree === (await treeNow()));
+    isInstalled && last.built.every(isThere) && (last.built.length === 0 || last.tree === (await treeNow()));
   if (isCurrent && !options.command) return;
 
   // A command may count on a fresh checkout, and a build may leave files of older code behind.
   fs.rmSync(recordFile(git.cwd), { force: true });
-  for (const entry of made.filter(
-    (each) => !options.isShared || (!asked && isDisposable(each) && (own || last?.built.includes(each))),
-  ))
-    fs.rmSync(path.join(git.cwd, entry), { recursive: true, force: true });
+  const keepsInstalled = (isInstalled || options.isShared) && (!own || /\b(npm|pnpm|yarn|bun|uv|poetry)\b/.test(own));
+  for (const entry of keepsInstalled ? (last?.built ?? []) : made)
+    if (!options.isShared || (!asked && isDisposable(entry)))
+      fs.rmSync(path.join(git.cwd, entry), { recursive: true, force: true });
+  // To build again, npm need not fetch everything again.
+  if (isInstalled && !own) for (const step of usual) if (step.command === 'npm ci') step.command = REBUILD;
   const updates = outdated.map((each) => stepOf(twins, each, 'update'));
   const steps = [
     ...updates,
     ...usual.filter(
       ({ cwd, command }) =>
-        own || !outdated.some((each) => each.frozen === command && isSamePath(path.join(git.cwd, each.folder), cwd)),
+        own ||
+        !outdated.some(
+          (each) =>
+            (each.frozen === command || command === REBUILD) && isSamePath(path.join(git.cwd, each.folder), cwd),
+        ),
     ),
   ];
-  const keeps = (file: string) => isLockFile(file) && outdated.some((each) => each.folder === folderOf(file));
-  const outputs = await containOutputs(git, { ...options, keeps, isShared: options.isShared ?? false }, async () => {
-    for (const step of steps) await runStep(ledger, twins, step, options);
-    const linked = packagesFromUser(twins);
-    if (linked.length > 0)
-      throw new EnvironmentFault(
-        `After set-up, ${listSome(linked)} leads to your own checkout, so the checks would test that code and not the ticket's. Set worktree_setup in harness.yaml to a command that installs, or to auto.`,
-        true,
-      );
-  }).catch((error: unknown) => {
+  const isTouched = touchedBy(last ? fromRoot(twins, options.touchedFiles ?? []) : []);
+  const keeps = (file: string) =>
+    isLockFile(file)
+      ? outdated.some((each) => each.folder === folderOf(file))
+      : isTouched(file) && !last?.undone?.includes(file);
+  const { made: outputs, undone } = await containOutputs(
+    git,
+    { ...options, keeps, isShared: options.isShared ?? false },
+    async () => {
+      for (const step of steps) await runStep(ledger, twins, step, options);
+      const linked = packagesFromUser(twins);
+      if (linked.length > 0)
+        throw new EnvironmentFault(
+          `After set-up, ${listSome(linked)} leads to your own checkout, so the checks would test that code and not the ticket's. Set worktree_setup in harness.yaml to a command that installs, or to auto.`,
+          true,
+        );
+    },
+  ).catch((error: unknown) => {
     if (error instanceof EnvironmentFault && updates.length === 0) options.onRemedy?.({ include: [] });
     throw error;
   });
@@ -187,6 +206,7 @@ export async function setUpCheckout(ledger: Ledger, folder: string, options: Set
     inputs: await inputsNow(),
     installed: all.filter((entry) => !built.includes(entry)),
     built,
+    undone,
     tree: await treeNow(),
   };
   fs.writeFileSync(recordFile(git.cwd), formatJson(record));

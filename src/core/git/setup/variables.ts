@@ -22,7 +22,7 @@ export function checkoutVariables(ledger: Ledger, workdir: string): NodeJS.Proce
     name,
     process.env[name]?.split(path.delimiter).map(twinOf).join(path.delimiter),
   ]);
-  return { ...(Object.fromEntries(moved) as NodeJS.ProcessEnv), ...pythonRedirect(ledger, theirs, ours) };
+  return { ...(Object.fromEntries(moved) as NodeJS.ProcessEnv), ...pythonRedirect(theirs, ours) };
 }
 
 /** Packages in a `node_modules` that was linked or copied, which lead back to source in the user's checkout. */

@@ -1,0 +1,157 @@
+/** The trees that the second and third trials run on. They are made in git's object store, and no file is touched. */
+import path from 'node:path';
+import { baseName, folderOf } from '../../../ledger/model/paths';
+import { Ledger } from '../../../ledger/reader/ledger';
+import { Git } from '../../../system/git';
+import { diffTrees, type EntryChange, type TreeEntry, treeWithChanges } from '../../../system/tree-entries';
+import { rootOf } from '../../../system/worktrees';
+import { ALL_CODE } from '../../git/files/fingerprint';
+import { isLockFile } from '../../git/setup/installers';
+import { hasTestName, isProse, isTestFile, kindOf } from './file-kinds';
+import { harnessOf } from './harness';
+import { changesTestTools, mayBeMixed, splitMixed } from './mixed-files';
+import { wordsOf } from './shell';
+
+export interface TrialPlan {
+  /** Every file of the change. These and the others are from the project. */
+  changed: string[];
+  /** The submitted tree with the source put back. Absent when only tests changed. */
+  without?: string;
+  putBack: string[];
+  hasUnplacedTests: boolean;
+  /** The submitted tree with the base's tests and harness. Absent when none was edited or deleted. */
+  old?: string;
+  restored: Record<'test' | 'harness', string[]>;
+  /** Commands that name a test or a target which the old files lack, so that those can say nothing about them. */
+  aboutNewTests: string[];
+  hollow: string[];
+}
+
+const MAX_TEXT_BYTES = 1024 * 1024;
+const CODE_FILE = /\.([cm]?[jt]sx?|py|go|rs|rb|java|kt|cs|php|sh|bats|snap)$/;
+
+/** The new path of each renamed file, by its old one. */
+async function renamesIn(git: Git, base: string, tree: string): Promise<Map<string, string>> {
+  const fields = await git.paths(
+    'diff-tree',
+    '-r',
+    '-z',
+    '--name-status',
+    '--find-renames',
+    '--diff-filter=R',
+    base,
+    tree,
+  );
+  return new Map(Array.from({ length: fields.length / 3 }, (_, at) => [fields[3 * at + 1]!, fields[3 * at + 2]!]));
+}
+
+/** Where the base's version of a test goes. Beside its renamed self it would define everything twice. */
+function restoring(
+  { path: file, from }: EntryChange,
+  renamed: EntryChange | undefined,
+  commands: string[],
+): EntryChange[] {
+  const isStillRun =
+    renamed &&
+    CODE_FILE.test(renamed.path) === CODE_FILE.test(file) &&
+    isTestFile(renamed.path) &&
+    hasTestName(renamed.path) >= hasTestName(file);
+  if (!isStillRun) return [{ path: file, to: from }];
+  if (folderOf(renamed.path) === folderOf(file))
+    return renamed.to?.id === from?.id ? [] : [{ path: renamed.path, to: from }];
+  const isNamed = commands.some((command) => command.includes(baseName(folderOf(renamed.path))));
+  return [{ path: file, to: from }, ...(isNamed ? [] : [{ path: renamed.path }])];
+}
+
+/** `commands` are the checks and the gates. */
+export async function planTrials(ledger: Ledger, base: string, tree: string, commands: string[]): Promise<TrialPlan> {
+  const project = new Git(ledger.project);
+  const [git, prefix] = [project.in(await rootOf(project)), await project.run('rev-parse', '--show-prefix')];
+  const local = (file: string) => path.posix.relative(`/${prefix}`, `/${file}`);
+  const changes = await diffTrees(git, base, tree, ALL_CODE);
+  const texts = new Map<string, Promise<string>>();
+  const textOf = (entry: TreeEntry | undefined) => {
+    if (!entry?.mode.startsWith('100')) return Promise.resolve('');
+    if (!texts.has(entry.id))
+      texts.set(
+        entry.id,
+        git.attempt('cat-file', 'blob', entry.id).then(({ stdout }) => (stdout.length > MAX_TEXT_BYTES ? '' : stdout)),
+      );
+    return texts.get(entry.id)!;
+  };
+
+  const manifests = changes.filter((change) => baseName(change.path) === 'package.json');
+  const versions = await Promise.all(
+    manifests.map(async ({ from, to }) => [await textOf(from), await textOf(to)] as const),
+  );
+  const own = await git.ask('cat-file', 'blob', `${tree}:${prefix}package.json`);
+  const harness = harnessOf(commands, [own ?? '', ...versions.flat()], own);
+  const keepsInstall = versions.some(([before, after]) => before && after && changesTestTools(before, after));
+  const renames = await renamesIn(git, base, tree);
+
+  const [source, supporting, old] = [[], [], []] as [EntryChange[], EntryChange[], EntryChange[]];
+  const plan = { restored: { test: [] as string[], harness: [] as string[] }, hasUnplacedTests: false };
+  const edits: { before: string; after: string }[] = [];
+  for (const change of changes) {
+    const { path: file, from, to } = change;
+    const kind = kindOf(ledger, local(file), harness.files);
+    const back = { path: file, to: from };
+    if (kind !== 'source') {
+      if (kind === 'harness') supporting.push(back);
+      const entries = from
+        ? restoring(
+            change,
+            changes.find((each) => each.path === renames.get(file)),
+            commands,
+          )
+        : [];
+      if (entries.length === 0) continue;
+      old.push(...entries);
+      plan.restored[kind].push(local(file));
+      edits.push({
+        before: await textOf(from),
+        after: await textOf(to ?? changes.find((each) => each.path === renames.get(file))?.to),
+      });
+      continue;
+    }
+    const [before, after] = to && mayBeMixed(file) ? [await textOf(from), await textOf(to)] : [];
+    const mixed = after ? splitMixed(file, before!, after, { scripts: harness.scripts, keepsInstall }) : undefined;
+    plan.hasUnplacedTests ||= mixed?.hasUnplacedTests === true;
+    if (!mixed || !from || !to) {
+      (keepsInstall && isLockFile(file) ? supporting : source).push(back);
+      continue;
+    }
+    const entryOf = async (text: string) => (text === before ? from : { ...to, id: await git.store(text) });
+    if (mixed.without.trim() !== after!.trim()) source.push({ path: file, to: await entryOf(mixed.without) });
+    if (mixed.kind === 'harness') supporting.push(back);
+    if (mixed.old === after) continue;
+    old.push({ path: file, to: await entryOf(mixed.old) });
+    plan.restored[mixed.kind].push(local(file));
+    edits.push({ before: before!, after: after! });
+  }
+
+  // Where the harness is all that changed, that is the change.
+  const putBack = [
+    ...new Map(
+      [...source, ...(source.every((each) => isProse(each.path)) ? supporting : [])].map((each) => [each.path, each]),
+    ).values(),
+  ];
+  const isNew = (word: string) =>
+    word.length > 3 &&
+    edits.some(({ after }) => after.includes(word)) &&
+    !edits.some(({ before }) => before.includes(word));
+  const namesNew = (command: string) =>
+    wordsOf(command)
+      .slice(1)
+      .filter((word) => !word.startsWith('-') && !harness.scripts.has(word))
+      .some((word) => isNew(word.split(/[:.]/).at(-1)!));
+  return {
+    ...plan,
+    changed: changes.map((change) => local(change.path)),
+    putBack: putBack.map((change) => local(change.path)),
+    without: putBack.length > 0 ? await treeWithChanges(git, tree, putBack) : undefined,
+    old: old.length > 0 ? await treeWithChanges(git, tree, old) : undefined,
+    aboutNewTests: commands.filter(namesNew),
+    hollow: harness.hollow,
+  };
+}
