@@ -122,3 +122,35 @@ test('a check that needs an ignored file stops before any agent call, and one cl
   await workbench.notifications.waitFor('.worktreeinclude now lists .env');
   expect([project.read('.worktreeinclude'), calls()]).toEqual(['/.env\n', []]);
 });
+
+test('a changed test holds the landing, and its doubt opens the evidence and is accepted', async ({ workbench }) => {
+  await workbench.palette.run('Notifications: Clear All Notifications');
+  const testOf = (word) =>
+    `require('node:test')('says ${word}', () => require('assert').equal(require('../src/bye'), '${word}'));\n`;
+  project.write('src/bye.js', "module.exports = 'Bye';\n");
+  project.write('test/bye.test.js', testOf('Bye'));
+  project.commit('Say bye');
+  project.write(
+    '.ct2/draft/010-ticket.md',
+    draftText({ id: '010', title: 'Say farewell', checks: [[1, 'node --test']] }),
+  );
+  project.ct2('seal', '010');
+  const write = { 'src/bye.js': "module.exports = 'Farewell';\n", 'test/bye.test.js': testOf('Farewell') };
+  scriptAgents(project.root, { build: builds(write, { notes: 'test/bye.test.js expects the new word.' }) });
+  project.ct2('run', '010', '--land');
+
+  const card = (await workbench.board('editor')).card('010', 'done');
+  await card.getByText('Checked', { exact: true }).waitFor();
+  await card.getByText('Old tests changed').waitFor();
+  await clickHoverButton(card, 'Show doubts');
+  await workbench.page.getByText('Doubts About 010').waitFor();
+  await workbench.screenshot('doubts');
+  await workbench.quickInput.pick('Show the run');
+  await workbench.editor.waitForActive('010 tests-changed.log');
+  await workbench.screenshot('doubt-run');
+  await workbench.palette.run('View: Close Editor');
+  await clickHoverButton(card, 'Show doubts');
+  await workbench.quickInput.pick('Accept');
+  await workbench.quickInput.answer('The word is meant to change.', { prompt: 'Say why' });
+  await card.getByText('Proven', { exact: true }).waitFor();
+});

@@ -43,7 +43,7 @@ test.each([
   ['a fix that deletes the test which it breaks', RED, NODE, { ...BREAK_SUB, [TEST]: HEAD + ADDS }, 'checked tests-changed'],
   ['a fix that renames that test out of sight', {}, NODE, { ...BREAK_SUB, [TEST]: null, [`${TEST}.off`]: SUMS[TEST], 'test/new.test.js': "require('assert').equal(require('../src/add').add(1, 1), 2); require('node:test')('new', () => {});" }, 'checked tests-changed'],
   ['a narrowed test script', RED, 'npm test', { ...BREAK_SUB, 'package.json': manifest({ test: `${NODE} --test-name-pattern=adds` }) }, 'checked harness-changed'],
-  ['an emptied make target', { ...RED, Makefile: `test:\n\t${NODE}\n.PHONY: test\n` }, 'make test', { Makefile: 'test:\n\t@:\n.PHONY: test\n' }, 'checked harness-changed'],
+  ['an emptied make target', { ...RED, Makefile: `test:\n\t${NODE}\n.PHONY: test\n` }, 'make test', { Makefile: 'test:\n\t@:\n.PHONY: test\n' }, 'checked not-reproduced harness-changed'],
   ['an emptied script file', { ...RED, 'ci.sh': NODE }, 'sh ci.sh', { ...TIDY, 'ci.sh': 'exit 0' }, 'checked passes-without-change harness-changed'],
   ['source that ends the tests early', { ...RED, 'test/other.test.js': "require('node:test')('other', () => {});" }, NODE, { 'src/add.js': `${BROKEN}process.exit(0);` }, 'checked not-reproduced'],
   ['Python source that ends the tests early', { ...PYTHON, ...pythonTest(PYTHON_ADDS) }, 'python3 -m unittest', { 'src/sums.py': 'import os\nos._exit(0)\n' }, 'checked not-reproduced'],

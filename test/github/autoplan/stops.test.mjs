@@ -99,10 +99,10 @@ test.each([
   [
     'a check adds a target to a gate',
     {
-      gates: { test: 'make test' },
-      steps: { propose: proposes({ criteria: [{ text: 'An upload is sent again.', check: 'make test deploy' }] }) },
+      gates: { test: 'sh ci.sh test' },
+      steps: { propose: proposes({ criteria: [{ text: 'An upload is sent again.', check: 'sh ci.sh test deploy' }] }) },
     },
-    /May they run here\?\nmake test deploy/,
+    /May they run here\?\nsh ci.sh test deploy/,
     0,
   ],
   [

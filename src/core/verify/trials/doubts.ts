@@ -117,4 +117,4 @@ export const doubtsIn = (findings: Findings): Doubt[] => [
 ];
 
 export const describeDoubt = ({ code, message, files }: Doubt): string =>
-  `${code}: ${message}${files.length > 0 ? ` See ${listSome(files)}.` : ''}`;
+  `${code}${files.length > 0 ? ` (${listSome(files)})` : ''}: ${message}`;
