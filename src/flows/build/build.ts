@@ -116,6 +116,29 @@ async function commit(
   }
 }
 
+/** Returns the first thing that is wrong. */
+async function proveAndCommit(job: AgentJob, task: BuildTask, built: Built, isFix: boolean): Promise<string[]> {
+  const { ledger } = job.context;
+  const { ticket, workdir } = task;
+  const verify = () => verifyWork(job, ticket, { workdir, met: built.met });
+  const vet = () => vetWork(job, ticket, workdir);
+  const commitAndVerify = async () => {
+    const { fingerprint } = await fingerprintCode(ledger, workdir);
+    const objections = await commit(job, task, built, isFix);
+    // Proof has to be of the code as committed, and a hook may have reformatted it.
+    return objections.length > 0 || (await fingerprintCode(ledger, workdir)).fingerprint === fingerprint
+      ? objections
+      : verify();
+  };
+  // A gate may count on what a hook tidies. But with no branch in between, a commit would put a broken gate on the base.
+  const hasBranch = ledger.config.gitStrategy === 'branch-per-ticket';
+  for (const step of hasBranch ? [verify, commitAndVerify, vet] : [verify, vet, commitAndVerify]) {
+    const failures = await step();
+    if (failures.length > 0) return failures;
+  }
+  return [];
+}
+
 export async function buildUntilProven(job: AgentJob, task: BuildTask, toFix: string[] = []): Promise<void> {
   const { ledger } = job.context;
   const { ticket, workdir } = task;
@@ -129,14 +152,7 @@ export async function buildUntilProven(job: AgentJob, task: BuildTask, toFix: st
       throw new Halt('budget_limited', evidence, { tell: `Forge could not finish ${ticket.id}` });
     }
     if (!isBuilt || !built) built = await build(job, task, failures, built);
-    failures = await verifyWork(job, ticket, { workdir, met: built.met });
-    if (failures.length === 0) failures = await vetWork(job, ticket, workdir);
-    if (failures.length > 0) continue;
-    const { fingerprint } = await fingerprintCode(ledger, workdir);
-    failures = await commit(job, task, built, toFix.length > 0);
-    // Proof has to be of the code as committed, and a hook may have reformatted it.
-    if (failures.length === 0 && (await fingerprintCode(ledger, workdir)).fingerprint !== fingerprint)
-      failures = await verifyWork(job, ticket, { workdir, met: built.met });
+    failures = await proveAndCommit(job, task, built, toFix.length > 0);
     if (failures.length === 0) return;
   }
 }

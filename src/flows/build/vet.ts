@@ -1,4 +1,4 @@
-/** What forge asks of work that passes its checks, before it commits: the gates, and then the trials. */
+/** What forge asks of work that passes its checks, before it submits: the gates, and then the trials. */
 import { withWorkingFiles } from '../../core/git/files/fingerprint';
 import { compareWithBase } from '../../core/verify/clean-runs';
 import { announcedGates, configuredGates, gatesOf } from '../../core/verify/repository-gates';

@@ -75,6 +75,13 @@ test.each(['git add src/retry.js', 'exit 0', 'exit 1'])(
   },
 );
 
+test('a gate judges the code as the hook has tidied it', async () => {
+  const p = await withTicket(await repository(), DONE, { build: builds({ 'src/retry.js': 'retry  \n' }) });
+  configure(p, 'gates:', `  tidy: "! grep -s ' ' src/retry.js"`);
+  writeScript(p, '.git/hooks/pre-commit', `${TIDY}; git add src/retry.js`);
+  ok(p, 'run', '--land');
+});
+
 test('where the hook breaks the check, the builder hears of it', async () => {
   const build = [builds({ 'src/retry.js': 're try\n' }), builds({ 'src/retry.js': 're-try\n' })];
   const p = await withTicket(await repository(), 'grep -q re.try src/retry.js', { build });

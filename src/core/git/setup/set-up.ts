@@ -5,40 +5,20 @@ import * as z from 'zod/mini';
 import { baseName, folderOf, LEDGER } from '../../../ledger/model/paths';
 import { Ledger } from '../../../ledger/reader/ledger';
 import { formatJson } from '../../../ledger/text/json';
-import { listSome } from '../../../ledger/text/lines';
 import { shapeReader } from '../../../ledger/text/shape';
 import { isSamePath, lstatOf, wayFrom } from '../../../system/files';
 import { Git } from '../../../system/git';
 import { gitPlaceOf } from '../../../system/git-folder';
 import type { Progress } from '../../../system/progress';
-import { maskSecrets } from '../../../system/secrets';
-import { runShell } from '../../../system/shell';
-import { describeOutcome } from '../../../system/shell-outcome';
 import { withWorkingTree } from '../../../system/working-tree';
 import { touchedBy } from '../../tickets/touched-files';
 import { ALL_CODE, openRepository } from '../files/fingerprint';
 import { EnvironmentFault, type Twins, twinsOf } from './checkout';
 import { hashOfInputs, type Install, installsFor, isLockFile, isManifest } from './installers';
 import { containOutputs, isBuildOutput, isDisposable } from './outputs';
-import { layerVenv } from './python';
 import { configuredSetUp } from './setting';
-import { checkoutVariables, packagesFromUser } from './variables';
-
-const TIMEOUT_MS = 30 * 60_000;
-const SHOWN_CHARACTERS = 2000;
-const REBUILD = 'npm install --no-save';
-
-/** Nobody is there to answer an installer, and it must not install into the user's active environment. */
-const INSTALL_VARIABLES = {
-  VIRTUAL_ENV: undefined,
-  CONDA_PREFIX: undefined,
-  UV_PROJECT_ENVIRONMENT: undefined,
-  POETRY_VIRTUALENVS_IN_PROJECT: 'true',
-  PIPENV_VENV_IN_PROJECT: '1',
-  PIP_DISABLE_PIP_VERSION_CHECK: '1',
-  YARN_ENABLE_IMMUTABLE_INSTALLS: 'false',
-  npm_config_confirm_modules_purge: 'false',
-};
+import { runStep, stepOf, stepsFor } from './steps';
+import { assertOwnPackages } from './variables';
 
 const parseRecord = shapeReader(() =>
   z.object({
@@ -64,21 +44,6 @@ export const lastSetUp = (root: string) =>
 const filesIn = (git: Git): Promise<string[]> =>
   git.paths('ls-files', '-z', '--cached', '--others', '--exclude-standard', '--deduplicate', '--', ...ALL_CODE);
 
-interface Step {
-  cwd: string;
-  command?: string;
-  venv?: string;
-  /** The user has never run it, so the checks may well do without. */
-  isOptional?: boolean;
-}
-
-const stepOf = ({ git }: Twins, { folder, venv, need, ...commands }: Install, kind: 'frozen' | 'update'): Step => ({
-  cwd: path.join(git.cwd, folder),
-  command: commands[kind],
-  venv,
-  isOptional: kind === 'frozen' && need !== 'used',
-});
-
 /** What `worktree_setup` comes to in the user's words, as one command for the project's folder. */
 export async function suggestedSetUp(ledger: Ledger): Promise<string | undefined> {
   if (ledger.config.worktreeSetup !== 'auto') return configuredSetUp(ledger);
@@ -89,32 +54,6 @@ export async function suggestedSetUp(ledger: Ledger): Promise<string | undefined
     return way === '' ? command : need === 'on-demand' ? [] : `(cd ${JSON.stringify(way)} && ${command})`;
   });
   return commands.join(' && ') || undefined;
-}
-
-async function runStep(ledger: Ledger, twins: Twins, { cwd, command, venv, isOptional }: Step, progress: Progress) {
-  if (venv && !fs.existsSync(path.join(twins.git.cwd, venv)))
-    await layerVenv(twins, venv, { needsPip: command !== undefined });
-  if (!command) return;
-  const where = wayFrom(twins.workdir, cwd);
-  progress.onNote?.(`Setting up: ${command}${where && ` (in ${where})`}`);
-  progress.onWait?.('Setting up');
-  const { signal, onOutput, onProcess: onStart } = progress;
-  const env = { ...checkoutVariables(ledger, cwd), ...INSTALL_VARIABLES };
-  const result = await runShell(command, {
-    shell: ledger.config.shell,
-    cwd,
-    env,
-    timeoutMs: TIMEOUT_MS,
-    signal,
-    onOutput,
-    onStart,
-  });
-  if (result.exitCode === 0) return;
-  const failure = `The set-up command "${command}" ${describeOutcome(result)}.`;
-  if (isOptional) return progress.onWarning?.(`${failure} Your own checkout does without it, so this one does too.`);
-  const advice = 'Set worktree_setup in harness.yaml to a command that works in a fresh checkout, or to none.';
-  const output = maskSecrets(result.output).trim().slice(-SHOWN_CHARACTERS);
-  throw new EnvironmentFault(`${failure} ${advice}\n${output}`.trim(), true);
 }
 
 export interface SetUpOptions extends Progress {
@@ -141,14 +80,11 @@ export async function setUpCheckout(ledger: Ledger, folder: string, options: Set
   const installs = installsFor(twins, await filesIn(git));
   const changed = fromRoot(twins, options.changed ?? []);
   const outdated = installs.filter(({ owns }) => changed.some(owns));
-  const isWanted = ({ need, folder }: Install) =>
-    need !== 'on-demand' || (options.command && isSamePath(path.join(git.cwd, folder), workdir));
-  const usual: Step[] = own
-    ? [{ cwd: workdir, command: own }]
-    : installs.filter(isWanted).map((each) => stepOf(twins, each, 'frozen'));
-  if (usual.length + outdated.length === 0) return;
+  const isAskedFor = (install: Install) => options.command && isSamePath(path.join(git.cwd, install.folder), workdir);
+  const wanted = own ? [] : installs.filter((install) => install.need !== 'on-demand' || isAskedFor(install));
+  if (!own && wanted.length + outdated.length === 0) return;
 
-  const commands = usual.flatMap(({ command, venv }) => command ?? venv ?? []);
+  const commands = own ? [own] : wanted.flatMap(({ frozen, venv }) => frozen ?? venv ?? []);
   const inputsNow = async () => hashOfInputs(git.cwd, await filesIn(git), commands);
   const treeNow = () => withWorkingTree(git, { without: LEDGER, keep: false }, (tree) => tree);
   const last = lastSetUp(git.cwd);
@@ -159,26 +95,14 @@ export async function setUpCheckout(ledger: Ledger, folder: string, options: Set
     isInstalled && last.built.every(isThere) && (last.built.length === 0 || last.tree === (await treeNow()));
   if (isCurrent && !options.command) return;
 
+  // If this one fails or is cut short, the next must neither trust the record nor forget what it lists.
+  if (last) fs.writeFileSync(recordFile(git.cwd), formatJson({ ...last, inputs: '' }));
   // A command may count on a fresh checkout, and a build may leave files of older code behind.
-  fs.rmSync(recordFile(git.cwd), { force: true });
   const keepsInstalled = (isInstalled || options.isShared) && (!own || /\b(npm|pnpm|yarn|bun|uv|poetry)\b/.test(own));
   for (const entry of keepsInstalled ? (last?.built ?? []) : made)
     if (!options.isShared || (!asked && isDisposable(entry)))
       fs.rmSync(path.join(git.cwd, entry), { recursive: true, force: true });
-  // To build again, npm need not fetch everything again.
-  if (isInstalled && !own) for (const step of usual) if (step.command === 'npm ci') step.command = REBUILD;
-  const updates = outdated.map((each) => stepOf(twins, each, 'update'));
-  const steps = [
-    ...updates,
-    ...usual.filter(
-      ({ cwd, command }) =>
-        own ||
-        !outdated.some(
-          (each) =>
-            (each.frozen === command || command === REBUILD) && isSamePath(path.join(git.cwd, each.folder), cwd),
-        ),
-    ),
-  ];
+  const steps = [...stepsFor(twins, wanted, outdated, isInstalled), ...(own ? [{ cwd: workdir, command: own }] : [])];
   const isTouched = touchedBy(last ? fromRoot(twins, options.touchedFiles ?? []) : []);
   const keeps = (file: string) =>
     isLockFile(file)
@@ -189,15 +113,10 @@ export async function setUpCheckout(ledger: Ledger, folder: string, options: Set
     { ...options, keeps, isShared: options.isShared ?? false },
     async () => {
       for (const step of steps) await runStep(ledger, twins, step, options);
-      const linked = packagesFromUser(twins);
-      if (linked.length > 0)
-        throw new EnvironmentFault(
-          `After set-up, ${listSome(linked)} leads to your own checkout, so the checks would test that code and not the ticket's. Set worktree_setup in harness.yaml to a command that installs, or to auto.`,
-          true,
-        );
+      assertOwnPackages(twins);
     },
   ).catch((error: unknown) => {
-    if (error instanceof EnvironmentFault && updates.length === 0) options.onRemedy?.({ include: [] });
+    if (error instanceof EnvironmentFault && outdated.length === 0) options.onRemedy?.({ include: [] });
     throw error;
   });
   const all = [...new Set([...made.filter(isThere), ...outputs])];

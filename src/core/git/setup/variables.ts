@@ -1,9 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { Ledger } from '../../../ledger/reader/ledger';
+import { listSome } from '../../../ledger/text/lines';
 import { isSamePath, wayFrom, wayInside } from '../../../system/files';
 import { gitPlaceOf } from '../../../system/git-folder';
 import type { Twins } from './checkout';
+import { EnvironmentFault } from './checkout';
 import { pythonRedirect } from './python';
 
 const SEARCH_PATHS = ['PATH', 'NODE_PATH', 'VIRTUAL_ENV'];
@@ -26,7 +28,7 @@ export function checkoutVariables(ledger: Ledger, workdir: string): NodeJS.Proce
 }
 
 /** Packages in a `node_modules` that was linked or copied, which lead back to source in the user's checkout. */
-export function packagesFromUser({ git, workdir, user }: Twins): string[] {
+function packagesFromUser({ git, workdir, user }: Twins): string[] {
   const namesIn = (folder: string) =>
     fs.existsSync(folder) ? fs.readdirSync(folder).map((name) => path.join(folder, name)) : [];
   return [...new Set([git.cwd, workdir])]
@@ -38,4 +40,13 @@ export function packagesFromUser({ git, workdir, user }: Twins): string[] {
       return way !== undefined && !way.includes('node_modules') && fs.existsSync(path.join(git.cwd, way));
     })
     .map((entry) => wayFrom(git.cwd, entry));
+}
+
+export function assertOwnPackages(twins: Twins): void {
+  const linked = packagesFromUser(twins);
+  if (linked.length > 0)
+    throw new EnvironmentFault(
+      `After set-up, ${listSome(linked)} leads to your own checkout, so the checks would test that code and not the ticket's. Set worktree_setup in harness.yaml to a command that installs, or to auto.`,
+      true,
+    );
 }

@@ -6,14 +6,13 @@ import { touchedBy } from '../../tickets/touched-files';
 const TEST_FOLDER =
   /(^|\/)(tests?|specs?|__(tests|snapshots|mocks|fixtures)__|e2e|cypress|testdata|test[-_]?(utils|helpers))\//;
 const TEST_NAME =
-  /(^|\/)(test_[^/]*|(tests?|spec)\.\w+)$|[._-](test|spec)s?(-d)?\.[^/]+$|[a-z]Tests?\.\w+$|\.(snap|bats)$/;
+  /(^|\/)(test_[^/]*|(tests?|spec)\.([cm]?[jt]sx?|py|rs|rb|sh))$|[._-](test|spec)s?(-d)?\.[^/]+$|[a-z]Tests?\.\w+$|\.(snap|bats)$/;
 const RUNNER_SETTINGS =
   /(^|\/)((jest|vitest|karma|playwright|cypress|ava)\.(conf|config|setup|workspace)\.[^/]+|\.(mocharc|taprc|rspec)[^/]*|setupTests\.\w+|conftest\.py|noxfile\.py|(pytest|tox)\.ini|phpunit\.xml[^/]*|nextest\.toml)$/;
 const PRODUCT_FOLDER = /(^|\/)(src|lib|app|cmd)\//;
 
-export const hasTestName = (file: string): boolean => TEST_NAME.test(file);
 export const isTestFile = (file: string): boolean =>
-  TEST_FOLDER.test(file) || hasTestName(file) || baseName(file) === 'conftest.py';
+  TEST_FOLDER.test(file) || TEST_NAME.test(file) || baseName(file) === 'conftest.py';
 
 /** Such a change cannot be what makes a test pass. */
 export const isProse = (file: string): boolean =>

@@ -7,7 +7,7 @@ import { diffTrees, type EntryChange, type TreeEntry, treeWithChanges } from '..
 import { rootOf } from '../../../system/worktrees';
 import { ALL_CODE } from '../../git/files/fingerprint';
 import { isLockFile } from '../../git/setup/installers';
-import { hasTestName, isProse, isTestFile, kindOf } from './file-kinds';
+import { isProse, isTestFile, kindOf } from './file-kinds';
 import { harnessOf } from './harness';
 import { changesTestTools, mayBeMixed, splitMixed } from './mixed-files';
 import { wordsOf } from './shell';
@@ -28,7 +28,12 @@ export interface TrialPlan {
 }
 
 const MAX_TEXT_BYTES = 1024 * 1024;
-const CODE_FILE = /\.([cm]?[jt]sx?|py|go|rs|rb|java|kt|cs|php|sh|bats|snap)$/;
+
+/** The parts of a name by which a runner finds a test file. */
+const markOf = (file: string): string =>
+  baseName(file)
+    .match(/^test_|[._-](test|spec)s?(?=\.)|\.\w+$/g)
+    ?.join('') ?? '';
 
 /** The new path of each renamed file, by its old one. */
 async function renamesIn(git: Git, base: string, tree: string): Promise<Map<string, string>> {
@@ -51,11 +56,7 @@ function restoring(
   renamed: EntryChange | undefined,
   commands: string[],
 ): EntryChange[] {
-  const isStillRun =
-    renamed &&
-    CODE_FILE.test(renamed.path) === CODE_FILE.test(file) &&
-    isTestFile(renamed.path) &&
-    hasTestName(renamed.path) >= hasTestName(file);
+  const isStillRun = renamed && isTestFile(renamed.path) && markOf(renamed.path) === markOf(file);
   if (!isStillRun) return [{ path: file, to: from }];
   if (folderOf(renamed.path) === folderOf(file))
     return renamed.to?.id === from?.id ? [] : [{ path: renamed.path, to: from }];
@@ -98,19 +99,14 @@ export async function planTrials(ledger: Ledger, base: string, tree: string, com
     const back = { path: file, to: from };
     if (kind !== 'source') {
       if (kind === 'harness') supporting.push(back);
-      const entries = from
-        ? restoring(
-            change,
-            changes.find((each) => each.path === renames.get(file)),
-            commands,
-          )
-        : [];
+      const renamed = renames.has(file) ? changes.find((each) => each.path === renames.get(file)) : undefined;
+      const entries = from ? restoring(change, renamed, commands) : [];
       if (entries.length === 0) continue;
       old.push(...entries);
       plan.restored[kind].push(local(file));
       edits.push({
         before: await textOf(from),
-        after: await textOf(to ?? changes.find((each) => each.path === renames.get(file))?.to),
+        after: await textOf(to ?? renamed?.to),
       });
       continue;
     }
