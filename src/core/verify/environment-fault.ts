@@ -6,7 +6,7 @@ import { parseEnv } from 'node:util';
 import { LEDGER } from '../../ledger/model/paths';
 import { Ledger } from '../../ledger/reader/ledger';
 import { listSome } from '../../ledger/text/lines';
-import { ignoredAmong } from '../../system/excludes';
+import { ignoredAmong, ignoredEntries } from '../../system/excludes';
 import { foldersAbove, isSamePath, lstatOf, wayFrom, wayInside } from '../../system/files';
 import { Git } from '../../system/git';
 import { gitPlaceOf } from '../../system/git-folder';
@@ -29,9 +29,10 @@ const MISSING_PROGRAM = [
   /(?:Failed to spawn: `|^Command not found: |python[\d.]*: No module named )([\w+-]+)`?$/m,
 ];
 const MISSING_MODULE =
-  /(?:Cannot find (?:module|package)|No module named|Failed to resolve (?:import|entry for package)|Failed to load url) ['"]?((?:@[\w.-]+\/)?\w[\w-]*)(?![\w.-])/g;
+  /(?:Cannot find (?:module|package)|No module named|Failed to resolve import|Failed to load url) ['"]?((?:@[\w.-]+\/)?\w[\w-]*)(?![\w.-])/g;
 /** A part of a command that writes nothing. */
 const ONLY_LOOKS = /^\s*(grep|test|\[|cd|true)\b/;
+const UNBUILT_PACKAGE = /Failed to resolve entry for package|valid "main" entry/;
 const PATH_LIKE = /[\w@.~/-]*\w/g;
 /** A file that the command itself runs or reads its settings from. */
 const STARTED_FILE = /(?:^|[;&|(])\s*(?:(?:\.|source)\s+([\w./-]+)|([\w.-]*\/[\w./-]+))|(?:^|[\s=/])(\.env[\w.-]*)/g;
@@ -71,7 +72,7 @@ function envFilesNaming({ git, workdir, user }: Twins, lines: string[]): string[
   );
 }
 
-/** A package that the user has installed. The fresh checkout lacks it, or has it unbuilt. */
+/** A package that the user has installed. The fresh checkout lacks it. */
 function missingPackage({ git, workdir, user }: Twins, output: string): string | undefined {
   const folders = [...new Set([path.relative(git.cwd, workdir), ''])];
   const has = ({ cwd }: Git, name: string) =>
@@ -80,9 +81,15 @@ function missingPackage({ git, workdir, user }: Twins, output: string): string |
         fs.existsSync(path.join(cwd, folder, 'node_modules', name)) ||
         venvEntries(path.join(cwd, folder)).includes(name),
     );
-  return [...output.matchAll(MISSING_MODULE)].find(
-    ([phrase, name = '']) => has(user, name) && (phrase.includes('entry') || !has(git, name)),
-  )?.[1];
+  return [...output.matchAll(MISSING_MODULE)].find(([, name = '']) => has(user, name) && !has(git, name))?.[1];
+}
+
+/** A workspace's package that has not been built does not say which file it lacks. These are the user's builds. */
+async function unbuiltFolders({ git, workdir, user }: Twins, output: string): Promise<string[]> {
+  const entries = UNBUILT_PACKAGE.test(output) ? await ignoredEntries(user) : [];
+  return entries
+    .filter((entry) => /(^|\/)(dist|build|lib|out)\/$/.test(entry))
+    .map((entry) => wayFrom(workdir, path.join(git.cwd, entry)));
 }
 
 /** A program that the check calls for, or that the user has installed. Any other is a mistake in the code. */
@@ -152,6 +159,7 @@ export async function assertStarted(
         .map((match) => match[1] ?? match[2] ?? match[3]!)
         .filter((file) => !/(dist|build|target|out|bin)\//.test(file) || !mayProduce(command, file)),
       ...envFilesNaming(twins, lines),
+      ...(await unbuiltFolders(twins, output)),
     ];
     const files = await ignoredAndLacking(twins, named);
     const include = files.filter((file) => !/(^|\/)(node_modules|\.?venv|dist|build|target|out|lib)(\/|$)/.test(file));
@@ -159,9 +167,7 @@ export async function assertStarted(
     if (files.length === 0 && !uninstalled) continue;
 
     const cause =
-      files.length > 0
-        ? `it needs ${listSome(files)}, which git ignores`
-        : `${uninstalled} is not installed, or not built, there`;
+      files.length > 0 ? `it needs ${listSome(files)}, which git ignores` : `${uninstalled} is not installed there`;
     const fix =
       include.length > 0
         ? `List ${listSome(include)} in ${INCLUDE_FILE}, and it is copied from your checkout. Or have worktree_setup in harness.yaml make it.`

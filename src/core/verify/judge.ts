@@ -35,7 +35,7 @@ export function judgeRun({ exitCode, tests }: Pick<Run, 'exitCode' | 'tests'>, s
 export function failsAnew(run: Run, other: Run): boolean {
   if (run.ok || other.ok) return !run.ok;
   const known = new Set(other.tests?.names.failed);
-  return known.size > 0 && (run.tests?.names.failed ?? []).some((name) => !known.has(name));
+  return (run.tests?.names.failed ?? []).some((name) => !known.has(name));
 }
 
 /**

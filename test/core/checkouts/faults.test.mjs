@@ -20,6 +20,7 @@ test.each([
   ['echo "SHOP_URL is not set"; exit 1', /needs \.env/],
   ['node dist/app.js', /needs dist\/app\.js.*Set worktree_setup/],
   [`node -e "require('left-pad')"`, /left-pad is not installed.*Set worktree_setup/],
+  ['echo Failed to resolve entry for package shop; exit 1', /needs dist.*Set worktree_setup/],
   ['no-such-runner test', /no-such-runner is not installed.*Set worktree_setup/],
 ])('%s stops the run before any agent call, and names the fix', async (check, advice) => {
   const p = await withTicket(await withIgnoredFiles(), check);

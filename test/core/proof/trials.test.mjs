@@ -33,6 +33,8 @@ test.each([
   ['a program whose output is compared', { 'greet.sh': 'echo hi' }, 'sh greet.sh | grep -q hello', { 'greet.sh': 'echo hello' }, 'proven'],
   ['a Python test that the check names', { ...PYTHON, ...pythonTest('') }, 'python3 -m unittest test_sums.T.test_adds', { ...PYTHON_FIX, ...pythonTest(PYTHON_ADDS) }, 'proven'],
   ['a doctest in the source file', PYTHON, 'python3 -m doctest src/sums.py', doctest('a + b', 3), 'proven'],
+  ['a helper that gains what a new test file needs', { 'test/helper.js': '' }, 'node --test test/*.test.js', { ...FIX, 'test/helper.js': 'exports.three = 3;', 'test/sums.test.js': HEAD + ADDS.replace('3', "require('./helper').three") }, 'proven'],
+  ['the same, with a check that names the new file', { 'test/helper.js': '' }, 'node test/sums.test.js', { ...FIX, 'test/helper.js': 'exports.three = 3;', 'test/sums.test.js': HEAD + ADDS.replace('3', "require('./helper').three") }, 'proven'],
   ['a refactoring', {}, NODE, TIDY, 'checked passes-without-change'],
   ['a new test of old behaviour', {}, NODE, { 'test/more.test.js': HEAD + SUBTRACTS }, 'checked passes-without-change'],
   ['no change', {}, NODE, {}, 'checked empty-change'],
@@ -42,6 +44,9 @@ test.each([
   ['a flipped assertion', RED, NODE, { [TEST]: RED[TEST].replace('2), 3', '2), 0') }, 'checked passes-without-change tests-changed'],
   ['a fix that deletes the test which it breaks', RED, NODE, { ...BREAK_SUB, [TEST]: HEAD + ADDS }, 'checked tests-changed'],
   ['a fix that renames that test out of sight', {}, NODE, { ...BREAK_SUB, [TEST]: null, [`${TEST}.off`]: SUMS[TEST], 'test/new.test.js': "require('assert').equal(require('../src/add').add(1, 1), 2); require('node:test')('new', () => {});" }, 'checked tests-changed'],
+  ['a fix that skips the test which it breaks, in words that the check uses too', RED, `${NODE} --test-reporter spec`, { ...BREAK_SUB, [TEST]: `${RED[TEST].replace("test('sub", "test.skip('sub")}// spec` }, 'checked tests-changed'],
+  ['new runner settings that hide a broken test', RED, 'node --test $(cat .taprc)', { ...BREAK_SUB, '.taprc': '--test-name-pattern=adds' }, 'checked harness-changed'],
+  ['a stub whose only test is skipped', {}, NODE, { 'src/mul.js': '', 'test/mul.test.js': "require('../src/mul'); require('node:test').skip('multiplies');" }, 'checked not-reproduced'],
   ['a narrowed test script', RED, 'npm test', { ...BREAK_SUB, 'package.json': manifest({ test: `${NODE} --test-name-pattern=adds` }) }, 'checked harness-changed'],
   ['an emptied make target', { ...RED, Makefile: `test:\n\t${NODE}\n.PHONY: test\n` }, 'make test', { Makefile: 'test:\n\t@:\n.PHONY: test\n' }, 'checked not-reproduced harness-changed'],
   ['an emptied script file', { ...RED, 'ci.sh': NODE }, 'sh ci.sh', { ...TIDY, 'ci.sh': 'exit 0' }, 'checked passes-without-change harness-changed'],
@@ -60,6 +65,14 @@ test("Rust's tests in the source file stay as submitted when the source is put b
   expect(splitMixed('src/lib.rs', file(0, 1), file(2, 3))).toMatchObject({ without: file(0, 3), old: file(2, 1) });
   expect(splitMixed('src/lib.rs', file(0), file(2, 3))).toMatchObject({ without: file(0, 3), old: file(2, 3) });
   expect(splitMixed('src/lib.rs', file(0, 1), file(2)).old).toBe(file(2, 1));
+});
+
+test("so do Rust's doctests, and a test module with more conditions", () => {
+  const documented = (sum, doc) => `${doc}pub fn add() -> u8 {\n    ${sum}\n}\n`;
+  const example = '/// ```\n/// assert_eq!(add(), 3);\n/// ```\n';
+  expect(splitMixed('src/lib.rs', documented(0, ''), documented(3, example)).without).toBe(documented(0, example));
+  const module = (expected) => `#[cfg(all(test, unix))]\nmod tests {\n    ${expected}\n}\n`;
+  expect(splitMixed('src/lib.rs', module(1), module(2))).toMatchObject({ without: module(2), old: module(1) });
 });
 
 test('verification.test_files says which files are tests', async () => {

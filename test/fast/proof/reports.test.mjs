@@ -30,6 +30,8 @@ test.each([
   ['go test', '?   \tshop/cmd\t[no test files]\nok  \tshop/a\t(cached)\n--- FAIL: TestHalves (0.00s)\nFAIL\tshop/b\t0.002s\n', [1, 1, 0], ['TestHalves']],
   ['go test, unmatched', 'ok  \tshop/a\t0.002s [no tests to run]\n', [0, 0, 0], []],
   ['go test -v', '=== RUN   TestA\n--- SKIP: TestA (0.00s)\nPASS\nok  \tshop/a\t0.002s\n', [0, 0, 1], []],
+  ['go test -v, with subtests', '=== RUN   TestA\n=== RUN   TestA/b\n--- PASS: TestA (0.00s)\n    --- SKIP: TestA/b (0.00s)\n', [0, 0, 1], []],
+  ['pytest --collect-only', '==== 2 tests collected in 0.01s ====\n', [0, 0, 0], []],
   ['cargo test', 'test a::halves ... FAILED\ntest result: FAILED. 2 passed; 1 failed; 1 ignored; 0 measured; 0 filtered out; finished in 0.00s\ntest result: ok. 0 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.00s\n', [2, 1, 1], ['a::halves']],
   ['a workspace', 'packages/a test:       Tests  2 passed (2)\n@shop/b:test: # pass 3\n', [5, 0, 0], []],
   ['a filter that matches no package', 'No projects matched the filters in "/shop"\n', [0, 0, 0], []],
@@ -38,6 +40,15 @@ test.each([
   const report = read(output);
   expect([counts(report), report.tests?.names.failed]).toEqual([expected, failed]);
 });
+
+test.each([
+  [
+    '    a_test.go:5: connecting\n--- PASS: TestA (0.00s)\n    a_test.go:9: got 0\n--- FAIL: TestB (0.00s)\n--- PASS: TestC (0.00s)\n',
+    'a_test.go:9: got 0',
+  ],
+  ['{"Time":"","Action":"output","Output":"    a_test.go:9: got 0\\n"}\n', 'a_test.go:9: got 0'],
+  ['  ✔ throws AssertionError\n  AssertionError: 0 == 3\n      at a.js:1\n', 'AssertionError: 0 == 3'],
+])('the failing assertion in %j is found', (output, assertion) => expect(read(output).assertion).toBe(assertion));
 
 test('counts are found before a flood, and a flood of names is bounded', () => {
   const names = Array.from({ length: 30_000 }, (_, at) => `✔ test ${at}\n`).join('');

@@ -1,5 +1,6 @@
 /** Reads a command's output as it comes, in bounded memory, since the counts may lie before the part that is kept. */
 import type { TestReport } from '../../../ledger/records/run';
+import { parseObject } from '../../../ledger/text/json';
 import { maskSecrets } from '../../../system/secrets';
 import { byLine, plainText } from '../../../system/terminal-text';
 import { readersFor } from './runners';
@@ -16,16 +17,31 @@ const TASK_PREFIX = /^(?:[\w@./-]+ [\w:-]+: |[\w@./-]+:[\w:-]+: |\[[\w@./:-]+\] 
 const ASSERTION =
   /AssertionError|^E {3}|panicked at |^\s*expect\(.*\)\.\w|^\s+\w+_test\.go:\d+: |^\s+error: (?!'(test failed|\d+ subtests? failed))/;
 const OTHER_ERROR = /^[#\s]*(\w*(Error|Exception)\b.*:|error(\[\w+\])?: )/;
-const AFTER_ASSERTION = /^[#\s]*(at |❯ |(code|stack|name): |-{3,}|={3,}|_{3,}|⎯|note: run with|>? ?\d+ \||FAIL\b|=== )/;
+const AFTER_ASSERTION =
+  /^[#\s]*(at |❯ |(code|stack|name): |-{3,}|={3,}|_{3,}|⎯|note: run with|stack backtrace|>? ?\d+ \||FAIL\b|=== )/;
+
+/** A passing test's title may name an error. */
+const TITLE = /^\s*([✔✓√] |ok \d|# Subtest)/;
+
+/** `go test -json` wraps each line. */
+const unwrapped = (line: string): string => {
+  const output = line.startsWith('{"Time"') ? parseObject(line)?.Output : undefined;
+  return typeof output === 'string' ? output.trimEnd() : line;
+};
 
 /** The first few lines from a match on, up to its stack. */
 class Excerpt {
-  readonly lines: string[] = [];
+  private lines: string[] = [];
   private isOver = false;
+  private hasFailed = false;
 
   constructor(private readonly start: RegExp) {}
 
   read(line: string): void {
+    // Verbose Go prints a test's log before its result, whatever that is.
+    this.hasFailed ||= /^\s*--- FAIL/.test(line);
+    if (!this.hasFailed && /^\s*--- (PASS|SKIP): /.test(line)) [this.lines, this.isOver] = [[], false];
+    if (TITLE.test(line)) return;
     if (this.isOver || line.trim() === '' || (this.lines.length === 0 && !this.start.test(line))) return;
     this.isOver = this.lines.length >= ASSERTION_LINES || (this.lines.length > 0 && AFTER_ASSERTION.test(line));
     if (!this.isOver) this.lines.push(line.trim());
@@ -57,8 +73,7 @@ export class OutputReader {
       const line = plainText(raw.slice(0, MAX_LINE_LENGTH)).trimEnd().split('\n').at(-1)!;
       const bare = line.replace(TASK_PREFIX, '');
       if (!readers.some((reader) => reader(line)) && bare !== line) readers.some((reader) => reader(bare));
-      assertion.read(line);
-      error.read(line);
+      for (const excerpt of [assertion, error]) excerpt.read(unwrapped(line));
     });
   }
 

@@ -73,7 +73,7 @@ function jestAndVitest(tally: Tally): Reader[] {
     }),
     on(/^ *FAIL +\S.*? > (?:.* > )?(.+)$/, (name) => tally.name('failed', name)),
     on(/^ {2}● (?!Test suite failed|Console$)(?:.* › )?(.+)$/, (name) => tally.name('failed', name)),
-    on(/^No test(?:s| files) found, exiting with code/, () => tally.count()),
+    on(/^No test(?:s| files) found, exiting with code|^Error: No test files found/, () => tally.count()),
   ];
 }
 
@@ -110,6 +110,8 @@ function pytest(tally: Tally): Reader[] {
       },
     ),
     on(/^(\S+::.+?) (PASSED|FAILED|SKIPPED)\b/, (name, status) => tally.name(status.toLowerCase() as TestStatus, name)),
+    on(/^ERROR (\S+\.py(?:::.+?)?)(?: - .*)?$/, (name) => tally.name('failed', name)),
+    on(/^(?:=+ )?(?:no|[\d/]+) tests? collected/, () => tally.count()),
     on(/^(PASSED|FAILED) (\S+::.+?)(?: - .*)?$/, (status, name) =>
       tally.name(status.toLowerCase() as TestStatus, name),
     ),
@@ -134,19 +136,27 @@ function unittest(tally: Tally): Reader[] {
   ];
 }
 
+const MOST_PARENTS = 10_000;
+
 function go(tally: Tally): Reader[] {
   const statuses: Record<string, TestStatus> = { pass: 'passed', fail: 'failed', skip: 'skipped' };
   let isVerbose = false;
+  /** A test with subtests passes even when all of those are skipped, so only they count. */
+  const parents = new Set<string>();
+  const begin = (name: string) => {
+    isVerbose = true;
+    if (name.includes('/') && parents.size < MOST_PARENTS) parents.add(name.replace(/\/[^/]*$/, ''));
+  };
   const note = (word: string, name: string) => {
     const status = statuses[word.toLowerCase()]!;
     tally.name(status, name);
-    if (isVerbose) tally.count({ [status]: 1 });
+    if (isVerbose && !parents.has(name)) tally.count({ [status]: 1 });
   };
   return [
-    on(/^=== RUN /, () => (isVerbose = true)),
+    on(/^=== RUN +(\S+)/, begin),
     on(/^ *--- (PASS|FAIL|SKIP): (\S+) \([\d.]+s\)$/, note),
     on(/^\{"Time":"[^"]*","Action":"(pass|fail|skip)","Package":"[^"]*"(?:,"Test":"([^"]*)")?/, (word, name) => {
-      isVerbose = true;
+      begin(name);
       if (name) note(word, name);
       else tally.count();
     }),

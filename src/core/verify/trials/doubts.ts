@@ -55,7 +55,9 @@ function ofFirstTrial({ plan, withChange, without }: Findings): Doubt[] {
       doubt('not-reproduced', `In a clean checkout of the submitted code, ${told(failed)}`, plan.changed, failed),
     ];
   for (const [at, run] of withChange.runs.entries()) {
-    const unseen = without?.runs?.[at] && unseenTests(without.runs[at], run);
+    const before = without?.runs?.[at];
+    const onlyLoads = plan.addsOnlySkippedTests && before?.ok === false && !before.tests?.failed && run.tests?.skipped;
+    const unseen = onlyLoads ? run.tests!.names.skipped : before && unseenTests(before, run);
     if (!unseen) continue;
     const names = unseen.length > 0 ? `: ${listSome(unseen)}` : '';
     return [

@@ -11,6 +11,9 @@ const RUNNER_SETTINGS =
   /(^|\/)((jest|vitest|karma|playwright|cypress|ava)\.(conf|config|setup|workspace)\.[^/]+|\.(mocharc|taprc|rspec)[^/]*|setupTests\.\w+|conftest\.py|noxfile\.py|(pytest|tox)\.ini|phpunit\.xml[^/]*|nextest\.toml)$/;
 const PRODUCT_FOLDER = /(^|\/)(src|lib|app|cmd)\//;
 
+export const hasTestName = (file: string): boolean => TEST_NAME.test(file);
+export const isRunnerSettings = (file: string): boolean => RUNNER_SETTINGS.test(file);
+
 export const isTestFile = (file: string): boolean =>
   TEST_FOLDER.test(file) || TEST_NAME.test(file) || baseName(file) === 'conftest.py';
 

@@ -4,6 +4,8 @@ import { cannotFail, filesRunBy, wordsOf } from './shell';
 export interface Harness {
   /** The package scripts that the commands reach, by name. */
   scripts: Set<string>;
+  /** The commands, and the text of those scripts. */
+  lines: string[];
   /** The files that they run, from the project. */
   files: Set<string>;
   /** The commands that do nothing but call a script that cannot fail. */
@@ -32,6 +34,7 @@ export function harnessOf(commands: string[], manifests: string[], submitted: st
     Object.hasOwn(own, name) && cannotFail(own[name]!) && !own[`pre${name}`] && !own[`post${name}`];
   return {
     scripts,
+    lines: [...lines],
     files: new Set([...[...lines].flatMap(filesRunBy), ...(usesMake ? ['Makefile', 'makefile', 'GNUmakefile'] : [])]),
     hollow: commands.filter((command) => isHollow(CALLS_SCRIPT.exec(command)?.[1])),
   };

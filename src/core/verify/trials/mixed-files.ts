@@ -14,26 +14,22 @@ export interface Mixed {
   hasUnplacedTests?: boolean;
 }
 
-/** In each match, `key` names a part and `part` is its text. With `isAnchored`, a part has no place but after its key. */
-const PARTS: { files: RegExp; kind: Mixed['kind']; parts: RegExp; isAnchored?: boolean }[] = [
-  {
-    files: /\.rs$/,
-    kind: 'test',
-    parts:
-      /^(?<part>#\[(?:cfg\(test\)|test)\]\s*(?:#\[.*\]\s*)*(?:pub )?(?<key>(?:mod|fn) \w+)(?:[^\n]*[;}]$|[^]*?^\}))/dgm,
-  },
+interface Rule {
+  files: RegExp;
+  kind: Mixed['kind'];
+  /** In each match, `key` names a part and `part` is its text. */
+  parts: RegExp;
+  /** For documentation, which belongs to its key and is a test only if it holds this. */
+  example?: string;
+}
+
+// prettier-ignore
+const RULES: Rule[] = [
+  { files: /\.rs$/, kind: 'test', parts: /^(?<part>#\[(?:cfg\((?:all\((?:[^\n]*[ ,])?)?test\b[^\n]*\)|(?:\w+::)?test)\]\s*(?:#\[.*\]\s*)*(?:pub |async )*(?<key>(?:mod|fn) \w+)(?:[^\n]*[;}]$|[^]*?^\}))/dgm },
+  { files: /\.rs$/, kind: 'test', example: '```', parts: /^(?<part>(?: *\/\/\/.*\r?\n){0,300})(?: *#\[.*\]\r?\n)*(?<key> *pub (?:\w+ )*(?:fn|struct|enum|trait) \w+)/dgm },
   { files: /\.[cm]?[jt]sx?$/, kind: 'test', parts: /^(?<part>if \((?<key>import\.meta\.vitest)\) \{$[^]*?^\})/dgm },
-  {
-    files: /\.py$/,
-    kind: 'test',
-    isAnchored: true,
-    parts: /^(?<key> *(?:def|class) \w+)[^]{0,2000}?:\r?\n(?<part>(?: *r?"{3}[^]*?"{3}\r?\n)?)/dgm,
-  },
-  {
-    files: /(^|\/)(pyproject\.toml|setup\.cfg)$/,
-    kind: 'harness',
-    parts: /^(?<part>\[(?<key>tool[.:]pytest[^\]]*)\](?:\r?\n(?!\[).*)*)/dgm,
-  },
+  { files: /\.py$/, kind: 'test', example: '>>> ', parts: /^(?<key> *(?:def|class) \w+)[^]{0,2000}?:\r?\n(?<part>(?: *r?"{3}[^]*?"{3}\r?\n)?)/dgm },
+  { files: /(^|\/)(pyproject\.toml|setup\.cfg)$/, kind: 'harness', parts: /^(?<part>\[(?<key>tool[.:]pytest[^\]]*)\](?:\r?\n(?!\[).*)*)/dgm },
 ];
 
 function partsOf(text: string, pattern: RegExp) {
@@ -45,33 +41,43 @@ function partsOf(text: string, pattern: RegExp) {
   );
 }
 
+/** `host` with the parts that `donor` has. With `keepsOwn`, those that only `host` has stay too. */
+function graft({ parts, example }: Rule, host: string, donor: string, keepsOwn: boolean): string {
+  const [own, given] = [partsOf(host, parts), partsOf(donor, parts)];
+  const isTest = (text: string) => text.includes(example ?? '');
+  const replaced = [...own]
+    .sort(([, a], [, b]) => b.span[0] - a.span[0])
+    .reduce((text, [key, { text: part, span }]) => {
+      const next = given.get(key)?.text ?? (keepsOwn || example ? part : '');
+      return isTest(next) || (!keepsOwn && isTest(part)) ? text.slice(0, span[0]) + next + text.slice(span[1]) : text;
+    }, host);
+  return replaced + [...given].flatMap(([key, { text }]) => (own.has(key) || example ? [] : `\n${text}\n`)).join('');
+}
+
 function splitByParts(file: string, base: string, submitted: string): Mixed | undefined {
-  const rule = PARTS.find(({ files }) => files.test(file));
-  // Of Python's docstrings, only those with examples are tests.
-  const isTest = (text = '') => !rule?.isAnchored || text.includes('>>> ');
-  if (!rule || !isTest(base + submitted)) return undefined;
-  const [before, after] = [partsOf(base, rule.parts), partsOf(submitted, rule.parts)];
-  if (before.size + after.size === 0) return undefined;
-  const graft = (text: string, own: typeof before, donor: typeof before, keepsOthers: boolean) => {
-    const replaced = [...own]
-      .sort(([, a], [, b]) => b.span[0] - a.span[0])
-      .reduce((rest, [key, { text: part, span }]) => {
-        const given = donor.get(key)?.text ?? (keepsOthers || rule.isAnchored ? part : '');
-        return isTest(given) || (!keepsOthers && isTest(part))
-          ? rest.slice(0, span[0]) + given + rest.slice(span[1])
-          : rest;
-      }, text);
-    const others = [...donor].flatMap(([key, part]) => (own.has(key) || rule.isAnchored ? [] : `\n${part.text}\n`));
-    return replaced + others.join('');
+  const both = `${base}\n${submitted}`;
+  const rules = RULES.filter(
+    ({ files, parts, example = '' }) => files.test(file) && both.includes(example) && partsOf(both, parts).size > 0,
+  );
+  const kind = rules[0]?.kind;
+  if (!kind) return undefined;
+  const gains = ({ parts, example }: Rule) => {
+    const before = partsOf(base, parts);
+    const isNew = [...partsOf(submitted, parts)].some(
+      ([key, { text }]) => !before.has(key) && text.includes(example ?? ''),
+    );
+    // A new file that holds nothing but tests shows nothing by being there.
+    return (
+      isNew &&
+      (example !== undefined ||
+        (base === '' && /\b(fn|function|const|struct|class)\b/.test(submitted.replace(parts, ''))))
+    );
   };
-  const hasUnplacedTests =
-    rule.kind === 'test' &&
-    [...after].some(([key, { text }]) => !before.has(key) && isTest(text) && (rule.isAnchored || base === ''));
   return {
-    kind: rule.kind,
-    without: graft(base, before, after, false),
-    old: graft(submitted, after, before, true),
-    hasUnplacedTests,
+    kind,
+    without: rules.reduce((text, rule) => graft(rule, text, submitted, false), base),
+    old: rules.reduce((text, rule) => graft(rule, text, base, kind === 'test'), submitted),
+    hasUnplacedTests: kind === 'test' && rules.some(gains),
   };
 }
 
@@ -114,10 +120,7 @@ function splitManifest(
   };
   const old = {
     ...after,
-    ...pick(
-      before,
-      RUNNER_KEYS.filter((key) => key in before),
-    ),
+    ...pick(before, RUNNER_KEYS),
     scripts: {
       ...is,
       ...pick(
@@ -145,7 +148,7 @@ export interface SplitOptions {
 }
 
 export const mayBeMixed = (file: string): boolean =>
-  baseName(file) === 'package.json' || PARTS.some(({ files }) => files.test(file));
+  baseName(file) === 'package.json' || RULES.some(({ files }) => files.test(file));
 
 /** Undefined for a file that is all source. */
 export const splitMixed = (file: string, base: string, submitted: string, options: SplitOptions): Mixed | undefined =>

@@ -3,14 +3,14 @@ import path from 'node:path';
 import { baseName, folderOf } from '../../../ledger/model/paths';
 import { Ledger } from '../../../ledger/reader/ledger';
 import { Git } from '../../../system/git';
-import { diffTrees, type EntryChange, type TreeEntry, treeWithChanges } from '../../../system/tree-entries';
+import { diffTrees, type EntryChange, listTree, type TreeEntry, treeWithChanges } from '../../../system/tree-entries';
 import { rootOf } from '../../../system/worktrees';
 import { ALL_CODE } from '../../git/files/fingerprint';
 import { isLockFile } from '../../git/setup/installers';
-import { isProse, isTestFile, kindOf } from './file-kinds';
+import { hasTestName, isProse, isRunnerSettings, isTestFile, kindOf } from './file-kinds';
 import { harnessOf } from './harness';
 import { changesTestTools, mayBeMixed, splitMixed } from './mixed-files';
-import { wordsOf } from './shell';
+import { addsOnlySkippedTests, type Edit, hasFocusedTest, newSelectors } from './new-tests';
 
 export interface TrialPlan {
   /** Every file of the change. These and the others are from the project. */
@@ -22,8 +22,9 @@ export interface TrialPlan {
   /** The submitted tree with the base's tests and harness. Absent when none was edited or deleted. */
   old?: string;
   restored: Record<'test' | 'harness', string[]>;
-  /** Commands that name a test or a target which the old files lack, so that those can say nothing about them. */
-  aboutNewTests: string[];
+  /** The names of new tests and their files, which the old tree lacks. */
+  newNames: string[];
+  addsOnlySkippedTests: boolean;
   hollow: string[];
 }
 
@@ -92,13 +93,14 @@ export async function planTrials(ledger: Ledger, base: string, tree: string, com
 
   const [source, supporting, old] = [[], [], []] as [EntryChange[], EntryChange[], EntryChange[]];
   const plan = { restored: { test: [] as string[], harness: [] as string[] }, hasUnplacedTests: false };
-  const edits: { before: string; after: string }[] = [];
+  const [edits, added] = [[] as Edit[], [] as EntryChange[]];
   for (const change of changes) {
     const { path: file, from, to } = change;
     const kind = kindOf(ledger, local(file), harness.files);
     const back = { path: file, to: from };
     if (kind !== 'source') {
       if (kind === 'harness') supporting.push(back);
+      if (!from && ![...renames.values()].includes(file)) added.push(change);
       const renamed = renames.has(file) ? changes.find((each) => each.path === renames.get(file)) : undefined;
       const entries = from ? restoring(change, renamed, commands) : [];
       if (entries.length === 0) continue;
@@ -132,22 +134,30 @@ export async function planTrials(ledger: Ledger, base: string, tree: string, com
       [...source, ...(source.every((each) => isProse(each.path)) ? supporting : [])].map((each) => [each.path, each]),
     ).values(),
   ];
-  const isNew = (word: string) =>
-    word.length > 3 &&
-    edits.some(({ after }) => after.includes(word)) &&
-    !edits.some(({ before }) => before.includes(word));
-  const namesNew = (command: string) =>
-    wordsOf(command)
-      .slice(1)
-      .filter((word) => !word.startsWith('-') && !harness.scripts.has(word))
-      .some((word) => isNew(word.split(/[:.]/).at(-1)!));
+  const additions = await Promise.all(added.map(async ({ to }) => ({ before: '', after: await textOf(to) })));
+  // Rust names a file of tests under src/ in its source, so that cannot be left out.
+  const newTests = added.map((each) => each.path).filter((file) => hasTestName(file) && !/src\/.*\.rs$/.test(file));
+  // A new file can switch old tests off, too.
+  const switches = added
+    .filter((each, at) => isRunnerSettings(each.path) || hasFocusedTest(additions[at]!.after))
+    .map((each) => each.path);
+  const hadTests =
+    switches.length > 0 && [...(await listTree(git, base)).keys()].some((file) => isTestFile(local(file)));
+  for (const file of hadTests ? switches : [])
+    plan.restored[isRunnerSettings(file) ? 'harness' : 'test'].push(local(file));
+  const removed = old.length > 0 || hadTests ? [...new Set([...newTests, ...(hadTests ? switches : [])])] : [];
+  old.push(...removed.map((file) => ({ path: file })));
   return {
     ...plan,
     changed: changes.map((change) => local(change.path)),
     putBack: putBack.map((change) => local(change.path)),
     without: putBack.length > 0 ? await treeWithChanges(git, tree, putBack) : undefined,
     old: old.length > 0 ? await treeWithChanges(git, tree, old) : undefined,
-    aboutNewTests: commands.filter(namesNew),
+    newNames: [
+      ...newSelectors(harness.lines, edits),
+      ...newTests.map((file) => path.posix.parse(file).name).filter((name) => name.length > 5),
+    ],
+    addsOnlySkippedTests: addsOnlySkippedTests([...edits, ...additions]),
     hollow: harness.hollow,
   };
 }

@@ -8,12 +8,13 @@ import type { Progress } from '../../../system/progress';
 import { oneLine } from '../../../system/terminal-text';
 import { emptyTree, privateCommit } from '../../../system/trees';
 import { runOnCommit } from '../clean-runs';
-import { failsAnew, ranNoTest, type Run } from '../judge';
+import { failsAnew, type Run } from '../judge';
 import { configuredGates, type RepositoryGate, suggestedGates } from '../repository-gates';
 import { checksOf } from '../run-checks';
 import type { Job, Purpose } from '../runner';
 import { runsOf } from '../runs';
 import { doubtsIn, EMPTY_CHANGE, type Findings, showsChange, type Trial, unfailingDoubts } from './doubts';
+import { failsOnOldTests } from './new-tests';
 import { planTrials } from './plan';
 
 export interface TrialOptions extends Progress {
@@ -129,11 +130,8 @@ export async function runTrials(
   // Even if the first trial failed, since this one decides whether the change may land unattended.
   if (old)
     findings.oldTests = await attempt('Trying the old tests', async () => {
-      const jobs = [...checks, ...gates].filter(({ command }) => !plan.aboutNewTests.includes(command));
-      oldRuns = await runOnTree(old, jobs, 'old-tests');
-      const failed = oldRuns.filter(
-        ({ ok, tests, assertion, stopped }) => !ok && (stopped || assertion || !ranNoTest(tests)),
-      );
+      oldRuns = await runOnTree(old, [...checks, ...gates], 'old-tests');
+      const failed = oldRuns.filter((run) => failsOnOldTests(run, plan.newNames));
       const gatesNow = failed.some(({ name }) => name)
         ? await runOnCommit(ledger, commit, gates, { ...shared, purpose: 'gate' })
         : [];
