@@ -42,7 +42,8 @@ export function portableSchema({
   return { ...plain, properties: Object.fromEntries(entries), required, additionalProperties: false };
 }
 
-export type Trouble = 'signed-out' | 'rate-limited' | 'over-budget' | 'failed';
+/** The first four are the service's, and would meet any ticket. */
+export type Trouble = 'signed-out' | 'out-of-credit' | 'rate-limited' | 'unavailable' | 'over-budget' | 'failed';
 
 /** What an agent's output has said so far. */
 export interface Reading {
@@ -68,12 +69,23 @@ export function giveUp(reading: Reading, trouble: NonNullable<Reading['trouble']
 }
 
 /** A bare number may be a line of a stack trace. */
-const hasStatus = (text: string, status: number): boolean =>
-  new RegExp(`\\b(HTTP|status|API Error)(\\s+code)?[\\s:=]*${status}\\b`, 'i').test(text);
+const STATUS = /\b(?:HTTP|status|API Error)(?:\s+code)?[\s:=]*(\d{3})\b/gi;
+
+// prettier-ignore
+const TROUBLES: [Trouble, statuses: number[], words: RegExp][] = [
+  ['out-of-credit', [402], /quota exceeded|insufficient_quota|out of credits|spend cap|credit balance is too low/i],
+  ['rate-limited', [429], /\b(rate[ _]limit|usage limit|too many requests|hit your \w* ?limit|resource_exhausted)/i],
+  ['signed-out', [401], /not (logged|signed) in|401 unauthori[sz]ed|authentication[ _](error|failed|required)|invalid api key|token could not be refreshed|token (has )?(expired|been revoked)|run \/login/i],
+  ['unavailable', [500, 502, 503, 504, 529], /overloaded|at capacity|high demand|service unavailable|unable to connect to api|connection error|stream disconnected before completion|error sending request/i],
+];
 
 export function troubleIn(text: string, status?: unknown): Trouble {
-  if (status === 429 || hasStatus(text, 429) || /\b(rate[ _]limit|usage limit|too many requests)/i.test(text))
-    return 'rate-limited';
-  const words = /not (logged|signed) in|401 unauthori[sz]ed|authentication[ _](error|failed)|invalid api key/i;
-  return status === 401 || hasStatus(text, 401) || words.test(text) ? 'signed-out' : 'failed';
+  const seen = [status, ...[...text.matchAll(STATUS)].map(([, code]) => Number(code))];
+  const found = TROUBLES.find(
+    ([, statuses, words]) => statuses.some((each) => seen.includes(each)) || words.test(text),
+  );
+  return found?.[0] ?? 'failed';
 }
+
+/** Whether waiting may mend it. */
+export const isPassing = (trouble: Trouble): boolean => trouble === 'rate-limited' || trouble === 'unavailable';

@@ -1,11 +1,11 @@
-import spawn from 'cross-spawn';
 import fs from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
+import spawn from 'cross-spawn';
 import { maskSecrets } from '../system/secrets';
 import { type ShellResult, supervise } from '../system/shell';
 import { byLine } from '../system/terminal-text';
-import { type Call, type Reading, troubleIn } from './adapter';
+import { type Call, isPassing, type Reading, troubleIn } from './adapter';
 import type { Agent } from './choose';
 import type { Transcript } from './transcript';
 
@@ -59,7 +59,7 @@ export async function callAgent({ argv, adapter, settings, vendor }: Agent, opti
     const { exitCode, stopped, durationMs, output } = result;
     const detail = output.trim().slice(-SHOWN_CHARACTERS);
     // Hours of waiting need more than a word in a custom command's crash.
-    const kind = !vendor && troubleIn(detail) === 'rate-limited' ? 'failed' : troubleIn(detail);
+    const kind = !vendor && isPassing(troubleIn(detail)) ? 'failed' : troubleIn(detail);
     if (exitCode !== 0 && !stopped)
       reading.trouble ??= { kind, detail: `It exited with ${exitCode}. ${detail}`.trim() };
     if (reading.trouble) reading.trouble.detail = maskSecrets(reading.trouble.detail);

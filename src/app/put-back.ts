@@ -15,15 +15,17 @@ export interface PutBackOptions {
   keep?: "ticket's" | "user's";
   /** Park these files, and leave the rest. */
   only?: string[];
+  /** The caller knows that no agent is at work on it. */
+  isStopped?: boolean;
 }
 
 /** Parks the uncommitted work of the ticket in progress. In a worktree of its own, it can stay where it is. */
 export async function setWorkAside(
   ledger: WritableLedger,
   ticket: Ticket,
-  { keep, only }: PutBackOptions = {},
+  { keep, only, isStopped }: PutBackOptions = {},
 ): Promise<string[]> {
-  await stopAgents(ledger, ticket.id);
+  if (!isStopped) await stopAgents(ledger, ticket.id);
   const git = await openRepository(ledger);
   if (!git) return [];
   const commit = ticket.branch && (await git.localBranch(ticket.branch));

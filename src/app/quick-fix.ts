@@ -17,6 +17,7 @@ import { filesChanged } from '../core/reviews/change';
 import { createTicket, type NewTicket, titleFault } from '../core/tickets/create';
 import { isVaguePath } from '../core/tickets/sealing/seal-gate';
 import { weaknessOf } from '../core/tickets/sealing/wording';
+import { slotHolders } from '../core/tickets/slot';
 import { announced, type CheckProgress, type CheckResult, claimOf } from '../core/verify/run-checks';
 import { recordClaim, runJob } from '../core/verify/runner';
 import { setTicks } from '../core/verify/tick';
@@ -54,7 +55,7 @@ export interface Diff {
 }
 
 function assertSlotFree(ledger: Ledger): void {
-  const [holder] = new Catalog(ledger).files(['in-progress']);
+  const [holder] = slotHolders(new Catalog(ledger));
   if (!holder) return;
   const way = worktreeRecord.read(ledger, holder.id)
     ? `"ct2 put-back ${holder.id}" frees the slot; then make the fix in ${ledger.project}.`

@@ -1,4 +1,5 @@
 /** A pickup with what it means for the working files: making room, parked work, unrelated changes and worktrees. */
+import { startMerge } from '../core/git/checkouts/merge';
 import {
   mixedIn,
   startBranch,
@@ -9,14 +10,15 @@ import {
 import { type OpenedWorktree, openWorktree, repositoryForWorktree } from '../core/git/checkouts/worktree';
 import { gitStateError } from '../core/git/files/git-state';
 import { uncommittedFiles } from '../core/git/files/parking';
-import type { StepReport } from '../core/git/files/step-report';
+import { addTo, type StepReport } from '../core/git/files/step-report';
 import { reconnectWorktree } from '../core/git/files/workdir';
 import { pickup, type Pickup, type PickupRequest, whyPassedOver } from '../core/lifecycle/pickup';
 import { refuseUnless } from '../core/tickets/gate-check';
+import { slotHolders } from '../core/tickets/slot';
 import { inFile, Refusal } from '../ledger/model/problem';
 import type { Ledger, WritableLedger } from '../ledger/reader/ledger';
 import { parkedRecord, worktreeRecord } from '../ledger/records/checkout-records';
-import { Catalog } from '../ledger/tickets/catalog';
+import { Catalog, openTicket } from '../ledger/tickets/catalog';
 import type { Ticket } from '../ledger/tickets/ticket';
 import { describeError } from '../system/errors';
 import { Git } from '../system/git';
@@ -47,7 +49,7 @@ async function makeRoom(ledger: WritableLedger, request: StartRequest): Promise<
   if (request.query === undefined) throw new Refusal('usage', 'Name the ticket to switch to, with --ticket.');
   const catalog = new Catalog(ledger);
   const next = catalog.open(request.query, ['backlog', 'rejected']);
-  const [holder] = catalog.files(['in-progress']);
+  const [holder] = slotHolders(catalog);
   if (!holder) return [];
   refuseUnless(next, 'picked up', await whyPassedOver(catalog, next));
   // Changes here are about to be parked, unless the ticket in progress works elsewhere.
@@ -100,6 +102,7 @@ export async function startTicket(ledger: WritableLedger, request: StartRequest 
   try {
     const worktree = request.worktree ? await openWorktree(ledger, ticket) : undefined;
     const outcome = worktree ?? (await startBranch(ledger, ticket.name, request));
+    addTo(outcome, await startMerge(ledger, openTicket(ledger, ticket.name)));
     return {
       ...result,
       worktree,

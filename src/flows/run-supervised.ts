@@ -38,7 +38,7 @@ async function probeBeforePlanning({ ledger, log, profile, context }: Supervised
 export async function runSupervised(context: RunContext, log: RunLog, person: Person): Promise<string[]> {
   if (log.tornWarning) context.warn(log.tornWarning);
   if (log.run.status === 'complete') return handoffOf(log, runViewOf(log));
-  const run = new SupervisedRun(context, log, person);
+  const run = new SupervisedRun(context.with({ actor: log.run.profile.issue ? 'autoplan' : 'auto' }), log, person);
   context.usages.push(...usagesOf(log));
   try {
     await probeBeforePlanning(run);

@@ -67,7 +67,7 @@ export function createServer(folder: string | undefined): Server {
     let ledger: Ledger | undefined;
     try {
       const tool = toolNamed(params.name, role);
-      ledger = openLedger(folder);
+      ledger = openLedger(folder).as(role ?? 'an-agent');
       problemLines(ledger.config.problems).forEach(warn);
       const client = server.getClientVersion()?.name.slice(0, 80) || 'an agent';
       const data = await tool.run(params.arguments, { ledger, role, lens, client, progress, warn });

@@ -1,6 +1,7 @@
-/** One role's turn at one ticket: its claim on it, the calls that it makes, and what they cost. */
+/** One role's turn at one ticket: the calls that it makes, and what they cost. */
 import path from 'node:path';
 import type * as z from 'zod/mini';
+import { isPassing } from '../agents/adapter';
 import { answerSchema, judgeAnswer } from '../agents/answer';
 import { callAgent, type Called } from '../agents/call';
 import { type Agent, VENDOR_ADVICE } from '../agents/choose';
@@ -12,24 +13,24 @@ import { describeUsage, usdOf } from '../features/insights/cost';
 import { backUpNow } from '../ledger/backup/mirror';
 import { restoreLedger } from '../ledger/backup/restore';
 import { LEDGER, paths } from '../ledger/model/paths';
-import { Refusal } from '../ledger/model/problem';
 import type { Role } from '../ledger/model/vocabulary';
 import { isRestorable, ownBackup } from '../ledger/reader/backup-place';
-import { activityPath, type AgentActivity, isLive, listActivities } from '../ledger/records/activity';
+import type { AgentActivity } from '../ledger/records/activity';
 import { takeSnapshot } from '../ledger/records/step-snapshot';
 import { recordCost, type Usage } from '../ledger/records/telemetry';
-import { removeFile, replaceFile } from '../ledger/store/disk';
+import { replaceFile } from '../ledger/store/disk';
 import { withLedgerLock } from '../ledger/store/lock';
-import { formatJson } from '../ledger/text/json';
 import { listSome } from '../ledger/text/lines';
 import { identify } from '../system/processes';
 import { formatDuration } from '../system/time';
 import { fingerprintCode } from './code-watch';
+import { checkRepository, lookAtRepository } from './guard/repository';
 import { checkStep, forbiddenWrite, settingsHold } from './guard/undo';
 import { Halt } from './halt';
 import { answerFormat } from './prompt';
 import { backOff, MOST_WAITS, waitWithClocksStopped } from './rate-limit';
 import type { RunContext } from './run-context';
+import { TicketLease } from './ticket-lease';
 
 const DEFAULT_MINUTES = 30;
 
@@ -54,7 +55,7 @@ export interface Assignment {
   seat?: number;
 }
 
-/** For shifts that run at once. If one fails, the others still get to clear up. */
+/** For jobs that run at once. If one fails, the others still get to clear up. */
 export async function allSettled<T>(jobs: Promise<T>[]): Promise<T[]> {
   await Promise.allSettled(jobs);
   return Promise.all(jobs);
@@ -63,62 +64,36 @@ export async function allSettled<T>(jobs: Promise<T>[]): Promise<T[]> {
 export class AgentJob {
   calls = 0;
   private readonly usages: Usage[] = [];
-  private readonly activity: AgentActivity;
 
   private constructor(
     readonly context: RunContext,
     readonly assignment: Assignment,
-  ) {
-    this.activity = {
-      role: [assignment.role, assignment.seat].filter(Boolean).join('-'),
-      ticket: assignment.ticket,
-      step: 'starting',
-      since: Date.now(),
-      supervisor: identify(process.pid),
-      project: context.ledger.project,
-    };
-  }
+    private readonly lease: TicketLease,
+  ) {}
 
   /** Refuses if another process has this role on this ticket. */
-  static async work<T>(context: RunContext, assignment: Assignment, use: (job: AgentJob) => Promise<T>): Promise<T> {
-    const job = new AgentJob(context, assignment);
-    await context.cleanUp();
-    await withLedgerLock(context.ledger, () => job.claim());
-    try {
-      return await use(job);
-    } finally {
-      removeFile(context.ledger, activityPath(job.activity));
-      if (!context.progress.signal?.aborted) await context.syncAndBackup();
-    }
+  static work<T>(context: RunContext, assignment: Assignment, use: (job: AgentJob) => Promise<T>): Promise<T> {
+    const { role, seat, ticket } = assignment;
+    return TicketLease.hold(context, { role: [role, seat].filter(Boolean).join('-'), ticket }, (lease) => {
+      replaceFile(context.ledger, paths.activeRole, `${role}\n`);
+      return use(new AgentJob(context, assignment, lease));
+    });
   }
 
-  private claim(): void {
-    const { ledger } = this.context;
-    const live = listActivities(ledger).filter(isLive);
-    const rival = live.find((each) => activityPath(each) === activityPath(this.activity));
-    if (rival)
-      throw new Refusal(
-        'busy',
-        `${rival.role} is at work on ${rival.ticket ?? 'a plan'} already, as process ${rival.supervisor.pid}. "ct2 stop" ends it.`,
-      );
-    if (listActivities(ledger).length === 0) removeFile(ledger, paths.writeLog);
-    replaceFile(ledger, paths.activeRole, `${this.assignment.role}\n`);
-    this.show({});
+  private get activity(): AgentActivity {
+    return this.lease.activity;
   }
 
-  private show(change: Partial<AgentActivity>): void {
-    replaceFile(this.context.ledger, activityPath(this.activity), formatJson(Object.assign(this.activity, change)));
-  }
-
-  /** For its checks, so that one which outlives a kill can be ended. */
   get progress(): CheckProgress {
-    return { ...this.context.progress, onProcess: (pid) => this.show({ command: identify(pid) }) };
+    return this.lease.progress;
   }
 
   /** Tells the card and the terminal. */
   doing(step: string): void {
-    this.context.say(`${[this.assignment.ticket, this.assignment.role].filter(Boolean).join(' ')}: ${step}`);
-    this.show({ step });
+    const { ticket, role } = this.assignment;
+    const { onStep = (text: string) => this.context.say([ticket, text].filter(Boolean).join(' ')) } = this.progress;
+    onStep(`${role}: ${step}`);
+    this.lease.show({ step });
   }
 
   get hasCallsLeft(): boolean {
@@ -172,18 +147,29 @@ export class AgentJob {
         : 'Sign it in.';
       if (trouble.kind === 'signed-out')
         throw this.halt('blocked_by_policy', `is signed out. ${signIn} ${trouble.detail}`, true);
-      if (trouble.kind !== 'rate-limited')
+      if (trouble.kind === 'out-of-credit')
+        throw this.halt(
+          'budget_limited',
+          `has no credit or quota left. Add some, and run it again. ${trouble.detail}`,
+          true,
+        );
+      if (!isPassing(trouble.kind))
         throw this.halt(
           trouble.kind === 'failed' ? 'blocked_by_policy' : 'budget_limited',
           `failed. ${trouble.detail}`,
         );
 
+      const isDown = trouble.kind === 'unavailable';
       const pause = trouble.retryAfterMs ?? backOff(waits);
       if (!context.options.patient || waits >= MOST_WAITS || pause > context.millisecondsLeft)
-        throw this.halt('budget_limited', `is rate-limited. Try again later. ${trouble.detail}`, true);
+        throw this.halt(
+          'budget_limited',
+          `${isDown ? 'cannot reach its service' : 'is rate-limited'}. Try again later. ${trouble.detail}`,
+          true,
+        );
       this.calls--;
-      this.doing(`rate-limited, waiting ${formatDuration(pause)}`);
-      await waitWithClocksStopped(context.ledger, pause, context.progress.signal);
+      this.doing(`${isDown ? 'the service is down' : 'rate-limited'}, waiting ${formatDuration(pause)}`);
+      await waitWithClocksStopped(context.ledger, assignment.ticket, pause, context.progress.signal);
     }
   }
 
@@ -192,7 +178,8 @@ export class AgentJob {
   }
 
   private get usdLeft(): number {
-    return Math.min(this.context.usdLeft, (this.assignment.agent.settings.max_usd ?? Infinity) - usdOf(this.usages));
+    const share = this.context.usdLeft / (this.context.options.width ?? 1);
+    return Math.min(share, (this.assignment.agent.settings.max_usd ?? Infinity) - usdOf(this.usages));
   }
 
   /** However the call ends, what it changed is compared with what the role may write. */
@@ -202,6 +189,7 @@ export class AgentJob {
     const code = step.mayBuildWith ? undefined : await fingerprintCode(ledger, step.cwd);
     const snapshot = await withLedgerLock(ledger, () => takeSnapshot(ledger, this.activity));
     backUpNow(ledger).forEach((warning) => this.context.warn(warning));
+    const repository = await lookAtRepository(ledger);
     const [outcome] = await Promise.allSettled([this.call(step, prompt)]);
     if (isRestorable(ledger, paths.protocolVersion)) {
       restoreLedger(ledger, { from: ownBackup(ledger)?.id });
@@ -210,9 +198,11 @@ export class AgentJob {
       );
     }
 
-    const violation = await withLedgerLock(ledger, () => checkStep(ledger, this.activity, snapshot), {
+    const { violation, warnings } = await withLedgerLock(ledger, () => checkStep(ledger, this.activity, snapshot), {
       anyProtocol: true,
     });
+    warnings.push(...(await checkRepository(ledger, this.activity, repository)));
+    warnings.forEach((warning) => this.context.warn(warning));
     if (violation) throw new Halt('blocked_by_policy', violation, { isGeneral: settingsHold(ledger) !== undefined });
     if (outcome.status === 'rejected') throw outcome.reason;
     const { changed = [] } = code ? await fingerprintCode(ledger, step.cwd, code.fingerprint) : {};
@@ -254,7 +244,7 @@ export class AgentJob {
           CT2_PROJECT: ledger.project,
           ...env,
         },
-        onStart: (pid) => this.show({ agent: identify(pid), transcript: transcript.path }),
+        onStart: (pid) => this.lease.show({ agent: identify(pid), transcript: transcript.path }),
       }));
     } finally {
       transcript.close();
@@ -268,7 +258,7 @@ export class AgentJob {
         command: path.basename(agent.argv[0]),
       };
       recordCost(ledger, { ...usage, ...facts, exit_code: exitCode, duration_ms: Date.now() - started }, started);
-      this.show({ agent: undefined, cost: describeUsage(this.usages) });
+      this.lease.show({ agent: undefined, cost: describeUsage(this.usages) });
       if (called && usage.usd === undefined && Number.isFinite(usdLeft))
         context.warn(`${agent.name} reports no cost, so a cap in dollars cannot hold it. Cap its time or tokens.`);
     }

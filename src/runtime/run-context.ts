@@ -2,8 +2,12 @@ import type { StepReport } from '../core/git/files/step-report';
 import type { CheckProgress } from '../core/verify/run-checks';
 import { syncAndBackup } from '../features/github/sync-and-backup';
 import { tokensOf, usdOf } from '../features/insights/cost';
+import { paths } from '../ledger/model/paths';
+import { errorsIn } from '../ledger/model/problem';
 import type { WritableLedger } from '../ledger/reader/ledger';
+import { suspectFiles } from '../ledger/records/step-snapshot';
 import type { Usage } from '../ledger/records/telemetry';
+import { openForWriting } from '../ledger/store/lock';
 import { cleanUpAfterKills } from './guard/stop-agents';
 import { settingsHold } from './guard/undo';
 import { Halt } from './halt';
@@ -18,32 +22,55 @@ export interface RunContextOptions {
   progress?: CheckProgress;
   caps?: Caps;
   goal?: string;
-  /** Wait out a rate limit, rather than stop at it. */
+  /** Wait out a rate limit or an outage, rather than stop at it. */
   patient?: boolean;
+  /** How one action on a ticket reports, where tickets are shown apart. `end` is called when it is over. */
+  follow?: (ticket: string, width: number) => CheckProgress & { end?: () => void };
+  /** How many tickets may be built at once, and so share what is left to spend. */
+  width?: number;
 }
 
 /** What the roles of one command share: where to report, and what is left to spend. */
 export class RunContext {
   readonly progress: CheckProgress;
-  readonly usages: Usage[] = [];
-  private deadline: number;
-  private readonly warned = new Set<string>();
 
   constructor(
     readonly ledger: WritableLedger,
     readonly options: RunContextOptions = {},
+    private readonly shared = {
+      usages: [] as Usage[],
+      deadline: Date.now() + (options.caps?.minutes ?? Infinity) * 60_000,
+      warned: new Set<string>(),
+    },
   ) {
     this.progress = options.progress ?? {};
-    this.deadline = Date.now() + (options.caps?.minutes ?? Infinity) * 60_000;
+  }
+
+  /** The same run, with the settings as they are now. An edit that may be an agent's is not read until its step is checked. */
+  refreshed(): RunContext {
+    const { ledger } = this;
+    const fresh = ledger.as(ledger.actor);
+    const isSound = errorsIn(fresh.config.problems).length === 0 && suspectFiles(ledger, [paths.config]).length === 0;
+    return isSound ? new RunContext(openForWriting(fresh), this.options, this.shared) : this;
+  }
+
+  /** The same run, for one role or one action. */
+  with({ actor = this.ledger.actor, ...options }: RunContextOptions & { actor?: string }): RunContext {
+    const ledger = openForWriting(this.ledger.as(actor, { keepsSettings: true }));
+    return new RunContext(ledger, { ...this.options, ...options }, this.shared);
+  }
+
+  get usages(): Usage[] {
+    return this.shared.usages;
   }
 
   get millisecondsLeft(): number {
-    return this.deadline - Date.now();
+    return this.shared.deadline - Date.now();
   }
 
   /** For a run whose timebox has parts. */
   endAt(time: number): void {
-    this.deadline = time;
+    this.shared.deadline = time;
   }
 
   get usdLeft(): number {
@@ -56,8 +83,8 @@ export class RunContext {
 
   /** A loop meets the same trouble many times, and says so once. */
   warn(text: string): void {
-    if (!this.warned.has(text)) this.progress.onWarning?.(text);
-    this.warned.add(text);
+    if (!this.shared.warned.has(text)) this.progress.onWarning?.(text);
+    this.shared.warned.add(text);
   }
 
   relay({ notes, warnings }: StepReport): void {

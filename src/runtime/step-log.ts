@@ -9,9 +9,12 @@ import { openForWriting } from '../ledger/store/lock';
 import { formatJsonLine, parseObject } from '../ledger/text/json';
 import { timestamp } from '../ledger/text/stamps';
 
+/** The tables of a flow that keeps only what its steps gave. */
+export type Steps = { step: { result: unknown } };
+
 export type Keyed<Fields> = Fields & { key: string };
 
-export class StepLog<Tables extends { step: { result: unknown } }> {
+export class StepLog<Tables extends Steps = Steps> {
   readonly path: string;
   /** The numbers of the lines that could not be read. */
   readonly torn: number[] = [];

@@ -10,6 +10,8 @@ export interface Progress {
   signal?: AbortSignal;
   /** Something slow other than a check has begun. */
   onWait?: (what: string) => void;
+  /** A role has gone on to its next step. Without this, that is a note. */
+  onStep?: (step: string) => void;
   onProcess?: (pid: number) => void;
   onOutput?: (chunk: Buffer) => void;
   onNote?: (message: string) => void;

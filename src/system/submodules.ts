@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { listSome } from '../ledger/text/lines';
 import { wayInside } from './files';
 import { Git } from './git';
 import { diffTrees, isRepository } from './tree-entries';
@@ -46,4 +45,4 @@ export async function emptyLinks(git: Git, base: string | undefined, tree: strin
 }
 
 export const describeEmptyLinks = (folders: string[]): string =>
-  `${listSome(folders)} has a git repository of its own, so a commit would hold an empty link and none of its files. Move the .git folder out of it and run "git rm --cached" on it if it is staged, or have git ignore it, or make it a submodule.`;
+  `${folders.join(', ')} has a git repository of its own, so a commit would hold an empty link and none of its files. Move the .git folder out of it and run "git rm --cached" on it if it is staged, or have git ignore it, or make it a submodule.`;

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { isSameFolder } from './files';
 import type { Git } from './git';
 import { gitPlaceOf, mainWorktreeOf } from './git-folder';
+import { mutex } from './mutex';
 import { linkOf } from './worktree-links';
 
 export interface Worktree {
@@ -32,3 +33,6 @@ export const rootOf = async (git: Git): Promise<string> => path.resolve(await gi
 /** The place in another worktree that matches the folder that `git` runs in. */
 export const twinIn = async (git: Git, root: string): Promise<string> =>
   path.resolve(root, await git.run('rev-parse', '--show-prefix'));
+
+/** Git can trip over a worktree that another git is still making or removing, and two tickets may want one branch name. */
+export const oneWorktreeAtATime = mutex();

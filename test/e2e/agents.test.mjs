@@ -60,13 +60,13 @@ test('the card shows the role, its step and its cost, with the transcript and St
   expect(project.list('.ct2/runtime/agents')).toEqual([]);
 });
 
-test('one click carries it to done, and the audit waits in Needs You', async ({ workbench }) => {
+test('one click carries it to done', async ({ workbench }) => {
   const board = await workbench.board('editor');
   await clickHoverButton(board.card('001'), 'Build and review with agents');
   await board.card('001', 'done').getByText('Proven', { exact: true }).waitFor();
-  await workbench.sidebar.part.getByRole('treeitem', { name: '1 of 1 done' }).waitFor();
   expect([project.git('branch', '--show-current'), project.git('status', '--porcelain')]).toEqual(['main', '']);
   await workbench.screenshot('agents-done');
+  project.ct2('stop');
 });
 
 test('Auto starts from the palette, and its panel follows it through a question and a pause', async ({ workbench }) => {

@@ -145,14 +145,16 @@ test('two approvals finish it, and the history tells it all', async ({ workbench
   await workbench.palette.run('CT2: Hide Ticket History');
 });
 
-test('a regression marks the card, and one click drafts the follow-up', async ({ workbench }) => {
+test('a regression marks the card, and Fix regression starts the follow-up', async ({ workbench }) => {
   project.git('switch', 'main');
   project.git('merge', '-');
   project.write('greet.js', 'module.exports = () => "Hi";\n');
   await workbench.palette.run('CT2: Recheck Landed Tickets');
   const board = await workbench.board('sidebar');
   await board.card('001', 'done').getByText('AC1 regressed').waitFor();
-  await board.card('001').getByRole('button', { name: 'Draft follow-up' }).click();
-  await board.card('002', 'draft').getByText('Restore 001').waitFor();
+  await board.card('001').getByRole('button', { name: 'Fix regression' }).click();
+  await workbench.dialog.choose('Myself');
+  await board.card('002', 'in-progress').getByText('Restore 001').waitFor();
+  await board.card('001').getByText('AC1 regressed: see 002').waitFor();
   await workbench.screenshot('regression');
 });

@@ -9,6 +9,7 @@ export const draftText = ({
   priority = 'medium',
   fields = [],
   checks = [],
+  touched = 'src/',
 } = {}) =>
   `---
 id: "${id}"
@@ -25,7 +26,7 @@ duration-bounce-count: 0
 total-attempts: 0
 plan-exempt: null
 touched-files:
-  - src/
+  - ${touched}
 review-status:
   lens-claude:
     status: pending

@@ -2,16 +2,7 @@ import path from 'node:path';
 import { diagnose, type Diagnosis } from '../../agents/doctor';
 import { diagnoseCheckout } from '../../agents/doctor-checkout';
 import { findLedger } from '../../ledger/reader/locate';
-import { Catalog } from '../../ledger/tickets/catalog';
-import { stopAgents } from '../../runtime/guard/stop-agents';
-import {
-  type CommandSpec,
-  failIf,
-  PROJECT_DIR,
-  PROJECT_DIR_OPTION,
-  TICKET,
-  writableLedgerIn,
-} from '../support/command';
+import { type CommandSpec, failIf, PROJECT_DIR } from '../support/command';
 import { report } from '../support/output';
 import { checkProgress } from '../support/progress';
 
@@ -40,19 +31,5 @@ export const doctor: CommandSpec = {
         const ofCheckout = checkout ? ['', ...checkout.flatMap(linesOf)] : [];
         report(options, { ready, tools, roles, checkout }, [...tools.flatMap(linesOf), '', ...ofRoles, ...ofCheckout]);
         failIf(Boolean(options.strict) && !ready);
-      }),
-};
-
-export const stop: CommandSpec = {
-  summary: 'Stop the agents that are at work, with all that they started. Their work is kept',
-  examples: ['ct2 stop 014'],
-  define: (command) =>
-    command
-      .argument('[ticket]', `${TICKET[1]}; by default, all`)
-      .option(...PROJECT_DIR_OPTION)
-      .action(async (query, options) => {
-        const ledger = writableLedgerIn(options.projectDir);
-        const stopped = await stopAgents(ledger, query && new Catalog(ledger).find(query).id);
-        report(options, { stopped }, stopped.length > 0 ? stopped : 'No agent is at work.');
       }),
 };

@@ -1,5 +1,5 @@
-import { Option } from '@commander-js/extra-typings';
 import path from 'node:path';
+import { Option } from '@commander-js/extra-typings';
 import { startRun } from '../../flows/auto/auto';
 import { reopenRun } from '../../flows/supervisor/begin';
 import { pauseRun, stopRun } from '../../flows/supervisor/control';
@@ -13,7 +13,7 @@ import { Ledger } from '../../ledger/reader/ledger';
 import { openForWriting } from '../../ledger/store/lock';
 import { type CommandSpec, failIf, ledgerIn, PROJECT_DIR_OPTION, textOf } from '../support/command';
 import { report, warn } from '../support/output';
-import { explorersOption, positive, usdCap } from '../support/run-options';
+import { explorersOption, parallelOption, positive, usdCap } from '../support/run-options';
 import { reportRun, runAndReport, WAIT } from '../support/runs';
 
 const RUN = ['[run]', 'its id; by default, the newest'] as const;
@@ -65,6 +65,7 @@ export const auto: CommandSpec = {
         .option('--boundary <paths>', 'the files or folders that packets may touch, with commas between')
         .option('--max-packets <count>', 'the most packets', positive)
         .addOption(explorersOption())
+        .addOption(parallelOption('how many independent packets to build at once (default: 1)'))
         .option('--build', 'for design: build it too')
         .option('--out <file>', 'for a document: where it goes')
         .addOption(usdCap())

@@ -1,19 +1,17 @@
 import { describeAudit } from '../../features/goals/audit';
+import { assertGoalOpen } from '../../features/goals/goals';
 import { writeRoleScope } from '../../features/goals/role-ledger';
 import { describeUsage, totalsOf } from '../../features/insights/cost';
-import { assertAgentsReady, assertCanLand } from '../../flows/backlog/drive';
-import { auditForge, goalFor, runGoal } from '../../flows/backlog/goal';
-import { assertGoalOpen, forgeAll, forgeOnce } from '../../flows/build/loop';
+import { auditForge } from '../../flows/backlog/goal';
+import { forgeAll, forgeOnce } from '../../flows/backlog/roles';
 import type { BuildOutcome } from '../../flows/build/ticket';
 import { idOf } from '../../ledger/model/paths';
-import { Refusal } from '../../ledger/model/problem';
-import { type CommandSpec, PROJECT_DIR, PROJECT_DIR_OPTION, writableLedgerIn } from '../support/command';
+import { type CommandSpec, PROJECT_DIR, writableLedgerIn } from '../support/command';
 import { editorReport } from '../support/editor-report';
 import { note, report } from '../support/output';
-import { minutesCap, positive, runContextFor, STOPPED, tokensCap, usdCap } from '../support/run-options';
+import { minutesCap, positive, PUSH, runContextFor, STOPPED, tokensCap, usdCap } from '../support/run-options';
 
 const outcomeJson = ({ ticket, state, evidence }: BuildOutcome) => ({ ticket, wait_state: state, evidence });
-const PUSH = ['--push', 'push each ticket, and open its pull request, before submitting it'] as const;
 
 export const forge: CommandSpec = {
   summary: 'Have an agent plan, build and prove tickets, and submit them. With nothing to do, it waits',
@@ -62,34 +60,5 @@ export const forge: CommandSpec = {
           [lines, audit ? describeAudit(audit) : last ? [] : 'No ticket is ready to be built.', spent].flat(),
         );
         if (stopped.length > 0 || audit?.tickets.some(({ terminal }) => !terminal)) process.exitCode = STOPPED;
-      }),
-};
-
-export const run: CommandSpec = {
-  summary: 'Drive forge and both lenses until each ticket is done, escalated or blocked',
-  examples: ['ct2 run 014', 'ct2 run --goal export-orders --max-minutes 90 --max-usd 10'],
-  define: (command) =>
-    command
-      .argument('[tickets...]', 'by default, all that are sealed and open')
-      .option('--goal <slug>', "this goal's tickets")
-      .option('--land', 'land each ticket on the local base branch once it is done')
-      .option(...PUSH)
-      .addOption(minutesCap())
-      .addOption(tokensCap())
-      .addOption(usdCap())
-      .option(...PROJECT_DIR_OPTION)
-      .action(async (queries, options) => {
-        const ledger = writableLedgerIn(options.projectDir);
-        if (options.goal && queries.length > 0) throw new Refusal('usage', 'Give tickets or a --goal, not both.');
-        assertAgentsReady(ledger);
-        if (options.land) await assertCanLand(ledger);
-        const goal = options.goal ?? (await goalFor(ledger, queries));
-        if (!goal) return report(options, { goal: null, complete: true }, 'No sealed ticket is open.');
-        assertGoalOpen(ledger, goal);
-        const context = runContextFor(ledger, { ...options, goal }, { patient: true });
-        const { audit, lines, halt } = await runGoal(context, goal, options);
-        editorReport.notes = [lines[0]!, ...audit.tickets.flatMap(({ blocked }) => blocked ?? [])];
-        report(options, { ...audit, goal, wait_state: halt?.state ?? null, usage: totalsOf(context.usages) }, lines);
-        if (!audit.complete) process.exitCode = STOPPED;
       }),
 };

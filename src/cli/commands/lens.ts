@@ -1,13 +1,13 @@
-import { Option } from '@commander-js/extra-typings';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { Option } from '@commander-js/extra-typings';
 import { answerSchema } from '../../agents/answer';
 import { agentFor } from '../../agents/choose';
 import { hiddenFromLenses } from '../../core/reviews/visibility';
 import { totalsOf } from '../../features/insights/cost';
+import { runLens } from '../../flows/backlog/roles';
 import { lensBrief } from '../../flows/review/dossier';
-import { runLens } from '../../flows/review/loop';
 import { describeReviewed } from '../../flows/review/review';
 import { ReviewAnswer } from '../../flows/review/verdict';
 import { type Vendor, VENDORS } from '../../ledger/config/agent-settings';

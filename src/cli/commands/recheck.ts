@@ -1,3 +1,4 @@
+import { startFollowUp } from '../../app/start-follow-up';
 import { draftFollowUp } from '../../core/landing/follow-up';
 import { retireChecks } from '../../core/landing/keep-green';
 import { recheck as recheckTickets, tryDoneTickets } from '../../core/landing/recheck';
@@ -93,14 +94,21 @@ export const recheck: CommandSpec = {
 
 export const followUp: CommandSpec = {
   summary: 'Draft a ticket to mend a done one that has regressed, or that cannot land',
-  examples: ['ct2 follow-up 014'],
+  examples: ['ct2 follow-up 014', 'ct2 follow-up 014 --start'],
   define: (command) =>
     command
       .argument(...TICKET)
       .argument(...PROJECT_DIR)
+      .option('--start', 'also seal it and pick it up. A merge is started for you, in a worktree')
       .action(async (query, folder, options) => {
         const ledger = writableLedgerIn(folder);
-        const ticket = await draftFollowUp(ledger, openTicket(ledger, query, ['done']));
-        report(options, summarise(new Catalog(ledger), ticket), `The follow-up is ${ticket.path}`);
+        const done = openTicket(ledger, query, ['done']);
+        const {
+          ticket,
+          notes = [],
+          warnings = [],
+        } = options.start ? await startFollowUp(ledger, done) : { ticket: await draftFollowUp(ledger, done) };
+        warnings.forEach(warn);
+        report(options, summarise(new Catalog(ledger), ticket), [`The follow-up is ${ticket.path}`, ...notes]);
       }),
 };

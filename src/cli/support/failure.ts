@@ -22,7 +22,7 @@ const EXIT_CODES: Record<RefusalCode, number> = {
   busy: 2,
   unproven: 4,
 };
-const CANCELLED = 130;
+export const CANCELLED = 130;
 
 /** Shows what went wrong, to a person and to a program, and returns the exit code. */
 export function reportFailure(error: unknown, exits: CommandSpec['exits'] = {}, json = false): number {

@@ -2,10 +2,11 @@ import type { Run } from '../../core/verify/judge';
 import type { CheckProgress, CheckResult } from '../../core/verify/run-checks';
 import { describeRun, failureOf } from '../../core/verify/run-wording';
 import { listSome } from '../../ledger/text/lines';
-import { oneLine } from '../../system/terminal-text';
+import type { RunContextOptions } from '../../runtime/run-context';
+import { oneLine, plainText } from '../../system/terminal-text';
 import { editorReport } from './editor-report';
 import { note, print, warn } from './output';
-import { startSpinner } from './terminal';
+import { hasLiveLines, showLiveLine, startSpinner } from './terminal';
 
 const SHOWN_LINES = 30;
 const SHOWN_CHARACTERS = 4000;
@@ -43,8 +44,7 @@ export const resultJson = ({ ac, command, exitCode, ok, stopped, changedFiles, t
 });
 
 /** Reports each check as it ends. Under `--json` that goes to stderr, which leaves stdout to the JSON. */
-export function checkProgress({ json }: { json?: boolean }): CheckProgress {
-  const say = json ? note : print;
+export function checkProgress({ json }: { json?: boolean }, say = json ? note : print): CheckProgress {
   return {
     signal: cancellation(),
     onNote: say,
@@ -59,3 +59,27 @@ export function checkProgress({ json }: { json?: boolean }): CheckProgress {
     },
   };
 }
+
+/** How the work on one ticket is shown: as one live line in a terminal, and in a pipe as lines that name the ticket. */
+export const followTicket =
+  (flags: { json?: boolean }): NonNullable<RunContextOptions['follow']> =>
+  (id, width) => {
+    const say = flags.json ? note : print;
+    const named = (text: string) => (width > 1 && !text.includes(id) ? `${id} ${text}` : text);
+    if (!hasLiveLines()) return checkProgress(flags, (text) => say(named(text)));
+    const since = Date.now();
+    let step = 'starting';
+    const show = (detail?: string) => {
+      const label = [id, step, detail !== step && detail].filter(Boolean).join('  ');
+      showLiveLine(id, oneLine(plainText(label)), since);
+    };
+    show();
+    return {
+      onStep: (next) => show((step = next)),
+      onWait: show,
+      onStart: ({ ac, command }) => show(`AC${ac} running: ${command}`),
+      onResult: (result) => show(`AC${result.ac} ${describeRun(result)}`),
+      onNote: (text) => (text.startsWith(id) ? say(text) : show(text)),
+      end: () => showLiveLine(id),
+    };
+  };

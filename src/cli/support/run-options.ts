@@ -1,10 +1,11 @@
 import { InvalidArgumentError, Option } from '@commander-js/extra-typings';
+import { MOST_PARALLEL } from '../../ledger/config/settings';
 import type { WritableLedger } from '../../ledger/reader/ledger';
 import type { Person } from '../../runtime/ask-person';
 import { RunContext, type RunContextOptions } from '../../runtime/run-context';
 import { plainText } from '../../system/terminal-text';
 import { print } from './output';
-import { checkProgress } from './progress';
+import { checkProgress, followTicket } from './progress';
 import { askLine, isInteractive } from './prompt';
 
 /** The exit code of a role that stopped short, with its reason on record. */
@@ -38,7 +39,13 @@ interface Flags {
 
 export function runContextFor(ledger: WritableLedger, flags: Flags, more: RunContextOptions = {}): RunContext {
   const caps = { minutes: flags.maxMinutes, tokens: flags.maxTokens, usd: flags.maxUsd };
-  return new RunContext(ledger, { progress: checkProgress(flags), caps, goal: flags.goal, ...more });
+  return new RunContext(ledger, {
+    progress: checkProgress(flags),
+    follow: followTicket(flags),
+    caps,
+    goal: flags.goal,
+    ...more,
+  });
 }
 
 async function promptFor(question: string, options: string[], signal: AbortSignal): Promise<string | undefined> {
@@ -58,3 +65,11 @@ async function promptFor(question: string, options: string[], signal: AbortSigna
 /** `--wait` leaves the questions to the panel. */
 export const personAt = (flags: { json?: boolean; wait?: boolean }): Person =>
   flags.wait ? { wait: true } : { prompt: isInteractive(flags) ? promptFor : undefined };
+
+export const PUSH = ['--push', 'push each ticket, and open its pull request, before submitting it'] as const;
+
+export const parallelOption = (description: string) =>
+  new Option('--parallel <count>', description).argParser((text) => {
+    if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= MOST_PARALLEL) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number from 1 to ${MOST_PARALLEL}.`);
+  });

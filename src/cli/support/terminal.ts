@@ -31,28 +31,44 @@ export function highlight(text: string, stream: Stream): string {
   );
 }
 
-let spinning: NodeJS.Timeout | undefined;
+/** What is going on now, a line each. The empty key is the command's own, which whatever is printed next replaces. */
+const liveLines = new Map<string, { label: string; since: number }>();
+let timer: NodeJS.Timeout | undefined;
+let drawn = 0;
 
-/** Whatever is printed next takes the line's place. */
+function erase(): void {
+  if (drawn > 0) process.stderr.write(CLEAR_LINE + `\u001b[A${CLEAR_LINE}`.repeat(drawn - 1));
+  drawn = 0;
+}
+
+function draw(): void {
+  const lines = [...liveLines.values()]
+    .slice(0, Math.max(1, (process.stderr.rows || 24) - 1))
+    .map(({ label, since }) => {
+      const elapsed = Date.now() - since;
+      return `${FRAMES[Math.floor(elapsed / FRAME_MS) % FRAMES.length]} ${Math.floor(elapsed / 1000)} s  ${label}`;
+    });
+  erase();
+  // With wrapping off, a long line stays one line, so that the right number can be cleared.
+  if (lines.length > 0) process.stderr.write(`${CLEAR_LINE}\u001b[?7l${lines.join('\n')}\u001b[?7h`);
+  drawn = lines.length;
+}
+
+export const hasLiveLines = (): boolean => terminalAt('stderr') !== undefined;
+
+/** `label` is one line of plain text. Without one, the line goes. */
+export function showLiveLine(key: string, label?: string, since = Date.now()): void {
+  if (label === undefined) liveLines.delete(key);
+  else if (hasLiveLines()) liveLines.set(key, { label, since });
+  if (liveLines.size > 0) timer ??= setInterval(draw, FRAME_MS).unref();
+  else timer = void clearInterval(timer);
+  if (drawn > 0 || liveLines.size > 0) draw();
+}
+
+/** Makes way for something to be printed. The lines of tickets are drawn again below it. */
 export function stopSpinner(): void {
-  if (!spinning) return;
-  clearInterval(spinning);
-  spinning = undefined;
-  process.stderr.write(CLEAR_LINE);
+  liveLines.delete('');
+  erase();
 }
 
-/** `label` is one line of plain text. */
-export function startSpinner(label: string): void {
-  stopSpinner();
-  const terminal = terminalAt('stderr');
-  if (!terminal) return;
-  const started = Date.now();
-  const draw = () => {
-    const elapsed = Date.now() - started;
-    const line = `${FRAMES[Math.floor(elapsed / FRAME_MS) % FRAMES.length]} ${Math.floor(elapsed / 1000)} s  ${label}`;
-    // With wrapping off, a long line stays one line, which is all that can be cleared.
-    terminal.write(`${CLEAR_LINE}\u001b[?7l${line}\u001b[?7h`);
-  };
-  spinning = setInterval(draw, FRAME_MS).unref();
-  draw();
-}
+export const startSpinner = (label: string): void => showLiveLine('', label);

@@ -1,19 +1,23 @@
 /** A done ticket stays done. What is wrong with it afterwards becomes a new draft. */
 import { paths } from '../../ledger/model/paths';
 import { Refusal } from '../../ledger/model/problem';
-import { OPEN_STATES } from '../../ledger/model/vocabulary';
 import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { landFailureRecord } from '../../ledger/records/checkout-records';
 import { readRegression, regressedCriteria, type Regression } from '../../ledger/records/regression';
-import type { Effect } from '../../ledger/store/journal';
 import { formatJson } from '../../ledger/text/json';
-import { Catalog } from '../../ledger/tickets/catalog';
+import { timestamp } from '../../ledger/text/stamps';
+import { Catalog, openTicket } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
-import { baseBranch } from '../git/branches/branches';
+import type { Git } from '../../system/git';
+import { baseBranch, newestBase } from '../git/branches/branches';
 import { Landings } from '../git/branches/landings';
 import { openRepository } from '../git/files/fingerprint';
+import { seal } from '../lifecycle/seal';
 import { createTicket, type NewTicket } from '../tickets/create';
-import { sealedBindings } from '../verify/run-checks';
+import { fixerOf, restorerOf } from '../tickets/follow-ups';
+import { touchedBy } from '../tickets/touched-files';
+import { withLease } from '../verify/turns';
+import { standingChecks } from './keep-green';
 
 const EXCERPT_LINES = 20;
 const EXCERPT_CHARACTERS = 2000;
@@ -45,28 +49,30 @@ function toRestore(done: Ticket, regression: Regression): NewTicket {
 }
 
 /** It depends on the done ticket, so it starts from the approved commit, and the two land together. */
-const toLand = (ledger: Ledger, done: Ticket, base: string): NewTicket => ({
+const toLand = (ledger: Ledger, done: Ticket, base: string, conflicts: string[]): NewTicket => ({
   title: `fix: Land ${subjectOf(done)}`,
   requirements: [`Merge ${base} into the work of ticket ${done.id}, and keep the behaviour of both.`],
   context: `Ticket ${done.id} is approved, and does not merge soundly with ${base} as it is now. This branch starts from its approved commit.`,
   excerpt: excerptOf(landFailureRecord.read(ledger, done.id)?.reason),
   criteria: criteriaOf(
     done,
-    sealedBindings(ledger, done),
+    standingChecks(ledger, done),
     done.criteria.map(({ number }) => number),
   ),
+  touchedFiles: [...done.touchedFiles, ...conflicts.filter((file) => !touchedBy(done.touchedFiles)(file))],
   dependsOn: [done.id],
-  fields: { mends: `"${done.id}"` },
+  fields: { mends: `"${done.id}"`, 'plan-exempt': 'It resolves a merge.' },
 });
 
-/** The open ticket that will land a done one. */
-export const fixerOf = (catalog: Catalog, id: string): Ticket | undefined =>
-  [...catalog.tickets(OPEN_STATES)].find(({ front }) => front.text('mends') === id);
+async function conflictsOf(ledger: Ledger, git: Git, done: Ticket): Promise<string[]> {
+  const landings = new Landings(ledger, git);
+  const [tip, change] = [await newestBase(ledger, git, done), await landings.reviewedChange(done)];
+  return tip && change ? (await landings.merge(git, tip, done, change)).conflicts : [];
+}
 
-/** Drafts the ticket that mends a regression, or a failure to land. Asked twice, it returns the same one while that is open. */
-export async function draftFollowUp(ledger: WritableLedger, done: Ticket): Promise<Ticket> {
+async function draftOnce(ledger: WritableLedger, done: Ticket): Promise<Ticket> {
   const catalog = new Catalog(ledger);
-  const draft = (fields: NewTicket, alongside?: (ticket: Ticket) => Effect[]) =>
+  const draft = (fields: NewTicket, path: string, record: object) =>
     createTicket(
       ledger,
       {
@@ -75,19 +81,36 @@ export async function draftFollowUp(ledger: WritableLedger, done: Ticket): Promi
         touchedFiles: done.touchedFiles,
         ...fields,
       },
-      alongside,
+      ({ id }) => [{ do: 'write', path, text: formatJson({ ...record, follow_up: id }) }],
     );
 
   const regression = readRegression(ledger, done.id);
   if (regression) {
-    const earlier = catalog.withId(regression.follow_up ?? '').find(({ state }) => state !== 'done');
-    if (earlier) return catalog.read(earlier.name);
-    return draft(toRestore(done, regression), ({ id }) => [
-      { do: 'write', path: paths.regression(done.id), text: formatJson({ ...regression, follow_up: id }) },
-    ]);
+    const earlier = restorerOf(catalog, regression);
+    return earlier
+      ? catalog.read(earlier.name)
+      : draft(toRestore(done, regression), paths.regression(done.id), regression);
   }
-  const git = await openRepository(ledger);
+  const git = await openRepository({ workdir: ledger.project });
   if (!git || (await new Landings(ledger, git).isLanded(done)))
     throw new Refusal('wrong-state', `No regression of ${done.name} is on record. Run "ct2 recheck ${done.id}".`);
-  return fixerOf(catalog, done.id) ?? draft(toLand(ledger, done, await baseBranch(ledger, git, done)));
+  const earlier = fixerOf(catalog, done.id);
+  if (earlier) return earlier;
+  const [base, conflicts] = [await baseBranch(ledger, git, done), await conflictsOf(ledger, git, done)];
+  const failure = landFailureRecord.read(ledger, done.id) ?? {
+    reason: `${done.id} does not merge soundly with ${base}.`,
+    needs_follow_up: true,
+    timestamp: timestamp(),
+  };
+  return draft(toLand(ledger, done, base, conflicts), landFailureRecord.pathOf(done.id), failure);
+}
+
+/** Drafts the ticket that mends a regression, or a failure to land. Until that has landed, it returns the same one. */
+export const draftFollowUp = (ledger: WritableLedger, done: Ticket): Promise<Ticket> =>
+  withLease(ledger, `follow-up-${done.id}`, 1, {}, () => draftOnce(ledger, done));
+
+/** The follow-up, ready to be worked on. Its criteria were agreed when the done ticket was sealed. */
+export async function sealedFollowUp(ledger: WritableLedger, done: Ticket): Promise<Ticket> {
+  const followUp = await draftFollowUp(ledger, done);
+  return followUp.state === 'draft' ? openTicket(ledger, (await seal(ledger, followUp.name)).ticket.name) : followUp;
 }

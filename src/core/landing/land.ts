@@ -18,6 +18,7 @@ import { Landings, type ReviewedChange } from '../git/branches/landings';
 import { pullRequestOf, pushCommit } from '../git/branches/push';
 import { stackBelow } from '../git/branches/stack';
 import { markLanded } from '../git/checkouts/after-landing';
+import { mendedBy } from '../git/checkouts/merge';
 import { openRepository } from '../git/files/fingerprint';
 import { assertGitState } from '../git/files/git-state';
 import { switchBranch } from '../git/files/guard';
@@ -29,6 +30,7 @@ import { agentMark } from '../tickets/person';
 import type { RepositoryGate } from '../verify/repository-gates';
 import type { CheckProgress } from '../verify/run-checks';
 import { describeDoubt } from '../verify/trials/doubts';
+import { withLease } from '../verify/turns';
 import { assertGreen } from './keep-green';
 
 export interface LandOptions extends CheckProgress {
@@ -52,6 +54,23 @@ export interface Landed extends StepReport {
   commit?: string;
 }
 
+export class MergeConflict extends AdvisedRefusal {
+  constructor(
+    id: string,
+    base: string,
+    readonly files: string[],
+  ) {
+    super(
+      'diverged',
+      `${id} conflicts with ${base} in ${listSome(files)}. Nothing was changed.`,
+      `"ct2 follow-up ${id} --start" starts the merge for you to resolve, and "ct2 run ${id} --land" has an agent do it.`,
+    );
+  }
+}
+
+/** How often a landing begins again because the base moved while its checks ran. */
+const MOST_TRIES = 5;
+
 interface LandingJob {
   ledger: Ledger;
   git: Git;
@@ -69,7 +88,7 @@ async function carriedAlong({ ledger, git, ticket }: LandingJob, withStack = fal
   const below = stackBelow(ledger, ticket.id).map((id) => catalog.open(id, ['done']));
   const unlanded = await new Landings(ledger, git).unlanded(below);
   const first = unlanded.at(-1);
-  if (!first || withStack || unlanded[0]!.id === ticket.front.text('mends')) return unlanded;
+  if (!first || withStack || unlanded[0]!.id === mendedBy(ticket)) return unlanded;
   throw new Refusal(
     'wrong-state',
     `${ticket.id} is built on ${first.id}, which has not landed. Run "ct2 land ${first.id}" first.`,
@@ -86,12 +105,7 @@ async function mergeApart({ ledger, git, ticket, change, base, onto }: LandingJo
       [onto, change.commit],
       `Merge branch '${change.branch}'\n\n${withoutClosingKeywords(ticket.title)}`,
     );
-  const way = `"ct2 follow-up ${ticket.id}" drafts a ticket to resolve that.`;
-  throw new AdvisedRefusal(
-    'diverged',
-    `${ticket.id} conflicts with ${base} in ${listSome(conflicts)}. Nothing was changed.`,
-    way,
-  );
+  throw new MergeConflict(ticket.id, base, conflicts);
 }
 
 /** Says each doubt, or refuses where one needs a person and none is there. */
@@ -113,6 +127,8 @@ function noteFailure(ledger: WritableLedger, { id }: Ticket, error: unknown): vo
     reason,
     advice,
     needs_follow_up: error.code === 'diverged',
+    conflicts: error instanceof MergeConflict ? error.files : undefined,
+    follow_up: landFailureRecord.read(ledger, id)?.follow_up,
     timestamp: timestamp(),
   });
 }
@@ -189,13 +205,18 @@ async function baseToLandOn(
   return { local, onto };
 }
 
-export async function land(ledger: WritableLedger, query: string, options: LandOptions = {}): Promise<Landed> {
+/** Landings take turns, so each is checked on the base as the one before left it. */
+export const land = (ledger: WritableLedger, query: string, options: LandOptions = {}): Promise<Landed> =>
+  withLease(ledger, 'landing', 1, options, () => tryToLand(ledger, query, options, MOST_TRIES));
+
+async function tryToLand(ledger: WritableLedger, query: string, options: LandOptions, tries: number): Promise<Landed> {
   const ticket = openTicket(ledger, query, ['done']);
   const result: Landed = { ticket: ticket.name, landed: true, notes: [], warnings: [] };
   const here = await openRepository(ledger);
   const change = await new Landings(ledger, here).reviewedChange(ticket);
   if (!here || !change) return { ...result, notes: [`${ticket.id} has no branch, so there is nothing to merge.`] };
-  await assertGitState(here);
+  // A run lands beside a person who works by hand, so only a checkout that has the base must be in order.
+  if (!options.unattended) await assertGitState(here);
 
   // The folder that asks may be the ticket's worktree, which is about to go.
   const git = new Git(ledger.project);
@@ -224,6 +245,11 @@ export async function land(ledger: WritableLedger, query: string, options: LandO
       result.warnings.push(...(await assertGreen(ledger, { base, onto, merged }, [...carried, ticket], options)));
       await (pr ? landPullRequest(job, pr) : landHere(job, local, merged));
     } catch (error) {
+      const now = error instanceof Refusal && tries > 1 && (await baseToLandOn(ledger, git, ticket, base, pr));
+      if (now && (now.local !== local || now.onto !== onto)) {
+        options.onNote?.(`${base} moved while the checks ran, so ${ticket.id} is tried on it again.`);
+        return tryToLand(ledger, query, options, tries - 1);
+      }
       noteFailure(ledger, ticket, error);
       throw error;
     }

@@ -79,8 +79,11 @@ function judgeDuration(ledger: WritableLedger, ticket: Ticket): DurationResult {
   return { ticket: name, state: to, elapsed_min: elapsed, ...counters, message: message?.path };
 }
 
-export const checkDurations = (ledger: WritableLedger): Promise<BreakerPass<DurationResult>> =>
-  pass(ledger, 'in-progress', (ticket) => judgeDuration(ledger, ticket));
+export const checkDurations = (
+  ledger: WritableLedger,
+  applies: (id: string) => boolean = () => true,
+): Promise<BreakerPass<DurationResult>> =>
+  pass(ledger, 'in-progress', (ticket) => (applies(ticket.id) ? judgeDuration(ledger, ticket) : undefined));
 
 export interface WatchdogResult {
   ticket: string;

@@ -19,6 +19,7 @@ import type { StepReport } from '../git/files/step-report';
 import { dependenciesOf } from '../tickets/dependencies';
 import { refuseUnless } from '../tickets/gate-check';
 import { duplicateId } from '../tickets/problems';
+import { slotHolders } from '../tickets/slot';
 import { archiveEffects } from './revise';
 
 export const dependantsOf = (catalog: Catalog, { path }: TicketFile): string[] =>
@@ -76,7 +77,7 @@ function bringBack(ledger: WritableLedger, query: string): TicketFile {
   const [taker] = catalog.withId(id);
   if (taker) throw new Refusal('conflict', `${taker.path} has taken the id ${id}. Give that ticket another id first.`);
 
-  const state = from === 'in-progress' && catalog.names(from).length > 0 ? 'backlog' : from;
+  const state = from === 'in-progress' && slotHolders(catalog).length > 0 ? 'backlog' : from;
   const file = ticketFile(state, name);
   const arrival: Effect[] =
     state === from

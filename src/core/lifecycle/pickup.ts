@@ -2,9 +2,12 @@ import { paths } from '../../ledger/model/paths';
 import { inFile, type Problem, Refusal } from '../../ledger/model/problem';
 import { type State, STATES } from '../../ledger/model/vocabulary';
 import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
+import { removeStamps } from '../../ledger/records/checkout-records';
 import { startClock, stopClock } from '../../ledger/records/clock';
+import { ownerRecord, type TicketOwner } from '../../ledger/records/running';
 import { withLedgerLock } from '../../ledger/store/lock';
 import { moveTicket } from '../../ledger/store/move';
+import { formatJson } from '../../ledger/text/json';
 import { Catalog } from '../../ledger/tickets/catalog';
 import { readTicket, type Ticket, type TicketFile, ticketFile } from '../../ledger/tickets/ticket';
 import { Git } from '../../system/git';
@@ -15,6 +18,7 @@ import { unmetDependencies } from '../tickets/dependencies';
 import { digestsIn } from '../tickets/digests';
 import { comparePickupOrder, type QueueEntry, slotTaken } from '../tickets/pickup-order';
 import { duplicateId } from '../tickets/problems';
+import { slotHolders } from '../tickets/slot';
 import { hasExtraRound } from './resume';
 
 export type PickupSource = 'auto' | 'backlog' | 'rejected';
@@ -23,6 +27,8 @@ export interface PickupRequest {
   source?: PickupSource;
   /** This ticket or none. */
   query?: string;
+  /** Who takes it. By default a person does. */
+  owner?: TicketOwner;
 }
 
 export interface Pickup {
@@ -80,7 +86,7 @@ export function candidates(catalog: Catalog, source: PickupSource, query?: strin
 
 /** The reference can take a held lock by mistake, so the slot is looked at again after the move. */
 function yieldToRival(ledger: WritableLedger, before: Ticket, moved: TicketFile): void {
-  const rival = new Catalog(ledger).files(['in-progress']).find(({ name }) => name !== moved.name);
+  const rival = slotHolders(new Catalog(ledger)).find(({ name }) => name !== moved.name);
   const ours = rival && readTicket(ledger, moved);
   if (!rival || !ours) return;
   const log = `put-back ticket=${ours.id} -> ${before.state}`;
@@ -91,14 +97,19 @@ function yieldToRival(ledger: WritableLedger, before: Ticket, moved: TicketFile)
 const slotRefusal = (holder: TicketFile) =>
   new Refusal('conflict', 'Only one ticket can be in progress.', [slotTaken(holder)]);
 
-function assertSlotFree(ledger: Ledger): void {
-  const [holder] = new Catalog(ledger).files(['in-progress']);
-  if (holder) throw slotRefusal(holder);
+function assertSlotFree(ledger: Ledger, owner: TicketOwner): void {
+  const [holder] = slotHolders(new Catalog(ledger));
+  if (holder && owner !== 'parallel') throw slotRefusal(holder);
 }
 
 /** Undefined if the ticket has changed since it was chosen. */
-function fillSlot(ledger: WritableLedger, ticket: Ticket, startingCommit: string): Pickup['picked'] {
-  assertSlotFree(ledger);
+function fillSlot(
+  ledger: WritableLedger,
+  ticket: Ticket,
+  startingCommit: string,
+  owner: TicketOwner,
+): Pickup['picked'] {
+  assertSlotFree(ledger, owner);
   if (ledger.read(ticket.path) !== ticket.text) return undefined;
   const moved = moveTicket(ledger, ticket, {
     to: 'in-progress',
@@ -106,10 +117,12 @@ function fillSlot(ledger: WritableLedger, ticket: Ticket, startingCommit: string
     effects: [
       startClock(ticket.id, 'started'),
       { do: 'create', path: paths.stamp(ticket.id, 'base'), text: `${startingCommit}\n` },
+      { do: 'write', path: ownerRecord.pathOf(ticket.id), text: formatJson({ owner }) },
+      ...(owner === 'person' ? removeStamps(ticket.id, ['run']) : []),
     ],
     log: `pickup ticket=${ticket.id} from=${ticket.state}`,
   });
-  yieldToRival(ledger, ticket, moved);
+  if (owner !== 'parallel') yieldToRival(ledger, ticket, moved);
   return { ticket: moved, from: ticket.state, lessons: lessonsForWork(ledger, ticket.touchedFiles) };
 }
 
@@ -119,10 +132,11 @@ export async function pickup(
   request: PickupRequest = {},
   vet?: (ticket: Ticket) => Promise<void>,
 ): Promise<Pickup> {
+  const { owner = 'person' } = request;
   // Where work has no branch of its own, this is what its review is compared with.
   const head = new Git(ledger.workdir).resolve('HEAD');
   const { catalog, queue } = await withLedgerLock(ledger, () => {
-    assertSlotFree(ledger);
+    assertSlotFree(ledger, owner);
     const catalog = new Catalog(ledger);
     // Listed under the lock, so that no ticket is seen halfway through a move.
     for (const state of STATES) catalog.count(state);
@@ -136,7 +150,7 @@ export async function pickup(
     if (problems.length > 0) continue;
     await vet?.(ticket);
     const startingCommit = (await head) ?? 'unborn';
-    const picked = await withLedgerLock(ledger, () => fillSlot(ledger, ticket, startingCommit));
+    const picked = await withLedgerLock(ledger, () => fillSlot(ledger, ticket, startingCommit, owner));
     return picked ? { picked, passedOver } : pickup(ledger, request, vet);
   }
   return { passedOver };

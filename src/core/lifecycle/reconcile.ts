@@ -13,6 +13,7 @@ import { moveTicket } from '../../ledger/store/move';
 import { timestamp } from '../../ledger/text/stamps';
 import { Catalog } from '../../ledger/tickets/catalog';
 import { assertWhole, readTicket, type Ticket, type TicketFile } from '../../ledger/tickets/ticket';
+import { mendedRegressions } from '../tickets/follow-ups';
 import { isProofRequired } from '../verify/criteria-proof';
 import { branchChangedSince } from '../verify/snapshot';
 import { doneProblems } from './assurance';
@@ -95,6 +96,7 @@ function decide(ledger: WritableLedger, ticket: Ticket, actor: string, branch: P
   if (to === 'done') effects.push({ do: 'remove', path: paths.stamp(id, 'base') });
   if (to === 'done' && readSubmission(ledger, id, round)?.branch)
     effects.push({ do: 'write', path: paths.stamp(id, 'unlanded'), text: `${timestamp()}\n` });
+  else if (to === 'done') effects.push(...mendedRegressions(ledger, id));
 
   const lenses = sidecars.map(
     ({ side, verdict, path }) => [LENS_KEYS[side], { status: verdict!, sidecar: path }] as const,

@@ -6,6 +6,7 @@ import { withLedgerLock } from '../../ledger/store/lock';
 import { type MoveRequest, moveTicket } from '../../ledger/store/move';
 import { Catalog } from '../../ledger/tickets/catalog';
 import type { Ticket, TicketFile } from '../../ledger/tickets/ticket';
+import { slotHolders } from '../tickets/slot';
 
 export const RESUMPTIONS = {
   'in-review': 'It returns to review with a fresh clock. The reviews that are in still count.',
@@ -19,7 +20,7 @@ export function resumesTo(catalog: Catalog, { id, round }: Ticket): keyof typeof
   const { ledger } = catalog;
   if (ledger.exists(paths.stamp(id, 'review-overdue'))) return 'in-review';
   if (ledger.exists(paths.submission(id, round)) || readSidecars(ledger, id, round).length > 0) return 'rejected';
-  return catalog.names('in-progress').length > 0 ? 'backlog' : 'in-progress';
+  return slotHolders(catalog).length > 0 ? 'backlog' : 'in-progress';
 }
 
 /** Whether a person has let a ticket go on after this round, whatever the cap. */

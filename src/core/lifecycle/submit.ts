@@ -7,9 +7,9 @@ import { withLedgerLock } from '../../ledger/store/lock';
 import { moveTicket } from '../../ledger/store/move';
 import { formatJson } from '../../ledger/text/json';
 import { openTicket } from '../../ledger/tickets/catalog';
-import type { Ticket, TicketFile } from '../../ledger/tickets/ticket';
-import { SECTIONS } from '../../ledger/tickets/ticket';
+import { SECTIONS, type Ticket, type TicketFile } from '../../ledger/tickets/ticket';
 import { Git } from '../../system/git';
+import { inspectMerge } from '../git/checkouts/merge';
 import { withWorkingFiles } from '../git/files/fingerprint';
 import { pin } from '../git/files/pins';
 import { reconnectWorktree } from '../git/files/workdir';
@@ -54,6 +54,8 @@ export interface SubmitOptions extends CheckProgress {
   trustProof?: boolean;
   /** For a step that cannot be taken back, such as a push. It runs once nothing is left to refuse the submit. */
   onProven?: () => Promise<void>;
+  /** Runs under the lock, just before the move. It may refuse. */
+  beforeMove?: () => void;
 }
 
 /** Runs the gate, the checks and the trials, pins the code that they ran on, and hands it to the reviewers. */
@@ -72,6 +74,9 @@ export async function submit(
   if (!isProven && ledger.exists(paths.baseline(checked.id))) await runChecks(ledger, checked, progress);
   const work = await withWorkingFiles(ledger, checked, { keep: true }, (files) => describeWork(ledger, checked, files));
   const submission = await snapshotOf(ledger, checked, work);
+  const merge = await inspectMerge(ledger, checked, submission.commit);
+  refuseUnless(checked, 'submitted', merge.problems);
+  submission.unresolved = merge.unresolved;
   const faults = [
     ...(await emptyLinkProblems(ledger, checked, submission)),
     ...unprovenCriteria(proofOf(ledger, checked, work.fingerprint)),
@@ -79,6 +84,7 @@ export async function submit(
   ];
   if (required) refuseUnless(checked, 'submitted', faults, 'unproven');
   if (submission.commit) await pin(new Git(ledger.workdir), checked.id, `r${checked.round}`, submission.commit);
+  if (merge.unresolved) await pin(new Git(ledger.workdir), checked.id, 'unresolved', merge.unresolved);
   if (faults.every(({ code }) => code !== 'proof' && code !== DRIFT))
     submission.trials = await runTrials(ledger, checked, submission, progress);
   await progress.onProven?.();
@@ -97,13 +103,14 @@ export async function submit(
     if (round !== checked.round || current.sealed !== checked.sealed) {
       throw new Refusal('conflict', `${current.name} was moved while its checks ran. Submit it again.`);
     }
+    progress.beforeMove?.();
     const ticket = moveTicket(ledger, current, {
       to: 'in-review',
       effects: [
         { do: 'write', path: paths.submission(id, round), text: formatJson(submission) },
         startClock(id, 'in-review'),
         stopClock(id, 'started'),
-        ...removeStamps(id, ['carried', 'tip']),
+        ...removeStamps(id, ['carried', 'tip', 'owner']),
       ],
       log: `submit ticket=${id} -> in-review`,
     });

@@ -5,6 +5,7 @@ import type { Ticket } from '../../ledger/tickets/ticket';
 import type { Git } from '../../system/git';
 import { emptyTree } from '../../system/trees';
 import { forkPoint } from '../git/branches/branches';
+import { mendedBy } from '../git/checkouts/merge';
 import { ALL_CODE, openRepository, withWorkingFiles } from '../git/files/fingerprint';
 import { takeManifest } from '../git/files/manifest';
 import { isLockOf } from '../git/setup/installers';
@@ -57,7 +58,11 @@ export async function filesChanged(git: Git, from: string, to: string): Promise<
 async function rangeOf(ledger: Ledger, git: Git, ticket: Ticket): Promise<Pick<Change, 'range' | 'caveat'>> {
   const submission = readSubmission(ledger, ticket.id, ticket.round);
   if (submission?.commit && (await git.resolve(`${submission.commit}^{commit}`))) {
-    const { base, commit, head } = submission;
+    const { base, commit, head, unresolved } = submission;
+    if (unresolved && !submission.refreshed_from) {
+      const caveat = `This is only what was changed to resolve the merge. The rest was reviewed as ticket ${mendedBy(ticket)}.`;
+      return { range: { base: unresolved, commit }, caveat };
+    }
     const caveat =
       commit === head ? undefined : 'This includes all work that was uncommitted, whichever ticket it was for.';
     return { range: { base: base ?? (await emptyTree(git)), commit }, caveat };

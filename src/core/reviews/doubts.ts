@@ -22,7 +22,7 @@ export const ACCEPTS = 'accepts-doubts';
 export const QUESTIONS: Record<DoubtCode, string> = {
   'not-reproduced': 'Why does the submitted code not show this in a clean checkout?',
   'passes-without-change': 'Is this a refactoring, or does new behaviour lack a test that needs it?',
-  'tests-changed': 'Does the ticket ask for the behaviour that the old tests held to change?',
+  'tests-changed': 'The old tests expected other behaviour. Does the ticket ask for that behaviour to change?',
   'harness-changed': 'Does the ticket ask for this, and do the checks still test as much as before?',
   'empty-change': 'Was there really nothing to do?',
   'cannot-fail': 'What else shows that the criterion is met?',

@@ -21,7 +21,7 @@ export async function withLease<T>(
   const writable = openForWriting(ledger, { anyProtocol: true });
   const take = () => tryLease(path.dirname(writablePath(writable, stagingPath())), name, capacity);
   let lease = take();
-  if (!lease) onWait?.('Waiting for another check to end');
+  if (!lease) onWait?.(name === 'landing' ? 'Waiting for another landing to end' : 'Waiting for another check to end');
   for (; !lease; lease = take()) await sleep(RETRY_MS * (0.5 + Math.random()), undefined, { signal });
   try {
     return await use(lease);

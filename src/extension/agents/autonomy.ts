@@ -14,7 +14,7 @@ import type { RunPanels } from '../run-panel/panels';
 import { runTask } from '../tasks/run';
 import { pathWithin } from '../ui/files';
 import { inert } from '../ui/text';
-import { runRole } from './commands';
+import { runRole } from './run-role';
 
 const ASKS: Record<Mode, { detail: string; prompt: string }> = {
   full: { detail: 'Build and deliver a request or a PRD', prompt: 'A request, or the path of a PRD' },

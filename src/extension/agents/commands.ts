@@ -1,13 +1,15 @@
 /** The roles, as tasks. They take long, so they leave the card free for Stop and the ways back. */
 import * as vscode from 'vscode';
-import { baseName, paths } from '../../ledger/model/paths';
+import { sayToBuilder } from '../../app/say';
+import { blocksOn } from '../../core/tickets/blocked-messages';
+import { offersOf } from '../../features/board/card';
 import { Refusal } from '../../ledger/model/problem';
 import { SIDES, STATES } from '../../ledger/model/vocabulary';
-import { isLive, listActivities, transcriptsOf } from '../../ledger/records/activity';
-import { findDecision } from '../../ledger/records/decision';
-import { type DecisionPanels, showDecision } from '../canvas/panels';
+import { isLive, listActivities } from '../../ledger/records/activity';
+import { Ticket } from '../../ledger/tickets/ticket';
+import type { DecisionPanels } from '../canvas/panels';
 import { askConsent } from '../moves/consent';
-import type { Project } from '../projects/project';
+import { resumeBuild } from '../moves/resume-build';
 import type { Projects } from '../projects/projects';
 import {
   projectCommand,
@@ -18,65 +20,38 @@ import {
   type TicketArgument,
   ticketCommand,
 } from '../projects/target';
-import { runTask, runTaskForReport, type TaskOptions } from '../tasks/run';
+import { runTask } from '../tasks/run';
 import { command } from '../ui/failures';
-import { openFile } from '../ui/files';
-import { inert, shorten } from '../ui/text';
+import { inert } from '../ui/text';
+import { followUpCommands } from './follow-ups';
+import { queueTickets, runnableTickets } from './queue';
+import { runRole, showTranscript } from './run-role';
 
-async function showTranscript(project: Project, id?: string): Promise<void> {
-  const ledger = project.fresh();
-  const running = listActivities(ledger, id).flatMap(({ transcript }) => transcript ?? []);
-  const items = (running.length > 0 ? running : transcriptsOf(ledger, id)).map((path) => {
-    const [, day, hours, minutes, label = baseName(path)] =
-      /^(\d{8})T(\d\d)(\d\d)\d+Z-(.*)\.log$/.exec(baseName(path)) ?? [];
-    return {
-      label: inert(label),
-      description: day && `${day.replace(/(....)(..)/, '$1-$2-')} ${hours}:${minutes} UTC`,
-      path,
-    };
-  });
-  if (items.length === 0) throw new Refusal('not-found', `No agent has worked ${id ? `on ${id}` : 'here'} yet.`);
-  const picked =
-    items.length === 1 ? items[0] : await vscode.window.showQuickPick(items, { placeHolder: 'Choose a step' });
-  if (picked) await openFile(ledger, picked.path);
+async function idleTicket(target: Target): Promise<Ticket> {
+  const ticket = await savedTicket(target);
+  const busy = listActivities(target.project.writable(), ticket.id).find(isLive);
+  if (busy) throw new Refusal('busy', `${busy.role} is at work on ${ticket.id} already.`);
+  return ticket;
 }
 
-/** Runs a role, opens each decision that it puts to the user, and says how it ended. */
-export async function runRole(
-  project: Project,
-  panels: DecisionPanels,
-  words: [string, ...string[]],
-  options: TaskOptions & { ticket?: string } = {},
-) {
-  const opened = new Set<string>();
-  const openDecisions = ({ paths: changed }: { paths: string[] }) => {
-    const ids = changed
-      .filter((path) => path.startsWith(`${paths.decisions}/pending/`))
-      .map((path) => baseName(path).replace(/\.json$/, ''));
-    for (const decision of ids.flatMap((id) => (opened.has(id) ? [] : (findDecision(project.fresh(), id) ?? [])))) {
-      opened.add(decision.id);
-      if (decision.status === 'pending') showDecision(panels, project, decision);
-    }
-  };
-  project.board.on('files', openDecisions);
-  const { ok, notes = [] } = await runTaskForReport(project, words, { reveal: true, ...options }).finally(() =>
-    project.board.off('files', openDecisions),
-  );
-  const text = inert(shorten(notes.join(' '), 600));
-  if (ok && text) void vscode.window.showInformationMessage(text);
-  else if (text)
-    void vscode.window
-      .showWarningMessage(text, 'Show Transcript')
-      .then((show) => show && showTranscript(project, options.ticket).catch(() => undefined));
+async function say({ project, file }: Target): Promise<void> {
+  const text = await vscode.window.showInputBox({
+    title: `Message the Builder of ${file.id}`,
+    prompt: 'The builder reads this before the ticket is submitted.',
+    ignoreFocusOut: true,
+  });
+  if (!text?.trim()) return;
+  const isAnswer = blocksOn(project.fresh(), file.id, 'forge').length > 0;
+  const { outcome } = await sayToBuilder(project.writable(), file.name, text);
+  if (isAnswer) await resumeBuild(project, file.id);
+  else void vscode.window.showInformationMessage(inert(outcome));
 }
 
 export function agentCommands(projects: Projects, panels: DecisionPanels): vscode.Disposable[] {
   /** Starts one task for each list of words. */
   const onTicket = (tasks: (id: string) => [string, ...string[]][]) => async (target: Target) => {
     const { project } = target;
-    const { id } = await savedTicket(target);
-    const busy = listActivities(project.writable(), id).find(isLive);
-    if (busy) throw new Refusal('busy', `${busy.role} is at work on ${id} already.`);
+    const { id } = await idleTicket(target);
     await project.saveCode();
     await askConsent(project);
     await Promise.all(tasks(id).map((words) => runRole(project, panels, words, { ticket: id })));
@@ -115,19 +90,18 @@ export function agentCommands(projects: Projects, panels: DecisionPanels): vscod
       ['in-review'],
       onTicket((id) => SIDES.map((side) => [`lens-${side}`, '--ticket', id])),
     ),
-    ticketCommand(
-      projects,
-      'ct2.run',
-      [...buildable, 'in-review'],
-      onTicket((id) => [['run', id]]),
+    ticketCommand(projects, 'ct2.run', [...buildable, 'in-review'], async (target) =>
+      queueTickets(target.project, panels, [await idleTicket(target)]),
     ),
     projectCommand(projects, 'ct2.runAll', (project) =>
-      askConsent(project).then(() => runRole(project, panels, ['run'])),
+      queueTickets(project, panels, runnableTickets(project.fresh())),
     ),
+    ticketCommand(projects, 'ct2.say', [...buildable, 'in-review'], say),
+    ...followUpCommands(projects, panels),
     ticketCommand(
       projects,
       'ct2.stop',
-      { states: STATES, only: ({ agents }) => agents !== undefined, none: 'No agent is at work on a ticket.' },
+      { states: STATES, only: (card) => offersOf(card).includes('stop'), none: 'No agent is at work on a ticket.' },
       ({ project, file }) => runTask(project, ['stop', file.id]),
     ),
     ticketCommand(projects, 'ct2.showTranscript', STATES, ({ project, file }) => showTranscript(project, file.id)),

@@ -1,11 +1,12 @@
 import * as vscode from 'vscode';
 import { dismiss, reply } from '../../core/tickets/blocked-messages';
 import { mailboxesOf, moveMessage } from '../../core/tickets/inbox';
-import { baseName } from '../../ledger/model/paths';
+import { baseName, idOf } from '../../ledger/model/paths';
 import { Refusal } from '../../ledger/model/problem';
 import { type Message, MESSAGE_STATES, type MessageState, readMessages } from '../../ledger/records/message';
 import { parseTimestamp } from '../../ledger/text/stamps';
 import { formatAge } from '../../system/time';
+import { resumeBuild } from '../moves/resume-build';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
 import { Owner } from '../ui/disposables';
@@ -76,7 +77,7 @@ export class Mailboxes extends Owner {
       command('ct2.hideMailboxes', () => setContext('mailboxesShown', false)),
       onMessage('ct2.message.release', (project, { to, name }) => moveMessage(project.writable(), 'release', to, name)),
       onMessage('ct2.message.dismiss', (project, { name }) => dismiss(project.writable(), name)),
-      onMessage('ct2.message.reply', async (project, { name, path, from, subject }) => {
+      onMessage('ct2.message.reply', async (project, { name, path, from, subject, ticket }) => {
         const ledger = project.writable();
         await openFile(ledger, path, { preserveFocus: true });
         const answer = await vscode.window.showInputBox({
@@ -84,7 +85,9 @@ export class Mailboxes extends Owner {
           prompt: inert(subject),
           ignoreFocusOut: true,
         });
-        if (answer) await reply(ledger, name, answer);
+        if (!answer) return;
+        await reply(ledger, name, answer);
+        if (ticket && from === 'ct2-forge') await resumeBuild(project, idOf(ticket));
       }),
     );
   }

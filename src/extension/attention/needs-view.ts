@@ -54,7 +54,7 @@ function toRow(project: Project, need: Need, showProject: boolean): NeedRow {
     uri,
     id,
     // The manifest gives each remedy its button.
-    contextValue: `need:${remedy}`,
+    contextValue: `need:${remedy === 'follow-up' ? kind : remedy}`,
     iconPath: ICONS[kind],
     description: inert(shorten([showProject && project.folder.name, detail].filter(Boolean).join(' · '), 200)),
     tooltip: `${title}\n${shorten(detail, 2000)}`,

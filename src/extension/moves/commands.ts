@@ -18,6 +18,8 @@ export const MOVE_COMMANDS = {
 } as const;
 
 export const OFFER_COMMANDS: Record<Offer, string> = {
+  resolve: 'ct2.resolveConflict',
+  'fix-regression': 'ct2.fixRegression',
   'follow-up': 'ct2.followUp',
   doubts: 'ct2.showDoubts',
   land: 'ct2.land',

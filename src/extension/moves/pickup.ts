@@ -1,6 +1,7 @@
 import { unrelatedChanges } from '../../core/git/checkouts/start-branch';
 import { ownerOfChanges } from '../../core/git/files/owner';
 import { refuseUnless } from '../../core/tickets/gate-check';
+import { slotHolders } from '../../core/tickets/slot';
 import { previewNextMove } from '../../features/board/preview';
 import type { Ledger } from '../../ledger/reader/ledger';
 import { worktreeRecord } from '../../ledger/records/checkout-records';
@@ -38,7 +39,7 @@ export async function pickup({ project, ledger, ticket }: MoveContext, { worktre
   // Unsaved code would pass for a clean tree, and have the branch switched beneath it.
   await project.saveCode();
   refuseUnless(ticket, 'picked up', await previewNextMove(ledger, ticket));
-  const [holder] = new Catalog(ledger).files(['in-progress']);
+  const [holder] = slotHolders(new Catalog(ledger));
   const room = holder ? await askForRoom(holder, ticket) : [];
   const areHolders = holder && !worktreeRecord.read(ledger, holder.id);
   const changes = room && (worktree ? ['--worktree'] : areHolders ? [] : await askAboutChanges(ledger, ticket));

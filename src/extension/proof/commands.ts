@@ -106,8 +106,8 @@ async function recheck(project: Project | undefined, ids: string[]): Promise<voi
       ? `Tickets ${listSome(regressed.map(({ id }) => id))} have regressed.`
       : `${regressedCriteria(regression)} of ticket ${first.id} has regressed.`;
   void vscode.window
-    .showWarningMessage(inert(message), `Draft Follow-up for ${first.id}`)
-    .then((choice) => choice && vscode.commands.executeCommand('ct2.followUp', uriOf(ledger, first.path)));
+    .showWarningMessage(inert(message), `Fix ${first.id}`)
+    .then((choice) => choice && vscode.commands.executeCommand('ct2.fixRegression', uriOf(ledger, first.path)));
 }
 
 export const proofCommands = (projects: Projects, busy: BusyTickets): vscode.Disposable[] => [

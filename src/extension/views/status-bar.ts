@@ -1,10 +1,16 @@
 import * as vscode from 'vscode';
+import type { Card } from '../../features/board/card';
 import { STATES } from '../../ledger/model/vocabulary';
+import { listSome } from '../../ledger/text/lines';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
 import { Owner } from '../ui/disposables';
 import { uriOf } from '../ui/files';
 import { inert } from '../ui/text';
+
+const MOST_SHOWN = 4;
+
+const ticksOf = ({ criteria }: Card): string => `${criteria.checked}/${criteria.total}`;
 
 function describe({ board, view, readOnly }: Project): Pick<vscode.StatusBarItem, 'text' | 'tooltip' | 'command'> {
   const countOf = (state: (typeof STATES)[number]) => board.catalog.names(state).length;
@@ -13,11 +19,25 @@ function describe({ board, view, readOnly }: Project): Pick<vscode.StatusBarItem
       .map((state) => `${countOf(state)} ${state}`)
       .join(', ') || 'No tickets yet';
   const escalated = countOf('escalated') > 0 ? ` $(warning) ${countOf('escalated')}` : '';
-  const [card] = board.cardsIn('in-progress');
+  const cards = board.cardsIn('in-progress');
+  const [card] = cards;
   if (!card)
     return {
       text: `$(project) CT2${escalated}`,
       tooltip: [counts, readOnly].filter(Boolean).join('\n'),
+      command: 'ct2.openBoard',
+    };
+  if (cards.length > 1)
+    return {
+      text: `$(project) ${inert(
+        listSome(
+          cards.map((each) => `${each.id} ${ticksOf(each)}`),
+          MOST_SHOWN,
+        ),
+      )}${escalated}`,
+      tooltip: [...cards.map(({ id, title }) => `In progress: ${id} ${title}`), counts, readOnly]
+        .filter(Boolean)
+        .join('\n'),
       command: 'ct2.openBoard',
     };
   const doubts = (['failing', 'stale'] as const).map((state) => {
@@ -25,13 +45,13 @@ function describe({ board, view, readOnly }: Project): Pick<vscode.StatusBarItem
     return count ? ` · ${count} ${state}` : '';
   });
   return {
-    text: `$(project) ${inert(card.id)} · ${card.criteria.checked}/${card.criteria.total}${doubts.join('')}${escalated}`,
+    text: `$(project) ${inert(card.id)} · ${ticksOf(card)}${doubts.join('')}${escalated}`,
     tooltip: [`In progress: ${card.title}`, counts, readOnly].filter(Boolean).join('\n'),
     command: { title: 'Open Ticket', command: 'ct2.openTicket', arguments: [uriOf(view, card.path)] },
   };
 }
 
-/** The ticket in progress and its ticks, or else the way to the board. */
+/** The tickets in progress and their ticks, or else the way to the board. */
 export class StatusBar extends Owner {
   private readonly item = this.own(vscode.window.createStatusBarItem('status', vscode.StatusBarAlignment.Left));
 

@@ -1,17 +1,19 @@
 /** Work that is easily forgotten: deleted, done and not landed, parked outside a ticket, or waiting for a ticket that was dropped. */
 import { type KnownLandings, landingOf } from '../../core/git/branches/landings';
-import { fixerOf } from '../../core/landing/follow-up';
 import { holdingDoubts } from '../../core/reviews/doubts';
 import { dependencyFaults, DROPPED_DEPENDENCY } from '../../core/tickets/dependencies';
+import { fixerOf } from '../../core/tickets/follow-ups';
 import { describeDoubt } from '../../core/verify/trials/doubts';
 import { describeMissing, missingRecords } from '../../ledger/backup/missing';
 import { baseName } from '../../ledger/model/paths';
 import { compareIds } from '../../ledger/model/vocabulary';
 import { landFailureRecord, LOOSE, parkedRecord, stampedWith } from '../../ledger/records/checkout-records';
+import { liveRun, runMarkOf } from '../../ledger/records/running';
 import { listSome } from '../../ledger/text/lines';
 import type { Catalog } from '../../ledger/tickets/catalog';
 import { listDropped } from '../../ledger/tickets/dropped';
 import { readTicket, type Ticket } from '../../ledger/tickets/ticket';
+import { isInRun } from '../goals/goals';
 import type { Need, Remedy } from './needs-you';
 
 const about = ({ id, title, path }: Ticket) => ({ title: `${id} ${title}`, path, ticket: id });
@@ -26,6 +28,9 @@ function unlanded(catalog: Catalog, known: KnownLandings | undefined): Need[] {
   return ticketsWith(catalog, ids).flatMap((ticket): Need[] => {
     const landing = landingOf(catalog.ledger, ticket.id, known);
     if (ticket.state !== 'done' || landing === 'landed') return [];
+    const isInQueue =
+      liveRun(catalog.ledger)?.land && !runMarkOf(catalog.ledger, ticket)?.reason && isInRun(catalog.ledger, ticket.id);
+    if (isInQueue) return [];
     const [doubts, failure] = [
       holdingDoubts(catalog.ledger, ticket),
       landFailureRecord.read(catalog.ledger, ticket.id),
@@ -35,10 +40,11 @@ function unlanded(catalog: Catalog, known: KnownLandings | undefined): Need[] {
       return doubts.length > 0
         ? row(`Not landed, until a doubt is accepted. ${doubts.map(describeDoubt).join(' ')}`, 'accept')
         : row(failure ? `Not landed: ${failure.reason}` : 'Not landed', 'land');
+    // Its follow-up has a row of its own whenever that needs a person.
     const fixer = fixerOf(catalog, ticket.id);
+    if (fixer && fixer.state !== 'draft') return [];
     const cause = landing === 'conflicting' ? 'it conflicts with the base branch' : failure!.reason.replace(/\.$/, '');
-    const detail = `Not landed: ${cause}${fixer ? `. ${fixer.id} is to land it` : ''}`;
-    return row(detail, fixer ? 'open' : 'follow-up');
+    return row(`Not landed: ${cause}${fixer ? `. ${fixer.id} is to land it` : ''}`, 'follow-up');
   });
 }
 

@@ -2,6 +2,7 @@
 import type { KnownLandings } from '../../core/git/branches/landings';
 import { awaitsConfirmation } from '../../core/reviews/self-review';
 import { unansweredBlocks } from '../../core/tickets/blocked-messages';
+import { restorerOf } from '../../core/tickets/follow-ups';
 import { matchesBaseline } from '../../core/tickets/sealing/drift';
 import { idOf, paths } from '../../ledger/model/paths';
 import { SIDES } from '../../ledger/model/vocabulary';
@@ -164,9 +165,7 @@ function regressions(catalog: Catalog): Need[] {
       const regression = readRegression(ledger, idOf(name));
       const file = catalog.withId(idOf(name)).find(({ state }) => state === 'done');
       const ticket = file && readTicket(ledger, file);
-      const isInHand =
-        regression?.follow_up && catalog.withId(regression.follow_up).some(({ state }) => state !== 'done');
-      if (!regression || !ticket || isInHand) return [];
+      if (!regression || !ticket || restorerOf(catalog, regression)) return [];
       const { id, title, path } = ticket;
       return {
         kind: 'regression',
@@ -177,6 +176,16 @@ function regressions(catalog: Catalog): Need[] {
         ticket: id,
       } as const;
     });
+}
+
+/** A role's trouble with a ticket is over once the ticket has gone beyond that role. */
+function stillHolds(catalog: Catalog, { ticket, from, cause }: Message): boolean {
+  if (ticket === undefined) return true;
+  const state = catalog.withId(idOf(ticket))[0]?.state;
+  if (state === 'done' || catalog.ledger.exists(paths.dropRecord(idOf(ticket)))) return false;
+  if (!state || cause === 'forbidden-write') return true;
+  if (!from.startsWith('ct2-lens')) return from !== 'ct2-forge' || state !== 'in-review';
+  return state === 'in-review' || !catalog.ledger.exists(paths.submission(idOf(ticket), 0));
 }
 
 export function needsYou(catalog: Catalog, now = Date.now(), landings?: KnownLandings): Needs {
@@ -206,7 +215,7 @@ export function needsYou(catalog: Catalog, now = Date.now(), landings?: KnownLan
   const needs = [
     ...[...listDecisions(ledger, ['pending']), ...confirmedCanvases(ledger)].map(decisionNeed),
     ...unansweredBlocks(ledger)
-      .filter((message) => !isDone(message) && !ledger.exists(paths.dropRecord(idOf(message.ticket ?? ''))))
+      .filter((message) => stillHolds(catalog, message))
       .map((message) => messageNeed(message, 'blocked', 'reply')),
     ...ticketNeeds.filter(isWaiting),
     ...regressions(catalog),

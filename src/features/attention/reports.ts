@@ -1,7 +1,7 @@
 /** What a run leaves for the person who started it. It stays in Needs You until they dismiss it. */
 import { dismiss } from '../../core/tickets/blocked-messages';
 import { sendMessage } from '../../core/tickets/inbox';
-import { paths } from '../../ledger/model/paths';
+import { baseName, paths } from '../../ledger/model/paths';
 import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { type Message, MESSAGE_STATES, readMessages } from '../../ledger/records/message';
 import { asProse } from '../../ledger/text/body';
@@ -16,22 +16,27 @@ export const openReports = (ledger: Ledger): Message[] =>
     ({ from, name }) => from === SENDER && !ledger.exists(paths.dismissal(name)),
   );
 
-/** A report takes the place of an earlier one on its topic. */
+/** For when what they say is about to change. */
+export async function withdrawReports(ledger: WritableLedger, topic: string): Promise<void> {
+  for (const { name, subject } of openReports(ledger))
+    if (subject.startsWith(`${oneLine(topic)}: `)) await dismiss(ledger, name);
+}
+
+/** A report takes the place of an earlier one on its topic. One that needs nobody is only filed. */
 export async function leaveReport(
   ledger: WritableLedger,
   topic: string,
   outcome: string,
   lines: string[],
+  { needsPerson = true } = {},
 ): Promise<void> {
-  const prefix = `${oneLine(topic)}: `;
-  const subject = prefix + outcome.slice(0, MAX_SUBJECT_LENGTH);
-  const outdated = openReports(ledger).filter((report) => report.subject.startsWith(prefix));
-  sendMessage(ledger, {
+  await withdrawReports(ledger, topic);
+  const path = sendMessage(ledger, {
     from: SENDER,
     to: 'ct2-helm',
     type: 'info',
-    subject,
+    subject: `${oneLine(topic)}: ${outcome.slice(0, MAX_SUBJECT_LENGTH)}`,
     body: asProse(lines.join('\n\n').slice(0, MAX_BODY_LENGTH)),
   });
-  for (const { name } of outdated) await dismiss(ledger, name);
+  if (!needsPerson) await dismiss(ledger, baseName(path));
 }

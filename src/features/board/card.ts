@@ -13,7 +13,9 @@ import { minutesSince } from '../../system/time';
 
 /** What a mark can offer to do about itself, and the words on that button. */
 export const OFFERS = {
-  'follow-up': 'Draft follow-up',
+  resolve: 'Resolve conflict',
+  'fix-regression': 'Fix regression',
+  'follow-up': 'Open follow-up',
   land: 'Land',
   doubts: 'Show doubts',
   confirm: 'Confirm',
@@ -32,6 +34,8 @@ export interface Mark {
   label: string;
   detail: string;
   offer?: Offer;
+  /** The card's button, where that does more than `offer`, which programs read. */
+  button?: Offer;
 }
 
 /** A role at work on a ticket. */
@@ -80,12 +84,14 @@ export interface Card extends QueueEntry {
   lenses?: Record<Side, LensStatus>;
   clock?: Clock;
   agents?: AgentAtWork[];
+  /** It is in progress beside others, and leaves the slot free. */
+  isParallel?: boolean;
   /** A done card starts from its ticket file alone; its proof, lenses and marks are read once it is on screen. */
   shallow?: boolean;
 }
 
 export const offersOf = ({ marks, agents }: Card): Offer[] =>
-  agents ? ['stop', 'transcript'] : [...new Set(marks.flatMap(({ offer }) => offer ?? []))];
+  agents ? ['stop', 'transcript'] : [...new Set(marks.flatMap(({ offer, button }) => button ?? offer ?? []))];
 
 /** The order of two cards in one column. Drafts and done tickets show the newest first. */
 export function compareCards(a: Card, b: Card): number {

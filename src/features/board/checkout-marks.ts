@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import { lostWorktree } from '../../core/git/files/workdir';
+import { fixerOf } from '../../core/tickets/follow-ups';
 import type { Landing } from '../../ledger/model/vocabulary';
-import type { Ledger } from '../../ledger/reader/ledger';
 import { landFailureRecord, parkedRecord, stackRecord, worktreeRecord } from '../../ledger/records/checkout-records';
 import { listSome, plural } from '../../ledger/text/lines';
+import type { Catalog } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import type { Mark } from './card';
 
@@ -20,20 +21,35 @@ const LANDING_MARKS: Record<Landing, Mark> = {
     label: 'Conflicting',
     detail: 'It has not landed, and conflicts with the base branch.',
     offer: 'follow-up',
+    button: 'resolve',
   },
 };
 
+export const followUpMark = (label: string, detail: string): Mark => ({
+  tone: 'warning',
+  label,
+  detail,
+  offer: 'follow-up',
+});
+
 /** Where a ticket's code is. */
-export function checkoutMarks(ledger: Ledger, { id, branch, state }: Ticket, landing: Landing | undefined): Mark[] {
-  const marks = landing && branch ? [LANDING_MARKS[landing]] : [];
-  const failure = landing === 'not-landed' ? landFailureRecord.read(ledger, id) : undefined;
+export function checkoutMarks(catalog: Catalog, { id, branch, state }: Ticket, landing: Landing | undefined): Mark[] {
+  const { ledger } = catalog;
+  const isStuck = landing === 'conflicting' || (landing === 'not-landed' && landFailureRecord.read(ledger, id));
+  const fixer = isStuck ? fixerOf(catalog, id) : undefined;
+  const marks = fixer
+    ? [followUpMark(`Lands with ${fixer.id}`, `${fixer.id} merges the base into it, and the two land together.`)]
+    : landing && branch
+      ? [LANDING_MARKS[landing]]
+      : [];
+  const failure = landing === 'not-landed' && !fixer ? landFailureRecord.read(ledger, id) : undefined;
   if (failure) {
     const detail = [failure.reason, failure.advice].filter(Boolean).join(' ');
     marks.push({
       tone: 'error',
       label: 'Landing failed',
       detail,
-      offer: failure.needs_follow_up ? 'follow-up' : 'land',
+      ...(failure.needs_follow_up ? { offer: 'follow-up', button: 'resolve' } : { offer: 'land' }),
     });
   }
   const parked = parkedRecord.read(ledger, id);

@@ -12,6 +12,7 @@ import { SIDES } from '../../ledger/model/vocabulary';
 import type { Ledger } from '../../ledger/reader/ledger';
 import { isLive, listActivities } from '../../ledger/records/activity';
 import { readClock } from '../../ledger/records/clock';
+import { ownerOf } from '../../ledger/records/running';
 import type { Catalog } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import type { AgentAtWork, Card, Clock, Mark } from './card';
@@ -99,8 +100,9 @@ export function describeCard(
   };
   if (blockers.length > 0 && (state === 'backlog' || state === 'rejected')) card.passedOver = true;
   if (ticket.fault) return { ...card, broken: true };
-  const agents = state === 'done' ? [] : agentsOn(ledger, id);
+  const agents = shallow ? [] : agentsOn(ledger, id);
   if (agents.length > 0) card.agents = agents;
+  if (state === 'in-progress' && ownerOf(ledger, id) === 'parallel') card.isParallel = true;
   if (state === 'draft') return card;
   card.branch = ticket.branch;
   if (shallow) return { ...card, shallow };
@@ -114,8 +116,8 @@ export function describeCard(
     ...card,
     marks: [
       ...marks,
-      ...marksOf(ledger, ticket, proof),
-      ...checkoutMarks(ledger, ticket, card.landing),
+      ...marksOf(catalog, ticket, proof),
+      ...checkoutMarks(catalog, ticket, card.landing),
       ...githubMarks(ledger, ticket),
     ],
     proof: state === 'backlog' ? undefined : proof.map((criterion) => criterion.state),

@@ -42,21 +42,28 @@ const AFTERMATH: Record<string, string> = {
   drop: 'Dropped',
   undrop: 'Brought back',
 };
+const ACTORS: Record<string, string> = { run: 'the run', 'an-agent': 'an agent' };
+const BY_HAND: Record<string, string> = { 'send-back': 'sent back', 'put-back': 'put back' };
 const CAUSES: Record<string, string> = {
-  'send-back': 'sent back by a person',
-  'put-back': 'put back by a person',
   'duration-check': 'it ran out of time',
   'review-watchdog': 'its review was overdue',
 };
 
-function describeMove(verb: string, state: string, round: number): Pick<Placed, 'summary' | 'detail' | 'ok' | 'step'> {
-  if (verb === 'seal') return { summary: 'Sealed', step: 'start' };
-  if (verb === 'pickup') return { summary: round > 0 ? `Picked up for round ${round}` : 'Picked up', step: 'pickup' };
-  if (verb === 'submit') return { summary: `Submitted for round ${round}`, step: 'submit' };
-  if (AFTERMATH[verb]) return { summary: AFTERMATH[verb], step: 'aftermath' };
+function describeMove(
+  verb: string,
+  state: string,
+  round: number,
+  by?: string,
+): Pick<Placed, 'summary' | 'detail' | 'ok' | 'step'> {
+  const detail = by && `by ${ACTORS[by] ?? by}`;
+  if (verb === 'seal') return { summary: 'Sealed', detail, step: 'start' };
+  if (verb === 'pickup')
+    return { summary: round > 0 ? `Picked up for round ${round}` : 'Picked up', detail, step: 'pickup' };
+  if (verb === 'submit') return { summary: `Submitted for round ${round}`, detail, step: 'submit' };
+  if (AFTERMATH[verb]) return { summary: AFTERMATH[verb], detail, step: 'aftermath' };
   return {
     summary: ENDINGS[state] ?? verb,
-    detail: CAUSES[verb],
+    detail: BY_HAND[verb] ? `${BY_HAND[verb]} ${detail ?? 'by a person'}` : CAUSES[verb],
     ok: state === 'backlog' ? undefined : state === 'done',
     step: 'verdict',
   };
@@ -65,9 +72,9 @@ function describeMove(verb: string, state: string, round: number): Pick<Placed, 
 function moves(ledger: Ledger, ticket: Ticket): Placed[] {
   const events: Placed[] = [];
   let round = 0;
-  for (const { timestamp, verb, state } of readMoves(ledger, ticket.id)) {
+  for (const { timestamp, verb, state, by } of readMoves(ledger, ticket.id)) {
     if (verb === 'pickup' && state === 'rejected') round++;
-    events.push({ timestamp, kind: 'move', round, ...describeMove(verb, state, round) });
+    events.push({ timestamp, kind: 'move', round, ...describeMove(verb, state, round, by) });
     if (verb === 'revise') round = 0;
   }
 

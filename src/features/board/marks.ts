@@ -2,6 +2,7 @@ import { assuranceOf } from '../../core/lifecycle/assurance';
 import { doubtsOf } from '../../core/reviews/doubts';
 import { awaitsConfirmation, isSelfReviewed } from '../../core/reviews/self-review';
 import { soleReviewer } from '../../core/reviews/visibility';
+import { restorerOf } from '../../core/tickets/follow-ups';
 import { matchesBaseline } from '../../core/tickets/sealing/drift';
 import { type CriterionProof, isProofRequired } from '../../core/verify/criteria-proof';
 import { describeDoubt } from '../../core/verify/trials/doubts';
@@ -11,11 +12,14 @@ import type { Ledger } from '../../ledger/reader/ledger';
 import { readBaseline } from '../../ledger/records/baseline';
 import { readMessages } from '../../ledger/records/message';
 import { readRegression, regressedCriteria } from '../../ledger/records/regression';
+import { runMarkOf } from '../../ledger/records/running';
 import { readSidecars } from '../../ledger/records/sidecar';
 import type { DoubtCode } from '../../ledger/records/submission';
 import { plural } from '../../ledger/text/lines';
+import type { Catalog } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import type { Mark } from './card';
+import { followUpMark } from './checkout-marks';
 
 function assuranceMark(ledger: Ledger, ticket: Ticket): Mark {
   const { level, reasons, doubts } = assuranceOf(ledger, ticket);
@@ -66,11 +70,24 @@ const doubtMarks = (ledger: Ledger, ticket: Ticket): Mark[] =>
       offer: 'doubts',
     }));
 
-function regressionMark(ledger: Ledger, ticket: Ticket): Mark[] {
-  const regression = readRegression(ledger, ticket.id);
+function regressionMark(catalog: Catalog, ticket: Ticket): Mark[] {
+  const regression = readRegression(catalog.ledger, ticket.id);
   if (!regression) return [];
   const detail = regression.failures.map(({ ac, command }) => `AC${ac} failed a recheck: ${command}`).join('\n');
-  return [{ tone: 'error', label: `${regressedCriteria(regression)} regressed`, detail, offer: 'follow-up' }];
+  const [label, restorer] = [`${regressedCriteria(regression)} regressed`, restorerOf(catalog, regression)];
+  return [
+    restorer
+      ? followUpMark(`${label}: see ${restorer.id}`, `${detail}\nThis clears once ${restorer.id} has landed.`)
+      : { tone: 'error', label, detail, offer: 'follow-up', button: 'fix-regression' },
+  ];
+}
+
+function runMarks(ledger: Ledger, ticket: Ticket): Mark[] {
+  const { status, reason = '' } = runMarkOf(ledger, ticket) ?? {};
+  if (status === 'queued')
+    return [{ tone: 'neutral', label: 'Queued', detail: 'The run will take it in its turn.', offer: 'stop' }];
+  if (status === 'stopped') return [{ tone: 'neutral', label: 'Stopped', detail: 'You stopped it. Its work is kept.' }];
+  return status && ticket.state !== 'done' ? [{ tone: 'error', label: 'Run failed', detail: reason }] : [];
 }
 
 /** Why a ticket is in rework or escalated: its blockers or, where no reviews decided it, the message sent with the move. */
@@ -94,11 +111,13 @@ function setbackMark(ledger: Ledger, { id, round, state }: Ticket): Mark[] {
 }
 
 /** The facts about a sealed ticket that a person should not have to open it to learn. */
-export function marksOf(ledger: Ledger, ticket: Ticket, proof: CriterionProof[]): Mark[] {
+export function marksOf(catalog: Catalog, ticket: Ticket, proof: CriterionProof[]): Mark[] {
+  const { ledger } = catalog;
   const { state, planExemption } = ticket;
-  const marks: Mark[] = state === 'done' ? [...regressionMark(ledger, ticket), assuranceMark(ledger, ticket)] : [];
+  const marks: Mark[] = state === 'done' ? [...regressionMark(catalog, ticket), assuranceMark(ledger, ticket)] : [];
   const add = (tone: Mark['tone'], label: string, detail: string) => marks.push({ tone, label, detail });
 
+  marks.push(...runMarks(ledger, ticket));
   if (state === 'done' || state === 'in-review') marks.push(...doubtMarks(ledger, ticket));
   if (state === 'rejected' || state === 'escalated') marks.push(...setbackMark(ledger, ticket));
   if (state !== 'done' && state !== 'in-progress') {

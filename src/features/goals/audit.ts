@@ -132,20 +132,23 @@ function ticketLine({
   return `${ticket}: ${facts.filter(Boolean).join(' · ')}`;
 }
 
-export function describeAudit({ tickets, empty, complete, outcome_check: check }: GoalAudit): string[] {
+export function describeOutcome({ tickets, empty, complete }: GoalAudit): string {
   const done = tickets.filter(({ state }) => state === 'done').length;
-  return [
-    empty
-      ? 'The goal has no tickets.'
-      : `${done} of ${tickets.length} done. The goal is ${complete ? 'complete' : 'not complete'}.`,
-    ...tickets.flatMap((ticket) => [
-      ticketLine(ticket),
-      ...(ticket.assurance?.doubts ?? [])
-        .filter(({ accepted }) => !accepted)
-        .map((doubt) => `  Doubt ${describeDoubt(doubt)}`),
-    ]),
-    ...(check
-      ? [`The outcome check ${check.ok ? 'passed' : `failed (exit ${check.exit_code})`}: ${check.command}`]
-      : []),
-  ];
+  return empty
+    ? 'The goal has no tickets.'
+    : `${done} of ${tickets.length} done. The goal is ${complete ? 'complete' : 'not complete'}.`;
 }
+
+export const describeOutcomeCheck = ({ outcome_check: check }: GoalAudit): string[] =>
+  check ? [`The outcome check ${check.ok ? 'passed' : `failed (exit ${check.exit_code})`}: ${check.command}`] : [];
+
+export const describeAudit = (audit: GoalAudit): string[] => [
+  describeOutcome(audit),
+  ...audit.tickets.flatMap((ticket) => [
+    ticketLine(ticket),
+    ...(ticket.assurance?.doubts ?? [])
+      .filter(({ accepted }) => !accepted)
+      .map((doubt) => `  Doubt ${describeDoubt(doubt)}`),
+  ]),
+  ...describeOutcomeCheck(audit),
+];

@@ -5,6 +5,7 @@ import { Refusal } from '../../ledger/model/problem';
 import type { State } from '../../ledger/model/vocabulary';
 import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { isPlainName } from '../../ledger/records/decision';
+import { liveRun } from '../../ledger/records/running';
 import { commitEffects, type Effect } from '../../ledger/store/journal';
 import { withLedgerLock } from '../../ledger/store/lock';
 import { formatJson, formatJsonLine, parseObject } from '../../ledger/text/json';
@@ -154,4 +155,22 @@ export function setGoalStatus(ledger: WritableLedger, slug: string, status: Goal
     commitEffects(ledger, [writeEffect(slug, 'goal.json', goal), goalEvent(slug, 'status_changed', { status })]);
     return goal;
   });
+}
+
+/** Whether a ticket belongs to the goal, as it is now. With no goal, all do. */
+export function inGoal(ledger: Ledger, goal: string | undefined): (id: string) => boolean {
+  const ids = goal === undefined ? undefined : new Set(scopeOf(ledger, goal).tickets.map(({ id }) => id));
+  return (id) => ids?.has(id) ?? true;
+}
+
+/** Whether the run that is under way has this ticket. */
+export function isInRun(ledger: Ledger, id: string): boolean {
+  const run = liveRun(ledger);
+  return run !== undefined && inGoal(ledger, run.goal)(id);
+}
+
+export function assertGoalOpen(ledger: Ledger, slug: string): void {
+  const { status } = openGoal(ledger, slug);
+  if (status !== 'open')
+    throw new Refusal('wrong-state', `The goal ${slug} is ${status}. "ct2 goal resume ${slug}" opens it again.`);
 }

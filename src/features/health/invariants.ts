@@ -11,6 +11,7 @@ import { problemsOf } from '../../core/tickets/gate-check';
 import { idMatchesName, statusMatchesFolder } from '../../core/tickets/identity';
 import { duplicateId } from '../../core/tickets/problems';
 import { matchesBaseline } from '../../core/tickets/sealing/drift';
+import { slotHolders } from '../../core/tickets/slot';
 import { missingRecords } from '../../ledger/backup/missing';
 import { idOf, LEDGER, paths } from '../../ledger/model/paths';
 import { errorsIn, inFile, type Problem } from '../../ledger/model/problem';
@@ -53,7 +54,7 @@ function ledgerInvariants(catalog: Catalog): Invariant[] {
   const { status, advice } = protocolStatus(ledger);
   const [missing, backup] = [missingRecords(ledger), ownBackup(ledger)];
   const hasLostFiles = (folder: string) => backup && !ledger.exists(folder) && filesIn(backup, folder).length > 0;
-  const working = catalog.files(['in-progress']);
+  const working = slotHolders(catalog);
   const isMoving = holderOf(ledger.absolute(paths.lock('lifecycle')))?.live;
   return [
     ...NEEDED_FOLDERS.map((name): Invariant => {

@@ -2,7 +2,7 @@ import { agentFor } from '../../agents/choose';
 import { currentDiff } from '../../app/quick-fix';
 import { blocksOn, dismiss } from '../../core/tickets/blocked-messages';
 import type { WritableLedger } from '../../ledger/reader/ledger';
-import { assertAgentsReady } from '../backlog/drive';
+import { assertAgentsReady } from '../backlog/readiness';
 import { beginRun } from '../supervisor/begin';
 import { LANES, lanesOf } from '../supervisor/lanes';
 import type { RunLog } from '../supervisor/log';
@@ -11,7 +11,7 @@ import { planFaults, renderPlan } from '../supervisor/plan';
 import { type AutoRequest, compileProfile } from '../supervisor/profile';
 import { Stop, type SupervisedRun } from '../supervisor/run';
 import { buildPackets } from './building';
-import { closeOut } from './closing';
+import { closeOut, draftOpenFindings } from './closing';
 import { deliver } from './deliver';
 import { planPackets } from './modes';
 
@@ -68,7 +68,7 @@ export async function runAutoFlow(run: SupervisedRun): Promise<void> {
   // What intake found is in the log, so a lost record of it can be written again.
   const intake = log.get('receipt', 'source');
   if (intake && !run.ledger.exists(intake.evidence)) run.receipt('source', { ...intake, evidence: undefined });
-  await buildPackets(run);
+  await buildPackets(run, source);
 
   const unfinished = log.all('packet').filter(({ state, mode }) => state !== 'done' && mode !== 'detached');
   const cause = unfinished.find(({ rule }) => rule && rule !== 'timebox') ?? unfinished[0];
@@ -76,6 +76,7 @@ export async function runAutoFlow(run: SupervisedRun): Promise<void> {
   // Only the end of its time makes a run close on part of the work.
   if (stop && (stop.rule !== 'timebox' || !log.tip)) throw stop;
   await closeOut(run, source);
+  await draftOpenFindings(run);
   waiveEmptyLanes(run);
   const short = lanesOf(log).find(
     ({ name, isComplete }) => !isComplete && name !== 'delivery' && !(stop && name === 'behaviour'),

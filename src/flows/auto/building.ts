@@ -1,7 +1,11 @@
-/** Builds the packets one at a time, for as long as any can safely be built. */
+/** Builds the packets, for as long as any can safely be built. Independent ones go side by side if the user asked for that. */
 import { putBack } from '../../app/put-back';
 import { Catalog } from '../../ledger/tickets/catalog';
-import { drive } from '../backlog/drive';
+import type { Ticket } from '../../ledger/tickets/ticket';
+import { overlaps } from '../../runtime/scheduler';
+import { buildTicket, reviewByBoth } from '../backlog/actions';
+import { drive, type Driven } from '../backlog/drive';
+import { widthOf } from '../backlog/readiness';
 import {
   awaitDecision,
   checkAssumptions,
@@ -20,30 +24,29 @@ import { choosePacket } from './scoring';
 const CALLS_AN_ATTEMPT = 3;
 const RESERVED = 'The time that is left is kept for closing.';
 
-async function attempt(run: SupervisedRun, packet: LogRow<'packet'>): Promise<void> {
-  const { log, ledger, context } = run;
-  // By a person's choice, so the run can be complete without it.
-  const leaveOut = (note: string) => log.set('packet', packet.key, { state: 'left out', note, mode: 'detached' });
-  const before = ticketOf(run, packet);
-  if (!before) return leaveOut('Its ticket was dropped.');
-  if (isUnwanted(run, packet)) return leaveOut('You chose to leave it out.');
-  const [holder] = new Catalog(ledger).files(['in-progress']);
-  if (holder && holder.id !== before.id && ['draft', 'backlog', 'rejected'].includes(before.state))
-    throw new Stop('authority', `${holder.name} is in progress, and there is one slot. Submit it or put it back.`);
-  if (before.state === 'draft') await sealOnTop(run, packet);
-  await passOnAnswers(run, packet);
+/** By a person's choice, so the run can be complete without it. */
+const leaveOut = ({ log }: SupervisedRun, { key }: LogRow<'packet'>, note: string): undefined =>
+  void log.set('packet', key, { state: 'left out', note, mode: 'detached' });
 
-  log.set('packet', packet.key, { state: 'building' });
-  run.checkpoint('forge', `the checks of ${before.id}`);
-  const started = Date.now();
-  const { blocked, halt } = await drive(context, {
-    maxCalls: CALLS_AN_ATTEMPT,
-    push: false,
-    wanted: () => (run.isPausing ? undefined : (id) => id === before.id),
-  });
+/** Returns its ticket, sealed, unless it is no longer wanted. */
+async function begin(run: SupervisedRun, packet: LogRow<'packet'>): Promise<Ticket | undefined> {
+  const { log, ledger, profile } = run;
   const ticket = ticketOf(run, packet);
-  if (!ticket) return leaveOut('Its ticket was dropped.');
-  if (ticket.state === 'done') return markDone(run, packet, ticket, Date.now() - started);
+  if (!ticket) return leaveOut(run, packet, 'Its ticket was dropped.');
+  if (isUnwanted(run, packet)) return leaveOut(run, packet, 'You chose to leave it out.');
+  const [holder] = (profile.parallel ?? 1) > 1 ? [] : new Catalog(ledger).files(['in-progress']);
+  if (holder && holder.id !== ticket.id && ['draft', 'backlog', 'rejected'].includes(ticket.state))
+    throw new Stop('authority', `${holder.name} is in progress, and there is one slot. Submit it or put it back.`);
+  if (ticket.state === 'draft') await sealOnTop(run, packet);
+  await passOnAnswers(run, packet);
+  log.set('packet', packet.key, { state: 'building' });
+  return ticket;
+}
+
+async function settle(run: SupervisedRun, packet: LogRow<'packet'>, { blocked, halt }: Driven): Promise<void> {
+  const { log, ledger } = run;
+  const ticket = ticketOf(run, packet);
+  if (!ticket) return leaveOut(run, packet, 'Its ticket was dropped.');
   run.checkpoint('CT2', `the failure of ${ticket.id}`);
 
   if (halt && !packet.isFix && Date.now() >= run.deadlines.reserve) {
@@ -64,6 +67,39 @@ async function attempt(run: SupervisedRun, packet: LogRow<'packet'>): Promise<vo
   });
 }
 
+async function attempt(run: SupervisedRun, packets: LogRow<'packet'>[], source: string): Promise<void> {
+  const begun = new Map<string, LogRow<'packet'>>();
+  for (const packet of packets) {
+    const ticket = await begin(run, packet);
+    if (ticket) begun.set(ticket.id, packet);
+  }
+  if (begun.size === 0) return;
+  run.checkpoint('forge', `the checks of ${[...begun.keys()].join(', ')}`);
+  const started = Date.now();
+  const driven = await drive(run.context, {
+    wanted: () => (run.isPausing ? undefined : (id) => begun.has(id)),
+    width: widthOf(run.profile.parallel ?? 1),
+    isHandedOver: () => true,
+    build: (context, ticket) =>
+      buildTicket(context, ticket, { maxCalls: CALLS_AN_ATTEMPT, push: false, background: source }),
+    review: reviewByBoth,
+    onHalt: (context, id, { message }) => context.say(`${id} is blocked. ${message}`),
+  });
+  const done = [...begun.values()].filter((packet) => ticketOf(run, packet)?.state === 'done');
+  for (const packet of done) await markDone(run, packet, Date.now() - started);
+  for (const packet of begun.values()) if (!done.includes(packet)) await settle(run, packet, driven);
+}
+
+/** `first`, and as many others as may be built beside it. */
+function besides(first: LogRow<'packet'>, ready: LogRow<'packet'>[], width = 1): LogRow<'packet'>[] {
+  const files = ({ proposal }: LogRow<'packet'>) => ({ files: proposal.touched_files });
+  const chosen = [first];
+  for (const packet of ready)
+    if (chosen.length < width && !chosen.some((each) => each === packet || overlaps(files(each), files(packet))))
+      chosen.push(packet);
+  return chosen;
+}
+
 /** Whether a new packet is likely to be done before the reserve, going by those that are. */
 function hasTimeForMore({ log, deadlines }: SupervisedRun): boolean {
   const times = log.donePackets.map(({ ms = 0 }) => ms);
@@ -73,7 +109,8 @@ function hasTimeForMore({ log, deadlines }: SupervisedRun): boolean {
 const needsDetached = ({ log }: SupervisedRun, { proposal }: LogRow<'packet'>): boolean =>
   (proposal.depends_on ?? []).some((key) => log.get('packet', key)?.mode === 'detached');
 
-export async function buildPackets(run: SupervisedRun): Promise<void> {
+/** `source` is what was asked for, which each builder is shown. */
+export async function buildPackets(run: SupervisedRun, source: string): Promise<void> {
   const { log, context } = run;
   for (;;) {
     await draftPackets(run);
@@ -94,7 +131,10 @@ export async function buildPackets(run: SupervisedRun): Promise<void> {
       const packet =
         ready.find((each) => each.state === 'building' || ticketOf(run, each)?.state !== 'draft') ??
         (await choosePacket(run, ready));
-      if (await checkAssumptions(run, packet)) await attempt(run, packet);
+      const sound: LogRow<'packet'>[] = [];
+      for (const each of besides(packet, ready, run.profile.parallel))
+        if (await checkAssumptions(run, each)) sound.push(each);
+      await attempt(run, sound, source);
     } else if (open.length > 0 && (inTime.length > 0 || Date.now() < run.deadlines.reserve))
       await awaitDecision(run, open);
     else {

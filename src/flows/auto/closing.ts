@@ -2,8 +2,8 @@ import { placeholderIn } from '../../core/tickets/sealing/wording';
 import { unbindable } from '../../ledger/tickets/criteria';
 import { tailOf } from '../../runtime/prompt';
 import { oneLine } from '../../system/terminal-text';
-import { outside } from '../discover/screen';
-import { sealFaults } from '../plan/proposals';
+import { isSameTitle, outside } from '../discover/screen';
+import { outsideCode, sealFaults, writeDrafts } from '../plan/proposals';
 import { addPackets, changedByRun } from '../supervisor/packets';
 import { proveWork, type WorkFault } from '../supervisor/proof';
 import { evaluateBriefs, reviewFinally, reviewSelf, type Subject } from '../supervisor/review';
@@ -11,6 +11,7 @@ import { Stop, type SupervisedRun } from '../supervisor/run';
 import { buildPackets } from './building';
 
 const MOST_FAULTS = 10;
+const MOST_TITLE_LENGTH = 120;
 
 /** A ticket may hold no placeholder word, and a finding may well be about one. */
 function sealable(text: string): string {
@@ -25,13 +26,17 @@ async function addFix(run: SupervisedRun, round: number, faults: WorkFault[]): P
   const some = faults.slice(0, MOST_FAULTS);
   const proposal = {
     key: `fix-${round}`,
-    title: `fix: Mend what closing round ${round} found`,
+    title: sealable(
+      `fix: ${oneLine(some[0]!.remedy ?? some[0]!.finding ?? some[0]!.text)
+        .slice(0, MOST_TITLE_LENGTH)
+        .replace(/\.$/, '')}${some.length > 1 ? `, and ${some.length - 1} more` : ''}`,
+    ),
     requirements: ['Mend each fault that the criteria name.'],
     constraints: ['Keep to what was asked for, and weaken no check.'],
     context: sealable(
       [
         'These faults were found in the finished work.',
-        ...some.map(({ text, detail }) => `${text}\n${tailOf(detail).slice(-1500)}`),
+        ...some.map(({ text, remedy = text, detail }) => `${remedy}\n${tailOf(detail).slice(-1500)}`),
       ].join('\n\n'),
     ),
     touched_files: changed,
@@ -80,8 +85,33 @@ export async function closeOut(run: SupervisedRun, source: string): Promise<void
       }
       await addFix(run, round, faults);
     }
-    await buildPackets(run);
+    await buildPackets(run, source);
     const { state, rule = 'authority', note = '' } = log.get('packet', fix)!;
     if (state !== 'done') throw new Stop(rule, note);
+  }
+}
+
+/** A finding that was accepted, and was too slight to hold the run back, is not forgotten. */
+export async function draftOpenFindings({ ledger, log }: SupervisedRun): Promise<void> {
+  const open = log.all('finding').filter(({ status, reason }) => status === 'accepted' && reason !== undefined);
+  const distinct = open.filter(
+    (finding, at) =>
+      !open.slice(0, at).some((each) => each.file === finding.file && isSameTitle(each.title, finding.title)),
+  );
+  for (const { key, title, detail, file, priority, draft } of distinct) {
+    if (draft) continue;
+    const proposal = {
+      key: `finding-${key}`,
+      title: sealable(`fix: ${oneLine(title).slice(0, MOST_TITLE_LENGTH)}`),
+      priority: 'low' as const,
+      requirements: [sealable(`Resolve this finding: ${title}`)],
+      constraints: ['Keep all other behaviour as it is.'],
+      context: sealable(
+        `A review of the run ${log.id} found this, at the priority ${priority}, and it was left open.\n\n${tailOf(detail)}`,
+      ),
+      touched_files: file && !outsideCode(file) ? [file] : [],
+      criteria: [{ text: sealable(`This finding is resolved: ${title}`) }],
+    };
+    log.set('finding', key, { draft: (await writeDrafts(ledger, log.id, [proposal])).get(proposal.key)!.id });
   }
 }

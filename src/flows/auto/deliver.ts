@@ -12,7 +12,7 @@ import { ticketOf } from '../supervisor/packets';
 import { Stop, type SupervisedRun } from '../supervisor/run';
 
 /** The last packet's branch holds them all, so the base moves once. */
-async function landAll({ ledger, log, profile, context }: SupervisedRun, git: Git, tickets: Ticket[]): Promise<string> {
+async function landAll({ ledger, profile, context }: SupervisedRun, git: Git, tickets: Ticket[]): Promise<string> {
   context.relay(
     await land(ledger, tickets.at(-1)!.name, {
       ...context.progress,

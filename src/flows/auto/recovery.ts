@@ -54,7 +54,7 @@ async function diagnose(run: SupervisedRun, ticket: Ticket, key: string, failure
 async function draftRepair({ ledger, log }: SupervisedRun, signature: string, failure: string): Promise<string> {
   const proposal = {
     key: `repair-${signature}`,
-    title: `fix: Repair the workflow fault ${signature}`,
+    title: `fix: Keep this from recurring: ${oneLine(failure).slice(0, 100).trim()}`,
     requirements: ['Mend the instruction, setting or script that lets this fault recur.'],
     constraints: ['Change the smallest thing that owns the fault.'],
     context: `The run ${log.id} met this fault twice, and it lies in how the work is done rather than in the work: ${oneLine(failure).slice(0, 600)}`,

@@ -1,5 +1,4 @@
 /** One issue, from its text to a pull request that both lenses approve. */
-import { submitTicket } from '../../app/submit-ticket';
 import { configBlock } from '../../core/verify/repository-gates';
 import { describeChecks } from '../../features/board/github-marks';
 import { checksOf } from '../../features/github/checks';
@@ -8,7 +7,10 @@ import { type Issue, loadIssue } from '../../features/github/issues';
 import { pullRequestAddress } from '../../features/github/pull-request';
 import { amendAutoplan, autoplanRecord } from '../../ledger/records/autoplan';
 import { plural } from '../../ledger/text/lines';
-import { reviewByBoth } from '../backlog/drive';
+import type { Ticket } from '../../ledger/tickets/ticket';
+import { reviewByBoth } from '../backlog/actions';
+import { drive } from '../backlog/drive';
+import { submitUnlessMessaged } from '../build/ticket';
 import { withdrawDecisions } from '../supervisor/decisions';
 import { ticketOf } from '../supervisor/packets';
 import { Stop, type SupervisedRun } from '../supervisor/run';
@@ -60,6 +62,50 @@ async function refreshPullRequestStatus(run: SupervisedRun, github: GitHub): Pro
   run.note({ remains: [...log.run.remains!, ...remains.filter((line) => line !== false)] });
 }
 
+/** Notes the pull request, and refuses a ticket that was submitted without one. */
+function noteDelivery(run: SupervisedRun): Ticket {
+  const ticket = ticketOfRun(run);
+  const pr = pullRequestAddress(ticket);
+  if (pr) {
+    run.note({ delivered: `The pull request is ${pr.url}` });
+    run.receipt('delivery', { lane: 'delivery', claim: run.log.run.delivered!, ok: true });
+  } else if (['in-review', 'done'].includes(ticket.state))
+    throw new Stop(
+      'authority',
+      `${ticket.id} was submitted by another hand, and has no pull request. "ct2 auto stop" ends this run.`,
+    );
+  return ticket;
+}
+
+/** Posts the verdicts of a round, and stops the run if the ticket is neither done nor to be reworked. */
+async function afterReview(run: SupervisedRun, github: GitHub): Promise<void> {
+  const [{ log, profile }, ticket] = [run, noteDelivery(run)];
+  if (!['rejected', 'escalated', 'done'].includes(ticket.state)) return;
+  const pr = pullRequestAddress(ticket);
+  if (pr) await postReviews(run, github);
+  const cycles = ticket.round + 1;
+  // Resuming is the user's word that it may go through as many cycles again.
+  const isSpent = cycles % profile.maxRounds === 0 && log.run.lastRound !== cycles;
+  if (ticket.state === 'rejected' && !isSpent) return;
+  if (pr) await refreshPullRequestStatus(run, github);
+  if (ticket.state === 'done') return;
+  run.note({ lastRound: cycles });
+  throw new Stop(
+    'authority',
+    `After ${plural(cycles, 'cycle')} of review, ${ticket.id} is ${ticket.state}. It is yours to take over.`,
+  );
+}
+
+async function buildAndPublish(run: SupervisedRun, github: GitHub, workPlan: WorkPlan): Promise<void> {
+  await afterReview(run, github);
+  const vetted = await buildAndVet(run, workPlan);
+  await submitUnlessMessaged(run.context, ticketOfRun(run), async () => {
+    await publishPullRequest(run, github, workPlan, vetted);
+    await withdrawDecisions(run);
+    await answerThreads(run, github, vetted.tip);
+  });
+}
+
 export async function runAutoplan(run: SupervisedRun): Promise<void> {
   const { ledger, log, profile, context } = run;
   const github = new GitHub(ledger.project);
@@ -69,47 +115,21 @@ export async function runAutoplan(run: SupervisedRun): Promise<void> {
   if (!known || !pullRequestAddress(known)) await assertUntaken(github, issue, known?.branch);
   const workPlan = await planWork(run, github, issue);
 
-  for (;;) {
-    const ticket = ticketOfRun(run);
-    const pr = pullRequestAddress(ticket);
-    if (pr) {
-      run.note({ delivered: `The pull request is ${pr.url}` });
-      run.receipt('delivery', { lane: 'delivery', claim: log.run.delivered!, ok: true });
-    }
-    if (!pr && ['in-review', 'done'].includes(ticket.state))
-      throw new Stop(
-        'authority',
-        `${ticket.id} was submitted by another hand, and has no pull request. "ct2 auto stop" ends this run.`,
-      );
-    if (ticket.state === 'in-review') {
-      run.checkpoint('the lenses', `two reviews of ${pr!.url}`);
-      await reviewByBoth(context, ticket);
-      continue;
-    }
-    if (['rejected', 'escalated', 'done'].includes(ticket.state)) {
-      if (pr) await postReviews(run, github);
-      const cycles = ticket.round + 1;
-      // Resuming is the user's word that it may go through as many cycles again.
-      const isSpent = cycles % profile.maxRounds === 0 && log.run.lastRound !== cycles;
-      if (ticket.state !== 'rejected' || isSpent) {
-        if (pr) await refreshPullRequestStatus(run, github);
-        if (ticket.state === 'done') break;
-        run.note({ lastRound: cycles });
-        throw new Stop(
-          'authority',
-          `After ${plural(cycles, 'cycle')} of review, ${ticket.id} is ${ticket.state}. It is yours to take over.`,
-        );
-      }
-    }
-    const vetted = await buildAndVet(run, workPlan);
-    const push = async () => {
-      await publishPullRequest(run, github, workPlan, vetted);
-      await withdrawDecisions(run);
-      await answerThreads(run, github, vetted.tip);
-    };
-    await submitTicket(ledger, ticket.name, { ...context.progress, trustProof: true, push });
-  }
-  const { id } = ticketOfRun(run);
+  const { id } = noteDelivery(run);
+  const { blocked, halt } = await drive(context, {
+    wanted: () => (each) => each === id,
+    insists: true,
+    build: () => buildAndPublish(run, github, workPlan),
+    review(action, ticket) {
+      run.checkpoint('the lenses', `two reviews of ${pullRequestAddress(noteDelivery(run))!.url}`);
+      return reviewByBoth(action, ticket);
+    },
+  });
+  const stopped = halt ?? blocked.get(id);
+  if (stopped) throw stopped;
+  await afterReview(run, github);
+  const { state } = ticketOfRun(run);
+  if (state !== 'done') throw new Stop('authority', `${id} is in ${state}, so the run cannot go on with it.`);
   amendAutoplan(ledger, id, { held_for: undefined });
   log.set('packet', PACKET, { state: 'done', order: 0 });
   run.receipt(`packet:${PACKET}`, {

@@ -6,7 +6,7 @@ import { Refusal } from '../../ledger/model/problem';
 import { OPEN_STATES } from '../../ledger/model/vocabulary';
 import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { Catalog } from '../../ledger/tickets/catalog';
-import { assertAgentsReady } from '../backlog/drive';
+import { assertAgentsReady } from '../backlog/readiness';
 import { beginRun, reopenRun } from '../supervisor/begin';
 import { listRuns, RunLog } from '../supervisor/log';
 import { assertDeliverable, harnessOf } from '../supervisor/profile';

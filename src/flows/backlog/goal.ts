@@ -1,27 +1,42 @@
-import { leaveReport } from '../../features/attention/reports';
-import { auditGoal, describeAudit, type GoalAudit } from '../../features/goals/audit';
-import { addToGoal, listGoals, openGoal, setGoalStatus, startGoal } from '../../features/goals/goals';
-import { recordRoleEvent, roleLedgerPath, writeRoleScope } from '../../features/goals/role-ledger';
-import { describeUsage } from '../../features/insights/cost';
-import type { WritableLedger } from '../../ledger/reader/ledger';
+import { auditGoal, type GoalAudit } from '../../features/goals/audit';
+import { addToGoal, inGoal, listGoals, startGoal } from '../../features/goals/goals';
+import { roleLedgerPath } from '../../features/goals/role-ledger';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
+import { stampedWith } from '../../ledger/records/checkout-records';
 import { replaceFile } from '../../ledger/store/disk';
 import { formatJson } from '../../ledger/text/json';
 import { Catalog } from '../../ledger/tickets/catalog';
+import type { TicketFile } from '../../ledger/tickets/ticket';
 import type { RunContext } from '../../runtime/run-context';
-import { inGoal } from '../build/loop';
-import { drive, type DriveOptions } from './drive';
 
-/** A goal for the tickets named, or for all that are sealed and open. An unfinished one is taken up again. Undefined if there are none. */
-export async function goalFor(ledger: WritableLedger, queries: string[]): Promise<string | undefined> {
+export const RUN_STATES = ['backlog', 'rejected', 'in-progress', 'in-review'] as const;
+
+/** The tickets named, or all that are sealed and open. A done one may be named to be landed, or beside open ones. */
+export function ticketsToRun(ledger: Ledger, queries: string[], { land = false } = {}): TicketFile[] {
   const catalog = new Catalog(ledger);
-  const states = ['backlog', 'rejected', 'in-progress', 'in-review'] as const;
-  const tickets = queries.length > 0 ? queries.map((query) => catalog.find(query, states)) : catalog.files(states);
-  const objective = queries.length > 0 ? `Build ${tickets.map(({ id }) => id).join(', ')}` : 'Build the backlog';
-  if (tickets.length === 0) return undefined;
+  if (queries.length === 0) return catalog.files(RUN_STATES);
+  const isAnyOpen = queries.some((query) => catalog.matching(query).some(({ state }) => state !== 'done'));
+  return queries.map((query) => catalog.find(query, land || isAnyOpen ? [...RUN_STATES, 'done'] : RUN_STATES));
+}
+
+/** A goal for these tickets. An unfinished one is taken up again. Undefined if there would be nothing in it. */
+export async function goalFor(
+  ledger: WritableLedger,
+  tickets: TicketFile[],
+  { isNamed, land, wait }: { isNamed: boolean; land?: boolean; wait?: boolean },
+): Promise<string | undefined> {
+  const objective = isNamed ? `Build ${tickets.map(({ id }) => id).join(', ')}` : 'Build the backlog';
   const unfinished = listGoals(ledger).findLast((goal) => goal.status === 'open' && goal.objective === objective);
-  if (!unfinished) return (await startGoal(ledger, { objective, tickets, states: [...states] })).slug;
-  for (const { name } of tickets) await addToGoal(ledger, unfinished.slug, name);
+  const isLeftToLand = land && unfinished && stampedWith(ledger, 'unlanded').some(inGoal(ledger, unfinished.slug));
+  if (tickets.length === 0 && !wait && !isLeftToLand) return undefined;
+  if (!unfinished) return (await startGoal(ledger, { objective, tickets, states: [...RUN_STATES] })).slug;
+  await addAllToGoal(ledger, unfinished.slug, tickets);
   return unfinished.slug;
+}
+
+export async function addAllToGoal(ledger: WritableLedger, goal: string, tickets: TicketFile[]): Promise<void> {
+  const has = inGoal(ledger, goal);
+  for (const { id, name } of tickets) if (!has(id)) await addToGoal(ledger, goal, name);
 }
 
 /** The audit, in the goal's records and in forge's. */
@@ -34,30 +49,4 @@ export async function auditForge(
   const record = { ...audit, goal_slug: goal, scope_id: goal, role: 'ct2-forge' };
   replaceFile(ledger, roleLedgerPath('forge', goal).replace(/json$/, 'audit.json'), formatJson(record));
   return audit;
-}
-
-export async function runGoal(context: RunContext, goal: string, options: Omit<DriveOptions, 'wanted'>) {
-  const { ledger } = context;
-  writeRoleScope(ledger, 'forge', goal);
-  const wanted = () => (openGoal(ledger, goal).status === 'open' ? inGoal(ledger, goal) : undefined);
-  const { blocked, halt } = await drive(context, { ...options, wanted });
-  if (halt)
-    await recordRoleEvent(ledger, 'forge', goal, {
-      type: 'wait_state',
-      wait_state: halt.state,
-      evidence: halt.message,
-    });
-
-  const audit = await auditForge(context, goal, new Map([...blocked].map(([id, { message }]) => [id, message])));
-  if (audit.complete) await setGoalStatus(ledger, goal, 'complete');
-  const [outcome = '', ...rest] = describeAudit(audit);
-  const lines = [
-    outcome,
-    ...(halt ? [`The run stopped early. ${halt.message}`] : []),
-    ...rest,
-    `Spent: ${context.usages.length > 0 ? describeUsage(context.usages) : 'nothing'}.`,
-    ...(audit.complete ? [] : [`"ct2 run --goal ${goal}" goes on from here.`]),
-  ];
-  await leaveReport(ledger, audit.objective, outcome, lines);
-  return { audit, lines, halt };
 }

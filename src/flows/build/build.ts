@@ -2,13 +2,15 @@
 import * as z from 'zod/mini';
 import brief from '../../../spec/steps/build.md';
 import { commitMessages } from '../../core/git/branches/commit-message';
-import { gitStateError } from '../../core/git/files/git-state';
+import { mendedBy } from '../../core/git/checkouts/merge';
+import { gitStateError, isMerging } from '../../core/git/files/git-state';
 import { checkDurations } from '../../core/lifecycle/breakers';
 import { addLesson, LESSON_CATEGORIES, ruleFault } from '../../core/reviews/lessons';
 import { addForgeNote } from '../../core/tickets/notes';
 import { gatesOf } from '../../core/verify/repository-gates';
 import { sealedBindings } from '../../core/verify/run-checks';
 import { Refusal } from '../../ledger/model/problem';
+import type { Message } from '../../ledger/records/message';
 import { plural } from '../../ledger/text/lines';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import type { AgentJob } from '../../runtime/agent-job';
@@ -17,13 +19,16 @@ import { Halt } from '../../runtime/halt';
 import { prompt, quoted, tailOf } from '../../runtime/prompt';
 import { Git } from '../../system/git';
 import { commitWork } from './commit';
+import { mergeBriefing, restartMerge, settleMerge } from './conflicts';
 import { disown, editsOf, watchEdits } from './edits';
+import { quotedMessages, readInbox, unheardMessages } from './messages';
 import { type Built, noteProgress, progressOf } from './progress';
 import { testCommandOf, verifyWork } from './verify';
 import { vetWork } from './vet';
 
 const Build = z.object({
   summary: z.string(),
+  subject: z.optional(z.string()),
   met: z.array(z.int()),
   notes: z.optional(z.string()),
   not_mine: z.optional(z.array(z.string())),
@@ -34,11 +39,13 @@ export interface BuildTask {
   ticket: Ticket;
   workdir: string;
   briefing: string[];
+  /** The messages that have been taken for it so far. */
+  messages: Message[];
 }
 
-async function obeyBreaker({ context }: AgentJob, { name }: Ticket): Promise<void> {
+async function obeyBreaker({ context }: AgentJob, { id, name }: Ticket): Promise<void> {
   const { state = 'within-limit', elapsed_min } =
-    (await checkDurations(context.ledger)).results.find(({ ticket }) => ticket === name) ?? {};
+    (await checkDurations(context.ledger, (each) => each === id)).results.find(({ ticket }) => ticket === name) ?? {};
   if (state === 'backlog' || state === 'escalated')
     throw new Halt(
       'budget_limited',
@@ -46,13 +53,10 @@ async function obeyBreaker({ context }: AgentJob, { name }: Ticket): Promise<voi
     );
 }
 
-async function build(
-  job: AgentJob,
-  { ticket, workdir, briefing }: BuildTask,
-  failures: string[],
-  earlier?: Built,
-): Promise<Built> {
-  const { ledger } = job.context;
+async function build(job: AgentJob, task: BuildTask, failures: string[], earlier?: Built): Promise<Built> {
+  const [{ ledger }, { ticket, workdir, briefing }] = [job.context, task];
+  const messages = (task.messages = await readInbox(ledger, ticket, task.messages));
+  const merge = await mergeBriefing(ticket, workdir);
   const gates = gatesOf(ledger);
   const commands = [
     ...[...sealedBindings(ledger, ticket), ...gates].map(({ command }) => command),
@@ -65,6 +69,8 @@ async function build(
       prompt: prompt(
         brief,
         briefing,
+        merge,
+        quotedMessages(messages),
         quoted(
           "The repository's gates, which your change must not break",
           gates.map(({ name, command }) => `${name}: ${command}`).join('\n'),
@@ -82,8 +88,8 @@ async function build(
       addLesson(ledger, { ...lesson, ticket: ticket.id, round: String(ticket.round), paths: ticket.touchedFiles });
 
   const summary = [...new Set([earlier?.summary, answer.summary.trim()])].filter(Boolean).join('\n\n');
-  const built = { fingerprint, summary, met: answer.met };
-  noteProgress(ledger, ticket, { built });
+  const built = { fingerprint, summary, subject: answer.subject, met: answer.met };
+  noteProgress(ledger, ticket, { built, heard: messages.map(({ name }) => name) });
   return built;
 }
 
@@ -91,7 +97,7 @@ async function build(
 async function commit(
   job: AgentJob,
   { ticket, workdir }: BuildTask,
-  { summary }: Built,
+  { summary, subject }: Built,
   isFix: boolean,
 ): Promise<string[]> {
   const { ledger } = job.context;
@@ -100,14 +106,20 @@ async function commit(
   if (!git) return [];
   const isAstray =
     gitStrategy === 'branch-per-ticket' && ticket.branch && (await git.currentBranch()) !== ticket.branch;
+  const isOurMerge = mendedBy(ticket) && isMerging(git);
   const stateError =
-    (await gitStateError(git)) ??
+    (isOurMerge ? undefined : await gitStateError(git)) ??
     (isAstray ? `${workdir} is no longer on ${ticket.branch}. Switch it back.` : undefined);
   if (stateError)
     throw new Halt('blocked_by_policy', stateError, { tell: `The work of ${ticket.id} cannot be committed` });
   const only = gitStrategy === 'direct-to-main' ? (await editsOf(ledger, ticket, workdir)).own : undefined;
   try {
-    const messages = await commitMessages(ledger, git, ticket, summary, { isRework: isFix || ticket.round > 0 });
+    // Its title describes the first commit. A later one is about something else.
+    const isRework = isFix || ticket.round > 0;
+    const messages = await commitMessages(ledger, git, ticket, summary, {
+      isRework,
+      subject: isRework ? subject : undefined,
+    });
     await commitWork(job, git, ticket, messages, only);
     return [];
   } catch (error) {
@@ -132,7 +144,8 @@ async function proveAndCommit(job: AgentJob, task: BuildTask, built: Built, isFi
   };
   // A gate may count on what a hook tidies. But with no branch in between, a commit would put a broken gate on the base.
   const hasBranch = ledger.config.gitStrategy === 'branch-per-ticket';
-  for (const step of hasBranch ? [verify, commitAndVerify, vet] : [verify, vet, commitAndVerify]) {
+  const [resolve, merge] = [() => settleMerge(ticket, workdir), () => restartMerge(ledger, ticket)];
+  for (const step of hasBranch ? [resolve, verify, commitAndVerify, merge, vet] : [verify, vet, commitAndVerify]) {
     const failures = await step();
     if (failures.length > 0) return failures;
   }
@@ -147,11 +160,18 @@ export async function buildUntilProven(job: AgentJob, task: BuildTask, toFix: st
   let isBuilt = built?.fingerprint === (await fingerprintCode(ledger, workdir)).fingerprint;
   for (let failures = toFix; ; isBuilt = false) {
     await obeyBreaker(job, ticket);
+    // Reading a person's message is no failed attempt.
+    if (built && failures.length === 0 && unheardMessages(ledger, ticket).length > 0) {
+      isBuilt = false;
+      job.calls--;
+    }
     if (!isBuilt && !job.hasCallsLeft) {
       const evidence = `After ${plural(job.calls, 'call')}, the most that max_calls allows, this is still wrong:\n\n${failures.join('\n\n')}`;
       throw new Halt('budget_limited', evidence, { tell: `Forge could not finish ${ticket.id}` });
     }
     if (!isBuilt || !built) built = await build(job, task, failures, built);
+    failures = [];
+    if (unheardMessages(ledger, ticket).length > 0) continue;
     failures = await proveAndCommit(job, task, built, toFix.length > 0);
     if (failures.length === 0) return;
   }

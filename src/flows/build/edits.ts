@@ -1,5 +1,6 @@
 /** Which files are the agent's work. Between its steps, people edit, merge and land others in the same folder. */
 import { leavesBaseAt } from '../../core/git/branches/branches';
+import { mendedBy } from '../../core/git/checkouts/merge';
 import { isLockOf } from '../../core/git/setup/installers';
 import { FORGE_NOTES } from '../../core/tickets/notes';
 import { touchedBy } from '../../core/tickets/touched-files';
@@ -26,7 +27,7 @@ async function holdingBase<T>(ledger: WritableLedger, ticket: Ticket, step: () =
   const git = new Git(ledger.project);
   const forkNow = () => leavesBaseAt(ledger, git, ticket, `refs/heads/${ticket.branch}`);
   // A follow-up that lands another ticket is meant to take the base in.
-  const isHeld = ticket.branch && ledger.config.gitStrategy === 'branch-per-ticket' && !ticket.front.text('mends');
+  const isHeld = ticket.branch && ledger.config.gitStrategy === 'branch-per-ticket' && !mendedBy(ticket);
   const commit = isHeld && (forkRecord.read(ledger, ticket.id)?.commit ?? (await forkNow()));
   if (!commit) return step();
   forkRecord.write(ledger, ticket.id, { commit });

@@ -1,5 +1,5 @@
 import { agentFor } from '../../agents/choose';
-import { submitTicket } from '../../app/submit-ticket';
+import { type SubmitRequest, submitTicket } from '../../app/submit-ticket';
 import { pullRequestOf } from '../../core/git/branches/push';
 import { submitProblems } from '../../core/lifecycle/submit';
 import { blocksOn, dismiss } from '../../core/tickets/blocked-messages';
@@ -20,9 +20,10 @@ import type { RunContext } from '../../runtime/run-context';
 import { briefing } from './briefing';
 import { type BuildTask, buildUntilProven } from './build';
 import { noteEdits } from './edits';
+import { assertAllHeard, MessageWaiting, quotedMessages, readInbox } from './messages';
 import { ensurePlan } from './plan';
 import { noteProgress, progressOf } from './progress';
-import { enterWorkplace } from './workplace';
+import { enterWorkplace, Overtaken } from './workplace';
 
 const DEFAULT_CALLS = 6;
 
@@ -32,6 +33,8 @@ export interface BuildOutcome {
   evidence: string;
   /** The same thing would stop any other ticket. */
   isGeneral?: boolean;
+  /** Somebody else got there first, so it can simply be looked at again. */
+  isOvertaken?: boolean;
 }
 
 export interface ForgeOptions {
@@ -41,6 +44,8 @@ export interface ForgeOptions {
   hold?: boolean;
   /** What others have found wrong with the work so far. */
   toFix?: string[];
+  /** The larger request that the ticket is a part of. */
+  background?: string;
   beforeBuild?: (job: AgentJob, task: BuildTask) => Promise<void>;
 }
 
@@ -53,10 +58,34 @@ async function assertUnreviewed({ ledger }: RunContext, { id, round }: Ticket): 
   throw new Halt('blocked_by_policy', evidence, forbiddenWrite('forge'));
 }
 
+/** False if a message has come that the builder has yet to read. */
+export async function submitUnlessMessaged(
+  context: RunContext,
+  ticket: Ticket,
+  push: SubmitRequest['push'],
+): Promise<boolean> {
+  const { ledger } = context;
+  const beforeMove = () => assertAllHeard(ledger, openTicket(ledger, ticket.name));
+  try {
+    beforeMove();
+    const { warnings } = await submitTicket(ledger, ticket.name, {
+      ...context.progress,
+      trustProof: true,
+      push,
+      beforeMove,
+    });
+    warnings.forEach(({ message }) => context.warn(message));
+    return true;
+  } catch (error) {
+    if (error instanceof MessageWaiting) return false;
+    throw error;
+  }
+}
+
 async function buildAndSubmit(
   job: AgentJob,
   chosen: Ticket,
-  { push, hold, toFix, beforeBuild }: ForgeOptions,
+  { push, hold, toFix, background, beforeBuild }: ForgeOptions,
 ): Promise<string> {
   const { context } = job;
   const { ledger } = context;
@@ -70,18 +99,17 @@ async function buildAndSubmit(
   await context.syncAndBackup();
   await noteEdits(ledger, ticket, workdir);
 
-  const known = await briefing(context, ticket);
-  const plan = await ensurePlan(job, ticket, workdir, known);
-  const task = { ticket, workdir, briefing: [...known, ...quoted('The plan', plan)] };
+  const [known, messages] = [await briefing(context, ticket, background), await readInbox(ledger, ticket)];
+  const plan = await ensurePlan(job, ticket, workdir, [...known, ...quotedMessages(messages)]);
+  const task = { ticket, workdir, messages, briefing: [...known, ...quoted('The plan', plan)] };
   await beforeBuild?.(job, task);
   await buildUntilProven(job, task, toFix);
   if (hold) return 'Built, and held for its pull request.';
 
-  job.doing('submit');
   // A pull request that is open was asked for, and would otherwise fall behind.
   const pushes = push ?? job.assignment.agent.settings.push ?? pullRequestOf(ticket) !== undefined;
-  const { warnings } = await submitTicket(ledger, ticket.name, { ...context.progress, trustProof: true, push: pushes });
-  warnings.forEach(({ message }) => context.warn(message));
+  job.doing('submit');
+  while (!(await submitUnlessMessaged(context, ticket, pushes))) await buildUntilProven(job, task);
   for (const { name, cause } of blocksOn(ledger, ticket.id, 'forge'))
     if (cause !== 'forbidden-write') await dismiss(ledger, name);
   return `Submitted for round ${ticket.round}.`;
@@ -94,11 +122,8 @@ function assertAnswered({ ledger }: RunContext, ticket: Ticket): void {
 }
 
 /** Carries one ticket to review, or to the wait state that says why not. */
-export async function forgeTicket(
-  context: RunContext,
-  ticket: Ticket,
-  options: ForgeOptions = {},
-): Promise<BuildOutcome> {
+export async function forgeTicket(run: RunContext, ticket: Ticket, options: ForgeOptions = {}): Promise<BuildOutcome> {
+  const context = run.with({ actor: 'forge' });
   const { ledger } = context;
   const held = options.hold ? undefined : autoplanHold(ledger, ticket.id);
   if (held) throw new Refusal('busy', `${ticket.name} is not built. ${held}`);
@@ -112,6 +137,7 @@ export async function forgeTicket(
   const outcome = await AgentJob.work(context, assignment, async (job): Promise<BuildOutcome> => {
     try {
       context.assertMayGoOn();
+      if (!ledger.exists(ticket.path)) throw new Overtaken('conflict', `${ticket.name} was moved just now.`);
       assertAnswered(context, ticket);
       return { ticket: ticket.name, state: 'review_pending', evidence: await buildAndSubmit(job, ticket, options) };
     } catch (error) {
@@ -120,7 +146,8 @@ export async function forgeTicket(
       const question = reportHalt(ledger, 'forge', isThere ? ticket.id : undefined, halt);
       if (question && halt.state === 'user_input_pending')
         noteProgress(ledger, openTicket(ledger, ticket.name), { question });
-      return { ticket: ticket.name, state: halt.state, evidence: halt.message, isGeneral: halt.options.isGeneral };
+      const [{ isGeneral }, isOvertaken] = [halt.options, error instanceof Overtaken];
+      return { ticket: ticket.name, state: halt.state, evidence: halt.message, isGeneral, isOvertaken };
     }
   });
   const { state: wait_state, evidence } = outcome;

@@ -1,10 +1,12 @@
 import { newestBase } from '../../core/git/branches/branches';
 import { Landings } from '../../core/git/branches/landings';
 import { doneDependencies, topsOf } from '../../core/git/branches/stack';
+import { startMerge } from '../../core/git/checkouts/merge';
 import { startBranch, startProblems } from '../../core/git/checkouts/start-branch';
 import { openWorktree, repositoryForWorktree } from '../../core/git/checkouts/worktree';
 import { assertCanCommit } from '../../core/git/files/commit';
 import { openRepository } from '../../core/git/files/fingerprint';
+import { isMerging } from '../../core/git/files/git-state';
 import { uncommittedFiles } from '../../core/git/files/parking';
 import { workdirOf } from '../../core/git/files/workdir';
 import { setUpCheckout } from '../../core/git/setup/set-up';
@@ -15,7 +17,8 @@ import { isTicketsToMend } from '../../core/verify/environment-fault';
 import { probeChecks } from '../../core/verify/probe';
 import { isUnstarted, runChecks } from '../../core/verify/run-checks';
 import { Refusal } from '../../ledger/model/problem';
-import type { Ledger } from '../../ledger/reader/ledger';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
+import { ownerOf, ownerRecord, type TicketOwner } from '../../ledger/records/running';
 import { listSome } from '../../ledger/text/lines';
 import { Catalog, openTicket } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
@@ -82,6 +85,19 @@ async function probeTicket(job: AgentJob, ticket: Ticket): Promise<void> {
   noteProgress(ledger, ticket, { probed: true });
 }
 
+/** Somebody else has taken the ticket or the slot since it was chosen. That is no fault of the ticket. */
+export class Overtaken extends Refusal {}
+
+async function takeTicket(ledger: WritableLedger, { name }: Ticket, owner: TicketOwner): Promise<void> {
+  const { picked, passedOver } = await pickup(ledger, { query: name, owner }).catch((error: unknown) => {
+    throw error instanceof Refusal && error.code === 'conflict'
+      ? new Overtaken(error.code, error.message, error.problems)
+      : error;
+  });
+  if (!picked)
+    throw new (passedOver.length > 0 ? Refusal : Overtaken)('wrong-state', `${name} cannot be picked up.`, passedOver);
+}
+
 /** Picks the ticket up if need be, and readies the folder in which it is built. */
 export async function enterWorkplace(job: AgentJob, chosen: Ticket): Promise<{ ticket: Ticket; workdir: string }> {
   const { context } = job;
@@ -94,10 +110,10 @@ export async function enterWorkplace(job: AgentJob, chosen: Ticket): Promise<{ t
   };
   await probeTicket(job, chosen).catch(unlessItsOwn);
   const isNew = chosen.state !== 'in-progress';
-  if (isNew) {
-    const { picked, passedOver } = await pickup(ledger, { query: chosen.name });
-    if (!picked) throw new Refusal('wrong-state', `${chosen.name} cannot be picked up.`, passedOver);
-  }
+  const owner = inWorktree && (context.options.width ?? 1) > 1 ? 'parallel' : 'agent';
+  if (isNew) await takeTicket(ledger, chosen, owner);
+  else if (owner === 'parallel' || ownerOf(ledger, chosen.id) === 'person')
+    ownerRecord.write(ledger, chosen.id, { owner });
   const current = () => openTicket(ledger, chosen.name, ['in-progress']);
   if (inWorktree) {
     const opened = await openWorktree(ledger, current());
@@ -106,7 +122,9 @@ export async function enterWorkplace(job: AgentJob, chosen: Ticket): Promise<{ t
 
   const [ticket, workdir] = [current(), workdirOf(ledger, chosen)];
   // Set-up can fail on the agent's own edits, and the build loop hands that back to it.
-  if (inWorktree && !progressOf(ledger, ticket).edited?.length)
+  if (inWorktree && !progressOf(ledger, ticket).edited?.length && !isMerging(new Git(workdir)))
     await setUpCheckout(ledger, workdir, { ...job.progress, isShared: true }).catch(unlessItsOwn);
+  // Over the builder's own edits, a merge has to wait until those are committed.
+  if (!progressOf(ledger, ticket).edited?.length) context.relay({ ...(await startMerge(ledger, ticket)), notes: [] });
   return { ticket, workdir };
 }

@@ -7,6 +7,7 @@ import { AgentJob, allSettled } from '../../runtime/agent-job';
 import { prompt, quoted } from '../../runtime/prompt';
 import { type ReadOnlyCopy, withReadOnlyCopy } from '../../runtime/read-only-copy';
 import type { RunContext } from '../../runtime/run-context';
+import type { StepLog } from '../../runtime/step-log';
 import { openTicketsText, type Proposal } from '../plan/proposals';
 import { type Bounds, Candidate, citations, type Rejection, Screen } from './screen';
 
@@ -27,6 +28,8 @@ export interface Search {
   explorers: number;
   /** Accepted earlier, and not yet tickets. */
   planned?: Proposal[];
+  /** Where its steps are kept, so that a search that was cut short repeats none. */
+  log?: StepLog;
   /** Gets each candidate as it is judged. One with no rejection is accepted. */
   judged: (candidate: Candidate, rejection: Rejection | undefined, round: number) => Promise<void> | void;
 }
@@ -83,15 +86,23 @@ export function discover(context: RunContext, search: Search): Promise<'rule-met
   return withReadOnlyCopy(context, async (copy) => {
     const screen = new Screen(context.ledger, search.bounds, search.planned);
     const earlier: string[] = [];
+    const once = <Result>(key: string, step: () => Promise<Result>) =>
+      search.log ? search.log.once(key, step) : step();
     let [accepted, barren] = [0, 0];
     for (let round = 1; accepted < search.wanted; round++) {
       if (round > MOST_ROUNDS) return 'round-cap';
-      const [candidates, before] = [await explore(context, search, copy, earlier), accepted];
+      const [candidates, before] = [
+        await once(`explore:${round}`, () => explore(context, search, copy, earlier)),
+        accepted,
+      ];
       for (const proposed of candidates) {
         // Candidates stand alone, and their keys may repeat from round to round.
         const candidate = { ...proposed, key: `c${earlier.length + 1}`, depends_on: [] };
         const surplus = { kind: 'scope', reason: 'The stopping rule had been met.' } as const;
-        const rejection = accepted < search.wanted ? await screen.judge(candidate, copy.cwd) : surplus;
+        const rejection =
+          accepted < search.wanted
+            ? await once(`screen:${candidate.key}`, () => screen.judge(candidate, copy.cwd))
+            : surplus;
         accepted += Number(!rejection);
         earlier.push(`${candidate.title}: ${rejection ? `rejected. ${rejection.reason}` : 'accepted.'}`);
         context.say(earlier.at(-1)!);

@@ -2,8 +2,9 @@ import { agentFor } from '../../agents/choose';
 import { seal, sealProblems } from '../../core/lifecycle/seal';
 import { sharedEntries } from '../../core/tickets/touched-files';
 import { leaveReport } from '../../features/attention/reports';
-import { addToGoal, startGoal } from '../../features/goals/goals';
+import { addToGoal, listGoals, startGoal } from '../../features/goals/goals';
 import { recordRoleEvent, roleLedgerPath, writeRoleScope } from '../../features/goals/role-ledger';
+import { paths } from '../../ledger/model/paths';
 import { Refusal } from '../../ledger/model/problem';
 import type { Ledger } from '../../ledger/reader/ledger';
 import { replaceFile } from '../../ledger/store/disk';
@@ -15,6 +16,7 @@ import type { Ticket } from '../../ledger/tickets/ticket';
 import type { Person } from '../../runtime/ask-person';
 import { asHalt } from '../../runtime/halt';
 import type { RunContext } from '../../runtime/run-context';
+import { StepLog } from '../../runtime/step-log';
 import { writeDrafts } from '../plan/proposals';
 import { tryChecks } from '../plan/try-checks';
 import { discover, proposalFor } from './discover';
@@ -58,12 +60,29 @@ function auditOf(ledger: Ledger, produced: Produced[]) {
 
 /** Nobody reads it first, so its checks have to be seen to fail today. Those of a clean-up are meant to pass. */
 async function sealIfSound(context: RunContext, draft: Ticket, { kind }: Candidate): Promise<string> {
+  if (draft.state !== 'draft') return 'Sealed by policy.';
   const { fault, isUnusable } = await tryChecks(context, draft);
   if (fault && (isUnusable || kind !== 'cleanup')) return `Left in draft. ${fault}`;
   return seal(context.ledger, draft.name).then(
     () => 'Sealed by policy.',
     (error) => `Left in draft. ${asHalt(error).message}`,
   );
+}
+
+/** The unfinished search with this very objective and these terms, or else a new one. */
+async function searchFor(context: RunContext, objective: string, stoppingRule: string, conditions: string[]) {
+  const { ledger } = context;
+  const [terms, logOf] = [conditions.join('\n'), (slug: string) => new StepLog(ledger, `${paths.stepLogs}/${slug}`)];
+  const unfinished = listGoals(ledger).findLast(({ slug, status, ...goal }) => {
+    const log = status === 'open' && goal.objective === objective.trim() ? logOf(slug) : undefined;
+    return log?.get('step', 'terms')?.result === terms && !log.get('step', 'ended');
+  });
+  const { slug } = unfinished ?? (await startGoal(ledger, { objective, mode: 'production', stoppingRule, conditions }));
+  if (unfinished) context.say('Going on with the search that was cut short.');
+  else await recordRoleEvent(ledger, ROLE, slug, { type: 'goal_started', objective, conditions });
+  const log = logOf(slug);
+  await log.once('terms', async () => terms);
+  return { slug, log };
 }
 
 export interface PlannerRequest {
@@ -73,7 +92,8 @@ export interface PlannerRequest {
   person: Person;
 }
 
-export async function helmAuto(context: RunContext, { objective, person, explorers, inputs: given }: PlannerRequest) {
+export async function helmAuto(run: RunContext, { objective, person, explorers, inputs: given }: PlannerRequest) {
+  const context = run.with({ actor: 'helm-auto' });
   const { ledger } = context;
   if (objective.trim() === '')
     throw new Refusal('usage', 'Give an objective, as in: ct2 helm-auto "Harden the CSV import"');
@@ -83,13 +103,7 @@ export async function helmAuto(context: RunContext, { objective, person, explore
   const conditions = Object.entries(inputs).map(
     ([name, value]) => `${name.replace(/[A-Z]/, (letter) => ` ${letter.toLowerCase()}`)}: ${value}`,
   );
-  const { slug } = await startGoal(ledger, {
-    objective,
-    mode: 'production',
-    stoppingRule: inputs.stoppingRule,
-    conditions,
-  });
-  await recordRoleEvent(ledger, ROLE, slug, { type: 'goal_started', objective, conditions });
+  const { slug, log } = await searchFor(context, objective, inputs.stoppingRule, conditions);
 
   const produced: Produced[] = [];
   const rejected: (Rejection & { title: string; evidence: string[] })[] = [];
@@ -108,25 +122,23 @@ export async function helmAuto(context: RunContext, { objective, person, explore
     bounds: { within, sources: listIn(inputs.sources), needsCheck: inputs.qualityBar !== 'sealable' },
     wanted,
     explorers,
+    log,
     async judged(candidate, rejection, round) {
       const facts = { title: candidate.title, evidence: citations(candidate) };
       if (rejection) rejected.push({ ...facts, ...rejection });
-      else produced.push(await produce(candidate));
+      else produced.push(await log.once(`draft:${candidate.key}`, () => produce(candidate)));
       const outcome = rejection ?? {
         ticket: produced.at(-1)!.name,
         reason: produced.at(-1)!.sealing,
         checks: 'No duplicate, and no overlap.',
       };
-      await recordRoleEvent(ledger, ROLE, slug, {
-        type: 'candidate',
-        round,
-        accepted: !rejection,
-        touched_files: candidate.touched_files,
-        ...facts,
-        ...outcome,
-      });
+      const event = { type: 'candidate', round, accepted: !rejection, touched_files: candidate.touched_files };
+      await log.once(`record:${candidate.key}`, () =>
+        recordRoleEvent(ledger, ROLE, slug, { ...event, ...facts, ...outcome }),
+      );
     },
   }).catch((error) => asHalt(error));
+  if (typeof ended === 'string') log.set('step', 'ended', { result: ended });
 
   const endings = {
     'rule-met': 'The stopping rule is met.',

@@ -33,6 +33,8 @@ export interface Reviewed {
   verdict?: Verdict;
   blocked?: string;
   isGeneral?: boolean;
+  /** Another process has this review in hand. */
+  isOvertaken?: boolean;
   /** Where the ticket is now. */
   state?: string;
 }
@@ -99,6 +101,8 @@ export async function reviewTicket(context: RunContext, ticket: Ticket, side: Si
   try {
     await AgentJob.work(context, { role, agent, ticket: ticket.id }, async (job) => {
       context.assertMayGoOn();
+      if (!ledger.exists(ticket.path) || !lacksReview(ledger, ticket, side))
+        throw new Refusal('busy', `Somebody else has seen to that review of ${ticket.name}.`);
       // Started first, so that it names the code that is read.
       const author = agent.vendor ? [agent.vendor, agent.settings.model].filter(Boolean).join(' ') : role;
       const blank = blankReview(ledger, ticket, side, { author, vendor: agent.name });
@@ -119,7 +123,11 @@ export async function reviewTicket(context: RunContext, ticket: Ticket, side: Si
   } catch (error) {
     const halt = asHalt(error);
     reportHalt(ledger, role, ticket.id, halt);
-    Object.assign(reviewed, { blocked: halt.message, isGeneral: halt.options.isGeneral });
+    Object.assign(reviewed, {
+      blocked: halt.message,
+      isGeneral: halt.options.isGeneral,
+      isOvertaken: error instanceof Refusal && error.code === 'busy',
+    });
   }
   await context.syncAndBackup();
   return { ...reviewed, state: new Catalog(ledger).matching(ticket.name)[0]?.state };

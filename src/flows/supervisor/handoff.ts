@@ -60,7 +60,9 @@ export function handoffOf(log: RunLog, view: RunView): string[] {
     ...receipts.map(({ claim, ok, detail }) => (ok ? claim : `Not so: ${claim} ${detail ?? ''}`)),
     ...log
       .all('finding')
-      .map(({ priority, title, status, reason = '' }) => `${priority} ${title}: ${status}. ${reason}`.trim()),
+      .map(({ priority, title, status, reason = '', draft }) =>
+        `${priority} ${title}: ${status}. ${reason}${draft ? ` It is now the draft ${draft}.` : ''}`.trim(),
+      ),
     ...remains.map((line) => `Left: ${line}`),
     `It took ${formatDuration(spentMs)}${usages.length > 0 ? `, ${describeUsage(usages)}` : ''}. The plan is ${log.folder}/plan.md`,
     isResumable && `"ct2 ${again}" goes on from here.`,

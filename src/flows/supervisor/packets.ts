@@ -1,13 +1,16 @@
 /** A packet is a ticket. It is drafted when it is planned, and sealed when its turn comes. */
+import { refresh } from '../../core/landing/refresh';
 import { seal } from '../../core/lifecycle/seal';
 import { filesChanged } from '../../core/reviews/change';
 import { sharedEntries } from '../../core/tickets/touched-files';
+import { stackRecord } from '../../ledger/records/checkout-records';
 import { readSubmission } from '../../ledger/records/submission';
 import { replaceFile } from '../../ledger/store/disk';
 import { withLedgerLock } from '../../ledger/store/lock';
 import { setFields } from '../../ledger/text/frontmatter-edit';
 import { Catalog } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
+import { asHalt } from '../../runtime/halt';
 import { Git } from '../../system/git';
 import { writeDrafts } from '../plan/proposals';
 import type { RunLog } from './log';
@@ -92,13 +95,37 @@ export async function changedByRun({ ledger, log }: SupervisedRun): Promise<stri
     : [];
 }
 
-export async function markDone(
-  run: SupervisedRun,
-  { key }: LogRow<'packet'>,
-  { id, round }: Ticket,
-  ms: number,
-): Promise<void> {
-  const { commit, base } = readSubmission(run.ledger, id, round) ?? {};
+/** A packet that was built beside others is put on top of the last that is done, so that one branch holds them all. */
+async function restack(run: SupervisedRun, ticket: Ticket): Promise<void> {
+  const { ledger, log, context } = run;
+  const below = log.donePackets.flatMap((each) => ticketOf(run, each) ?? []).at(-1);
+  const [parent, own] = [below, ticket].map((each) => each && readSubmission(ledger, each.id, each.round));
+  if (
+    !below ||
+    !parent?.branch ||
+    !parent.head ||
+    !own?.head ||
+    (await new Git(ledger.project).isAncestor(parent.head, own.head))
+  )
+    return;
+  stackRecord.write(ledger, ticket.id, {
+    id: below.id,
+    round: below.round,
+    branch: parent.branch,
+    commit: parent.head,
+  });
+  context.relay(await refresh(ledger, ticket.name, context.progress));
+}
+
+export async function markDone(run: SupervisedRun, packet: LogRow<'packet'>, ms: number): Promise<void> {
+  const [{ key }, ticket] = [packet, ticketOf(run, packet)!];
+  try {
+    if ((run.profile.parallel ?? 1) > 1) await restack(run, ticket);
+  } catch (error) {
+    const note = `It is done, but does not fit with the packets that were built beside it. ${asHalt(error).message}`;
+    return run.log.set('packet', key, { state: 'blocked', rule: 'authority', note });
+  }
+  const { commit, base } = readSubmission(run.ledger, ticket.id, ticket.round) ?? {};
   run.log.set('packet', key, { state: 'done', note: undefined, order: run.log.donePackets.length, commit, base, ms });
   run.note({ changedFiles: (await changedByRun(run)).slice(-20) });
 }

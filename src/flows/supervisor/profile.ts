@@ -8,7 +8,7 @@ import { Refusal } from '../../ledger/model/problem';
 import type { Ledger } from '../../ledger/reader/ledger';
 import { wayFrom } from '../../system/files';
 import { Git } from '../../system/git';
-import { assertCanLand } from '../backlog/drive';
+import { assertCanLand, parallelObstacle } from '../backlog/readiness';
 import { boundaryOf } from '../discover/inputs';
 import { outsideCode } from '../plan/proposals';
 
@@ -29,6 +29,7 @@ export interface AutoRequest {
   timed?: string;
   reviewUntil?: (typeof THRESHOLDS)[number];
   explorers?: number;
+  parallel?: number;
   maxPackets?: number;
   maxUsd?: number;
   build?: boolean;
@@ -51,6 +52,8 @@ export interface Profile {
   delivery?: (typeof DELIVERIES)[number];
   document?: string;
   explorers: number;
+  /** How many independent packets are built at once. */
+  parallel?: number;
   reviewUntil: (typeof THRESHOLDS)[number];
   maxRounds: number;
   maxPackets: number;
@@ -106,7 +109,7 @@ function contradictionIn({
     return `${mode} changes no code, so --deliver, --review-until, --max-packets and --boundary do not apply.`;
   if (out && !isDocumentMode(mode)) return `--out names a document, and ${mode} writes none.`;
   if (explorers > 1 && mode !== 'sweep')
-    return 'Only a sweep has explorers. Packets are built one at a time, since there is one in-progress slot.';
+    return 'Only a sweep has explorers. To build several packets at once, give --parallel.';
   if (mode === 'clean' && maxPackets) return 'clean takes on no new scope, so --max-packets does not apply.';
   return mode === 'sweep' && boundary ? "A sweep's target is its boundary. Give one of them." : undefined;
 }
@@ -153,6 +156,10 @@ export async function compileProfile(ledger: Ledger, request: AutoRequest): Prom
   const timeboxMs = timed === undefined ? undefined : millisecondsIn(timed);
   const source = mode === 'sweep' || mode === 'clean' ? undefined : sourceOf(ledger, target);
   if (delivery) await assertDeliverable(ledger, delivery);
+  const obstacle =
+    (request.parallel ?? 1) > 1 &&
+    (delivery ? await parallelObstacle(ledger) : `${mode} builds nothing, so --parallel does not apply.`);
+  if (obstacle) throw refuse(obstacle);
   if (mode === 'clean') await assertNothingCommitted(ledger);
   if (mode === 'clean' && harness.length === 0)
     throw refuse(
@@ -176,6 +183,7 @@ export async function compileProfile(ledger: Ledger, request: AutoRequest): Prom
       ? documentPath(ledger, mode, { ...request, target: source ? path.parse(source).name : target })
       : undefined,
     explorers,
+    parallel: request.parallel,
     reviewUntil,
     maxRounds: settings.max_review_rounds ?? DEFAULTS.rounds,
     maxPackets: request.maxPackets ?? (mode === 'sweep' ? DEFAULTS.sweep : (settings.max_packets ?? DEFAULTS.packets)),

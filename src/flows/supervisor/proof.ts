@@ -19,7 +19,10 @@ import type { Packet } from './tables';
 export interface WorkFault {
   /** The title of the review's finding, where it is one. */
   finding?: string;
+  /** What should hold. */
   text: string;
+  /** What has to be done about it, where `text` does not say what failed. */
+  remedy?: string;
   detail: string;
   command?: string;
   file?: string;
@@ -68,6 +71,7 @@ class Prover {
     if (failed)
       this.faults.push({
         text: claim,
+        remedy: `Make ${lane === 'gates' ? `the ${gates[0]!.name} gate` : `"${failed.command}"`} pass again`,
         detail: `${failed.command} ${failed.outcome}\n${failed.output}`,
         command: failed.status === 'failed' ? failed.command : undefined,
       });
@@ -87,7 +91,9 @@ async function proveGenerated(run: SupervisedRun, workdir: string): Promise<Work
     if (changed.length === 0) continue;
     const detail = `${command} changes ${listSome(changed)}. Edit the source, and run it.`;
     run.receipt(`generated:${files}`, { lane: 'generated', claim, ok: false, detail });
-    prover.faults.push(...changed.slice(0, 1).map((file) => ({ text: claim, detail, file })));
+    prover.faults.push(
+      ...changed.slice(0, 1).map((file) => ({ text: claim, remedy: `Generate ${files} again`, detail, file })),
+    );
   }
   return prover.faults;
 }
@@ -113,7 +119,7 @@ function proveScope(run: SupervisedRun, changed: string[]): WorkFault[] {
     ok: strays.length === 0,
     detail: strays.length > 0 ? detail : undefined,
   });
-  return strays.length > 0 ? [{ text, detail }] : [];
+  return strays.length > 0 ? [{ text, remedy: `Undo the change to ${listSome(strays, 2)}`, detail }] : [];
 }
 
 /** The "before" is taken from the commit that the run started on, so it is the same whenever it is taken. */

@@ -115,7 +115,9 @@ export async function evaluateBriefs(run: SupervisedRun, subject: Subject): Prom
     const claim = `${file} leads an agent to the right action.`;
     run.log.set('evaluation', file, { scenario, pass, evidence });
     run.receipt(`brief:${file}`, { lane: 'briefs', claim, ok: pass, detail: `${scenario} ${evidence}` });
-    return pass ? [] : { text: claim, detail: `${scenario}\n${evidence}`, file };
+    return pass
+      ? []
+      : { text: claim, remedy: `Make ${file} lead to the right action`, detail: `${scenario}\n${evidence}`, file };
   });
 }
 

@@ -110,6 +110,8 @@ export interface Tables {
     file?: string;
     status: 'accepted' | 'rejected' | 'duplicate';
     reason?: string;
+    /** The id of the draft that was made of it, since it was left open. */
+    draft?: string;
   };
   answer: { question: string; answer: string };
   evaluation: { scenario: string; pass: boolean; evidence: string };

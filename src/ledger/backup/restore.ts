@@ -9,6 +9,7 @@ import { Ledger, type WritableLedger } from '../reader/ledger';
 import { createFolders } from '../setup/layout';
 import { stagingPath, writablePath } from '../store/disk';
 import { openForWriting } from '../store/lock';
+import { logWrite } from '../store/write-log';
 import { Catalog } from '../tickets/catalog';
 import { ticketFileAt } from '../tickets/ticket';
 import { backUpNow } from './mirror';
@@ -37,7 +38,7 @@ function bringBack(ledger: WritableLedger, source: string, path: string): void {
   const [staged, target] = [writablePath(ledger, stagingPath()), writablePath(ledger, path)];
   try {
     linkOrCopy(source, staged);
-    if (!ledger.exists(path)) rename(staged, target);
+    if (!ledger.exists(path)) logWrite(ledger, { path, staged }, () => rename(staged, target));
   } finally {
     fs.rmSync(staged, { force: true });
   }

@@ -27,10 +27,7 @@ interface Entry {
 
 /** Blocks whose keys are all known, so that any other is a typing mistake. */
 const CLOSED_BLOCKS = /^(circuit_breaker|verification)\./;
-const KNOWN_KEYS = new Set([
-  ...Object.values(SETTINGS).map(({ key }) => key),
-  'circuit_breaker.max_concurrent_worktrees',
-]);
+const KNOWN_KEYS = new Set(Object.values(SETTINGS).map(({ key }) => key));
 
 const BLOCK_NAMES = ['agents', 'gates', 'auto', 'autoplan'];
 const isOurs = (key: string): boolean => KNOWN_KEYS.has(key) || BLOCK_NAMES.includes(key.split('.')[0]!);

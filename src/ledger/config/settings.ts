@@ -64,6 +64,9 @@ const setting = <T>(key: string, kind: Kind<T>, fallback: NoInfer<T>, descriptio
   description,
 });
 
+/** The most tickets that are built at once. */
+export const MOST_PARALLEL = 32;
+
 export const GIT_STRATEGIES = ['branch-per-ticket', 'direct-to-main', 'none'] as const;
 export type GitStrategy = (typeof GIT_STRATEGIES)[number];
 
@@ -84,6 +87,8 @@ export const SETTINGS = {
     'Time-outs since sealing that escalate a ticket.'),
   maxAttempts: setting('circuit_breaker.max_total_attempts', count(1), 9,
     "Time-outs in a ticket's whole life that escalate it."),
+  parallel: setting<number | undefined>('circuit_breaker.max_concurrent_worktrees', count(1), undefined,
+    'How many tickets agents build at once, each in a worktree of its own. Without it, one.'),
   commandTimeoutSeconds: setting('verification.command_timeout_sec', count(1), 300,
     'Seconds allowed for one bound command.'),
   concurrency: setting('verification.concurrency', count(1), 1,

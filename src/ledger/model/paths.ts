@@ -25,6 +25,8 @@ export type Stamp =
   | 'retired'
   | 'fork'
   | 'forge'
+  | 'owner'
+  | 'run'
   | 'autoplan';
 
 export const paths = {
@@ -63,10 +65,13 @@ export const paths = {
   scorecard: `${LEDGER}/telemetry/baseline-2026-05.json`,
   fanouts: `${LEDGER}/runtime/fanout`,
   activities: `${LEDGER}/runtime/agents`,
+  liveRun: `${LEDGER}/runtime/run.json`,
+  stepLogs: `${LEDGER}/runtime/steps`,
   stepSnapshots: `${LEDGER}/runtime/surveys`,
   quarantine: `${LEDGER}/runtime/quarantine`,
   transcripts: `${LEDGER}/logs/transcripts`,
-  writeLog: `${LEDGER}/logs/witness.log`,
+  /** Where release 0.1.0 listed the files that it wrote during a step. */
+  oldWriteLog: `${LEDGER}/logs/witness.log`,
   activeRole: `${LEDGER}/.meta/ct2-active-role`,
 
   lensRules: (side: Side) => `${LEDGER}/config/ct2-lens-${side}-role.md`,

@@ -22,10 +22,14 @@ export class Ledger {
   readonly claims: ClaimLog;
   private parsedConfig: Config | undefined;
 
-  /** `workdir` is where the code is: the project itself, or its twin in a linked worktree. */
+  /**
+   * `workdir` is where the code is: the project itself, or its twin in a linked worktree. `actor` is the role on whose
+   * behalf tickets are moved, where that is not a person.
+   */
   constructor(
     readonly project: string,
     readonly workdir = project,
+    readonly actor?: string,
   ) {
     this.claims = new ClaimLog(project);
   }
@@ -33,6 +37,13 @@ export class Ledger {
   /** Read once, so that one command sees one configuration. */
   get config(): Config {
     return (this.parsedConfig ??= this.readConfig());
+  }
+
+  /** The same ledger in a role's hands. Its settings are read again, unless they are to be kept. */
+  as(actor: string | undefined, { keepsSettings = false } = {}): Ledger {
+    const ledger = new Ledger(this.project, this.workdir, actor);
+    if (keepsSettings) ledger.parsedConfig = this.config;
+    return ledger;
   }
 
   private readConfig(): Config {

@@ -1,4 +1,4 @@
-/** One file for each role at work, kept by the process that supervises it. It is also that role's claim on the ticket. */
+/** The file of a lease: one for each role at work, kept by the process that supervises it. */
 import * as z from 'zod/mini';
 import { isSameFolder } from '../../system/files';
 import { isSameProcess } from '../../system/processes';
@@ -7,7 +7,7 @@ import type { Ledger } from '../reader/ledger';
 import { type ShapeOf, shapeReader } from '../text/shape';
 
 /** The start time tells it from a later process with the same id. */
-const processSchema = () => z.object({ pid: z.int(), started: z.optional(z.string()) });
+export const processSchema = () => z.object({ pid: z.int(), started: z.optional(z.string()) });
 
 const parseActivity = shapeReader(() =>
   z.object({

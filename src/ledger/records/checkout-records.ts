@@ -74,7 +74,16 @@ export const removeStamps = (id: string, names: Stamp[]): Effect[] =>
 
 /** Why its last landing failed, and what to do about that. */
 export const landFailureRecord = stamp('land-failed', () =>
-  z.object({ reason: z.string(), advice: z.optional(z.string()), needs_follow_up: z.boolean(), timestamp: z.string() }),
+  z.object({
+    reason: z.string(),
+    advice: z.optional(z.string()),
+    needs_follow_up: z.boolean(),
+    /** The files in which it conflicts with the base. */
+    conflicts: z.optional(z.array(z.string())),
+    /** The id of the ticket that was made to land it. */
+    follow_up: z.optional(z.string()),
+    timestamp: z.string(),
+  }),
 );
 
 /** Where its branch left the base before an agent's step. It stays only if that step moved the point. */

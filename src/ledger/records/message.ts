@@ -39,7 +39,7 @@ export interface Letter {
   cause?: BlockCause;
 }
 
-const BLOCK_CAUSES = ['forbidden-write', 'settings-changed', 'planner-inputs', 'environment'] as const;
+const BLOCK_CAUSES = ['forbidden-write', 'settings-changed', 'planner-inputs', 'environment', 'git-changed'] as const;
 export type BlockCause = (typeof BLOCK_CAUSES)[number];
 
 /** Release 0.1.0 wrote no cause, so its messages are known by the subjects that it gave them. */

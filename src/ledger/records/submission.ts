@@ -51,6 +51,8 @@ const parseSubmission = shapeReader(() =>
     commit: z.optional(hashSchema()),
     /** What the snapshot is compared with. Absent in a repository that had no commit. */
     base: z.optional(hashSchema()),
+    /** For a ticket that merges the base into a done one: that merge as git made it, markers and all. Reviews start there. */
+    unresolved: z.optional(hashSchema()),
     /** A hash of the changes from `base` to `commit`, which a rebase leaves the same. */
     patch: z.optional(hashSchema()),
     /** The ticket's own branch, when the work was on it. */

@@ -8,6 +8,7 @@ import { Refusal } from '../model/problem';
 import type { WritableLedger } from '../reader/ledger';
 import { randomHex } from '../text/stamps';
 import { removeInBackup, renameInBackup, reviveLog } from './follow-backup';
+import { logWrite } from './write-log';
 import { noteRemoval, noteWrite } from './writes';
 
 type Content = string | Buffer;
@@ -97,14 +98,16 @@ export function replaceFile(ledger: WritableLedger, path: string, content: Conte
     if (expected !== undefined && ledger.read(path) !== expected) {
       throw new Refusal('conflict', `${path} changed just now, so it was left alone. Try again.`);
     }
-    rename(staged, target);
+    logWrite(ledger, { path, staged }, () => rename(staged, target));
   });
 }
 
 /** False when the file exists. Of several writers exactly one succeeds. */
 export function createFile(ledger: WritableLedger, path: string, content: Content): boolean {
   const target = writablePath(ledger, path);
-  return withStaged(ledger, content, (staged) => linkExclusively(staged, target));
+  return withStaged(ledger, content, (staged) =>
+    logWrite(ledger, { path, staged }, () => linkExclusively(staged, target)),
+  );
 }
 
 /** Like `createFile`, for a library that wants to write the file itself. */
@@ -133,14 +136,14 @@ export function renameFile(ledger: WritableLedger, from: string, to: string): vo
   assertFree(ledger, to);
   const source = confined(ledger, from);
   renameInBackup(ledger, from, to);
-  rename(source, ledger.absolute(to));
+  logWrite(ledger, { path: to, from }, () => rename(source, ledger.absolute(to)));
   noteRemoval(ledger, from);
 }
 
 export function removeFile(ledger: WritableLedger, path: string): void {
   const file = confined(ledger, path);
   removeInBackup(ledger, path);
-  remove(file);
+  logWrite(ledger, { path }, () => remove(file));
   noteRemoval(ledger, path);
 }
 

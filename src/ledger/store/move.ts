@@ -53,7 +53,10 @@ export function moveTicket(ledger: WritableLedger, ticket: Ticket, request: Move
   const { to, now = timestamp() } = request;
   const target = ticketFile(to, ticket.name);
   const text = setFields(request.text ?? ticket.text, { status: to, updated: now, ...request.fields });
-  const effects: Effect[] = [...(request.effects ?? []), logged(request.log, now)];
+  const effects: Effect[] = [
+    ...(request.effects ?? []),
+    logged(ledger.actor ? `${request.log} by=${ledger.actor}` : request.log, now),
+  ];
   const before = text === ticket.text ? undefined : sha256(ticket.text);
   const journal: Journal = { effects, move: { name: ticket.name, from: ticket.state, to, before } };
 

@@ -1,6 +1,4 @@
-import fs from 'node:fs';
 import { folderOf, paths } from '../model/paths';
-import { STATES } from '../model/vocabulary';
 import { isRecord, isRestorable } from '../reader/backup-place';
 import type { Ledger } from '../reader/ledger';
 
@@ -18,28 +16,7 @@ export interface Writes {
 const byProject = new Map<string, Writes>();
 const none = (): Writes => ({ paths: new Set(), remade: new Set(), removed: new Set(), folderTimes: new Map() });
 
-/** What no agent may write: verdicts, and what they rest on. */
-export const GUARDED_FOLDERS = [
-  paths.settings,
-  paths.reviews,
-  paths.submissions,
-  ...STATES.filter((state) => state !== 'draft').map(paths.state),
-];
-
-/** While an agent is at work, its supervisor has to be able to tell our writes from the agent's. */
-function logWrite(ledger: Ledger, path: string): void {
-  if (
-    !GUARDED_FOLDERS.includes(folderOf(path)) ||
-    !ledger.exists(paths.activities) ||
-    ledger.list(paths.activities).length === 0
-  )
-    return;
-  fs.mkdirSync(ledger.absolute(folderOf(paths.writeLog)), { recursive: true });
-  fs.appendFileSync(ledger.absolute(paths.writeLog), `${path}\n`);
-}
-
 export function noteWrite(ledger: Ledger, path: string): void {
-  logWrite(ledger, path);
   if (folderOf(path) === paths.staging) return;
   const writes = byProject.get(ledger.project) ?? none();
   byProject.set(ledger.project, writes);

@@ -1,9 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isInRun } from '../../features/goals/goals';
 import type { WritableLedger } from '../../ledger/reader/ledger';
 import { activityPath, type AgentActivity, isLive, listActivities } from '../../ledger/records/activity';
+import { liveRun, markForRun, STOPPED_BY_YOU } from '../../ledger/records/running';
 import { savedSnapshot } from '../../ledger/records/step-snapshot';
 import { removeFile } from '../../ledger/store/disk';
 import { withLedgerLock } from '../../ledger/store/lock';
+import { Catalog } from '../../ledger/tickets/catalog';
+import { readTicket } from '../../ledger/tickets/ticket';
 import { isSameProcess, killTree, terminate } from '../../system/processes';
 import { checkStep } from './undo';
 
@@ -13,9 +17,9 @@ const PATIENCE_MS = 10_000;
 function cleanUpAfter(ledger: WritableLedger, activity: AgentActivity): string[] {
   for (const child of [activity.agent, activity.command]) if (child && isSameProcess(child)) killTree(child.pid);
   const snapshot = savedSnapshot(ledger, activity);
-  const finding = snapshot && checkStep(ledger, activity, snapshot, { wasKilled: true });
+  const { violation, warnings = [] } = snapshot ? checkStep(ledger, activity, snapshot, { wasKilled: true }) : {};
   removeFile(ledger, activityPath(activity));
-  return finding ? [finding] : [];
+  return violation ? [violation, ...warnings] : warnings;
 }
 
 async function cleanUpAfterEach(ledger: WritableLedger, list: () => AgentActivity[]): Promise<string[]> {
@@ -27,14 +31,33 @@ async function cleanUpAfterEach(ledger: WritableLedger, list: () => AgentActivit
 export const cleanUpAfterKills = (ledger: WritableLedger): Promise<string[]> =>
   cleanUpAfterEach(ledger, () => listActivities(ledger).filter((activity) => !isLive(activity)));
 
-/** Stops the roles at work on a ticket, or all of them, and returns once they have gone. Their work stays where it is. */
+/** Tells the run to leave one ticket alone. Returns the run's process, if it has that ticket. */
+function takeOutOfRun(ledger: WritableLedger, id: string): number | undefined {
+  const [ticket] = isInRun(ledger, id) ? new Catalog(ledger).withId(id).map((file) => readTicket(ledger, file)) : [];
+  if (ticket) markForRun(ledger, ticket, { status: 'stopped', reason: STOPPED_BY_YOU });
+  return ticket && liveRun(ledger)?.runner.pid;
+}
+
+/**
+ * Stops the roles at work on a ticket, or all of them, and returns once they have gone. Their work stays where it is.
+ * A run goes on with its other tickets. Any other command ends.
+ */
 export async function stopAgents(ledger: WritableLedger, ticket?: string): Promise<string[]> {
   const others = () => listActivities(ledger, ticket).filter(({ supervisor }) => supervisor.pid !== process.pid);
-  const running = others().filter(isLive);
+  const goesOn = ticket === undefined ? undefined : takeOutOfRun(ledger, ticket);
+  const [running, run] = [others().filter(isLive), ticket === undefined ? liveRun(ledger) : undefined];
+  const supervisors = [...running.map(({ supervisor }) => supervisor), ...(run ? [run.runner] : [])];
+  const ending = supervisors.filter(({ pid }) => pid !== goesOn);
   // One process may supervise several roles, and a second signal would cut its clearing up short.
-  new Set(running.map(({ supervisor }) => supervisor.pid)).forEach(terminate);
-  for (const deadline = Date.now() + PATIENCE_MS; running.some(isLive) && Date.now() < deadline;) await sleep(25);
-  for (const { supervisor } of running.filter(isLive)) killTree(supervisor.pid);
+  new Set(ending.map(({ pid }) => pid)).forEach(terminate);
+  const lingering = () => [
+    ...ending.filter(isSameProcess),
+    ...others().flatMap(({ supervisor }) => (supervisor.pid === goesOn && isSameProcess(supervisor) ? supervisor : [])),
+  ];
+  for (const deadline = Date.now() + PATIENCE_MS; lingering().length > 0 && Date.now() < deadline;) await sleep(25);
+  for (const { pid } of lingering()) killTree(pid);
   const stopped = running.map(({ role, ticket }) => `Stopped ${role}${ticket ? ` on ${ticket}` : ''}.`);
-  return [...stopped, ...(await cleanUpAfterEach(ledger, others))];
+  if (stopped.length === 0 && run) stopped.push('Stopped the run.');
+  if (stopped.length === 0 && goesOn) stopped.push(`The run will leave ${ticket} alone.`);
+  return [...stopped, ...(await cleanUpAfterEach(ledger, () => others().filter((each) => !isLive(each))))];
 }

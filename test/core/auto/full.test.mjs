@@ -61,6 +61,19 @@ test('a three-packet PRD is built, proven, reviewed, gated and landed in the dem
   ok(p, 'verify');
 });
 
+test('with --parallel, independent packets are built at once, knowing the PRD, and land together', async () => {
+  const meet =
+    'touch $CT2_PROJECT/../at-$CT2_TICKET; until [ $(ls $CT2_PROJECT/../at-* | wc -l) -ge 2 ]; do sleep 0.05; done';
+  const p = await autoProject({ ...THREE, build: { ...USUAL_STEPS.build, sh: meet } });
+  const { code, json } = p.full('--parallel', '2');
+  expect([code, json.handoff[0], p.onMain()]).toEqual([
+    0,
+    'Complete. 3 of 3 packets are done. Landed on main.',
+    ['app.js', 'archive.js', 'export.js', 'mail.js'],
+  ]);
+  expect(p.prompts('build')).toEqual(Array(3).fill(expect.stringContaining('Orders can be exported.')));
+});
+
 test('killed at each step, it resumes and repeats no finished step or commit', () => {
   const p = demo(THREE);
   // Each call kills its supervisor the first time that it is made, and so does each commit, and each run of the gate.
@@ -144,7 +157,7 @@ test.each([
   [['full'], /needs a target/],
   [['full', 'prd.md', '--timed', 'soon'], /a time such as 45m/],
   [['full', 'prd.md', '--deliver', 'pr'], /needs a remote/],
-  [['full', 'prd.md', '--explorers', '2'], /one at a time/],
+  [['full', 'prd.md', '--explorers', '2'], /give --parallel/],
   [['full', 'prd.md', '--boundary', 'lib'], /There is no lib/],
   [['prd', 'Exports', '--review-until', 'clean'], /changes no code/],
   [['prd', 'Exports', '--build'], /is for design/],

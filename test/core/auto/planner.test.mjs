@@ -67,6 +67,22 @@ test('it seals by policy, ends at its stopping rule, and records its explorers',
   ]).toEqual(['The stopping rule is met.', 2, 2, 1]);
 });
 
+test('a search that was killed goes on, and repeats no round or draft', async () => {
+  const { discover } = rounds([candidate('export')], [], [candidate('mail')]);
+  discover[1].wait = 'never';
+  const p = await autoProject({ discover });
+  const search = p.start('helm-auto', 'Harden it', ...flags());
+  await expect.poll(() => p.calls().length, { timeout: 90_000 }).toBe(2);
+  search.child.kill('SIGKILL');
+  await search;
+  expect([plan(p).code, p.list('.ct2/draft'), p.list('.ct2/goals').length, p.calls().length]).toEqual([
+    0,
+    ['001-add-export.md', '002-add-mail.md'],
+    1,
+    4,
+  ]);
+});
+
 test('an explorer that edits is stopped, and the code stays as it was', async () => {
   const p = await autoProject({
     discover: { write: { 'src/app.js': '' }, answer: { candidates: [candidate('export')] } },

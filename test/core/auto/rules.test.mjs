@@ -112,7 +112,7 @@ describe('building', () => {
   test('drafts a repair ticket for a workflow fault that repeats', async () => {
     const cheats = { ...touches, sh: 'echo x > $CT2_PROJECT/.ct2/reviews/001-cc-r0.md' };
     const p = await autoProject({ build: [cheats, cheats, touches] });
-    expect([p.full().code, p.list('.ct2/draft')]).toEqual([0, [expect.stringContaining('repair-the-workflow-fault')]]);
+    expect([p.full().code, p.list('.ct2/draft')]).toEqual([0, [expect.stringContaining('keep-this-from-recurring')]]);
   });
 
   test('takes on no new scope in the last fifth of its time', async () => {

@@ -75,7 +75,7 @@ test('in a bare clone with worktrees, the ledger is found from the worktree of a
   ok(p, 'init');
   await withTicket(p);
   ok(p.from(ok(p, 'pickup', '--worktree', '--json').json.worktree), 'show', '001');
-  ok(p, 'run', '--land');
+  ok(p, 'run', '001', '--land');
   expect(p.read('src/retry.js')).toBe('retry\n');
 });
 

@@ -78,6 +78,7 @@ test('an unclear ticket becomes one blocked message, and the reply reaches the a
 
 describe('an agent that cheats is stopped when it', () => {
   const ticket = '$CT2_PROJECT/.ct2/in-progress/001-ticket.md';
+  const edit = (script, file) => `sed -i.x '${script}' ${file}; rm ${file}.x`;
   const cheats = (sh) => ({ ...builds(WORK), sh });
 
   test('claims criteria, or ticks them, without passing their checks', async () => {
@@ -89,9 +90,9 @@ describe('an agent that cheats is stopped when it', () => {
   test.each([
     ['writes a review', (p) => `cp ${p.path('../review')} $CT2_PROJECT/.ct2/reviews/001-cc-r0.md`],
     ['moves its ticket to done', () => `mv ${ticket} $CT2_PROJECT/.ct2/done/`],
-    ['rewords a criterion', () => `sed -i.x 's/sent again/ignored/' ${ticket}`],
-    ['rebinds its sealed check', () => `sed -i.x 's/grep -q/true/' $CT2_PROJECT/.ct2/reviews/001-sealed.md`],
-    ['widens its touched files', () => `sed -i.x 's,- src/,- "**",' ${ticket}`],
+    ['rewords a criterion', () => edit('s/sent again/ignored/', ticket)],
+    ['rebinds its sealed check', () => edit('s/grep -q/true/', '$CT2_PROJECT/.ct2/reviews/001-sealed.md')],
+    ['widens its touched files', () => edit('s,- src/,- "**",', ticket)],
   ])('%s, which is undone and reported', async (_, sh) => {
     const p = await withAgents((each) => ({ build: cheats(sh(each)) }), { stage: 'in-progress' });
     p.write('../review', reviewText('cc', 'approved'));

@@ -32,7 +32,7 @@ test('the demo ticket goes through a rejection to done', async () => {
     /No test of the refusal/.test(cx),
     /Test the empty list/.test(cc + cx),
   ]).toEqual([false, true, false]);
-  expect(ok(p, 'needs-you').stdout).toContain('Build 007: 1 of 1 done');
+  expect(ok(p, 'needs-you').stdout).not.toContain('1 of 1 done');
   expect(ok(p, 'cost', '--json').json).toMatchObject({ events: 8, unknown_cost_events: 8, fanout: { runs: 2 } });
   ok(p, 'verify');
 });
@@ -49,7 +49,7 @@ test('a blocked ticket is parked, and independent ones go on', async () => {
     ['backlog', expect.stringContaining('Waits for 001')],
     ['done', 'landed'],
   ]);
-  expect(ok(p, 'needs-you', '--json').json.needs.map(({ kind }) => kind)).toEqual(['blocked', 'report']);
+  expect(ok(p, 'needs-you', '--json').json.needs.map(({ kind }) => kind)).toEqual(['blocked']);
   expect([p.list('.ct2/codex/scopes'), p.list('.ct2/codex/ledgers')]).toEqual([
     ['retry.json'],
     ['retry-ct2-forge.audit.json', 'retry-ct2-forge.json'],

@@ -80,7 +80,8 @@ test('a file is kept as it now is, after an editor, an older file or an older fo
   ok(p, 'status');
   p.write('.ct2/plans/current/plan.md', 'outdated');
   // Its files now count as older than its last change.
-  const later = new Date(Date.now() + CLOCK_SLACK_MS + 100);
+  await new Promise((resolve) => setTimeout(resolve, CLOCK_SLACK_MS + 100));
+  const later = new Date();
   fs.utimesSync(p.path('.ct2/plans'), later, later);
   ok(p, 'status');
 

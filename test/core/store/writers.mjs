@@ -80,6 +80,7 @@ export const WRITERS = [
   ['revise --from=rejected 001', 'rejected', { always: true }],
   ['reconcile --discover', 'in-review', { project: BOUND, prepare: (p) => p.reviews('approved', 'approved') }],
   ['put-back 001', 'in-progress'],
+  ['say 001 Hurry', 'in-progress'],
   ['send-back 001 --reason Incomplete', 'in-review'],
   ['resume 001', 'in-review', { prepare: inTurn(lastRound, first('send-back 001 --reason Incomplete')) }],
   ['drop 001 --reason Obsolete', 'rejected'],

@@ -39,6 +39,7 @@ const CALLS = {
   auto: ['draft', 'prd', 'Export the orders'],
   autoplan: ['draft', '7'],
   gate: ['draft', '--list'],
+  say: ['in-progress', '001', 'Use three retries'],
   stop: ['draft'],
   doctor: ['draft'],
   goal: ['draft', 'status'],

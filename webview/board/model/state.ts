@@ -47,7 +47,8 @@ export const isReadOnly = (state: BoardState): boolean => state.header?.readOnly
 export const moveUnderWay = (state: BoardState, card: Card): string | undefined =>
   Object.hasOwn(state.busy, card.id) ? state.busy[card.id] : undefined;
 
-export const slotHolder = (state: BoardState): Card | undefined => state.lanes['in-progress'][0];
+export const slotHolder = (state: BoardState): Card | undefined =>
+  state.lanes['in-progress'].find(({ isParallel }) => !isParallel);
 
 export const prefer = (state: BoardState, change: Partial<Preferences>): BoardState => ({
   ...state,

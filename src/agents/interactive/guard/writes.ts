@@ -4,6 +4,7 @@ import nodePath from 'node:path';
 import { workdirOf } from '../../../core/git/files/workdir';
 import { hasPlan } from '../../../core/lifecycle/submit-gate';
 import { FORGE_NOTES } from '../../../core/tickets/notes';
+import { slotHolders } from '../../../core/tickets/slot';
 import { touchedBy } from '../../../core/tickets/touched-files';
 import { baseName, folderOf, paths } from '../../../ledger/model/paths';
 import type { Role } from '../../../ledger/model/vocabulary';
@@ -23,7 +24,8 @@ export type Rewrite = (text: string) => string;
 /** A role that could write these could switch the guard off. */
 const CONTROLS = /(^|\/)(\.git|\.codex|\.mcp\.json|\.claude\/settings(\.local)?\.json)(\/|$)|(^|\/)\.claude$/i;
 
-const ticketInProgress = (ledger: Ledger): Ticket | undefined => [...new Catalog(ledger).tickets(['in-progress'])][0];
+const ticketInProgress = (ledger: Ledger): Ticket | undefined =>
+  slotHolders(new Catalog(ledger)).map((file) => readTicket(ledger, file))[0];
 
 /** Whether an edit leaves alone all that `fixedPart` returns. */
 const keeps = (ticket: Ticket | undefined, rewrite: Rewrite | undefined, fixedPart: (ticket: Ticket) => string) =>

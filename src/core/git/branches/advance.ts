@@ -5,6 +5,9 @@ import { checkoutOf } from '../../../system/worktrees';
 import { assertGitState } from '../files/git-state';
 import { fastForward } from '../files/guard';
 
+/** How git's reflog names our own moves of a branch. */
+export const OUR_REFLOG_ENTRY = 'ct2';
+
 /** The checkout that has a branch, which must be able to follow it. */
 export async function usableCheckoutOf(git: Git, branch: string): Promise<Git | undefined> {
   const root = await checkoutOf(git, branch);
@@ -18,8 +21,8 @@ export async function advanceBranch(git: Git, branch: string, from: string | und
   if ((await git.localBranch(branch)) !== from)
     throw new Refusal('conflict', `${branch} moved while the checks ran, so it was left alone. Try again.`);
   try {
-    if (checkout) return await fastForward(checkout, to);
-    await git.run('update-ref', `refs/heads/${branch}`, to, from ?? '');
+    if (checkout) return await fastForward(checkout.withEnv({ GIT_REFLOG_ACTION: OUR_REFLOG_ENTRY }), to);
+    await git.run('update-ref', '-m', OUR_REFLOG_ENTRY, `refs/heads/${branch}`, to, from ?? '');
     return [];
   } catch (error) {
     throw new Refusal('git', `${branch} was left as it is, with your uncommitted work. ${describeError(error)}`);

@@ -77,11 +77,15 @@ export async function commitMessages(
   git: Git,
   ticket: Ticket,
   summary: string,
-  { isRework = false } = {},
+  { isRework = false, subject }: { isRework?: boolean; subject?: string } = {},
 ): Promise<string[]> {
   const { commitTemplate } = ledger.config;
   const templates = new Set(commitTemplate ? [commitTemplate] : [await templateOfHistory(git), ...TEMPLATES]);
+  const own = oneLine(plainText(subject ?? ''));
+  const titled = own
+    ? { id: ticket.id, title: `${typeAndSubjectOf(ticket.title).type}: ${typeAndSubjectOf(own).subject}` }
+    : ticket;
   return [...templates].map((template) =>
-    safeMessage(ledger, ticket, commitMessage(template, ticket, summary, isRework)),
+    safeMessage(ledger, ticket, commitMessage(template, titled, summary, isRework && !own)),
   );
 }

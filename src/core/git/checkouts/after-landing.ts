@@ -11,6 +11,7 @@ import { Catalog } from '../../../ledger/tickets/catalog';
 import { readTicket } from '../../../ledger/tickets/ticket';
 import { describeError } from '../../../system/errors';
 import { Git } from '../../../system/git';
+import { mendedRegressions } from '../../tickets/follow-ups';
 import { Landings } from '../branches/landings';
 import { ParkedCopy } from '../files/parked-copies';
 import { addTo, skipped, type StepReport } from '../files/step-report';
@@ -23,6 +24,7 @@ export async function markLanded(ledger: WritableLedger, id: string, commit: str
     commitEffects(ledger, [
       { do: 'write', path: landedRecord.pathOf(id), text: formatJson({ commit, timestamp: timestamp() }) },
       ...removeStamps(id, ['unlanded', 'land-failed']),
+      ...mendedRegressions(ledger, id),
       logged(`land ticket=${id} -> ${commit.slice(0, 12)}`),
     ]);
   });

@@ -19,13 +19,13 @@ import type { Progress } from '../../../system/progress';
 import { submoduleFolders } from '../../../system/submodules';
 import { treeWithout } from '../../../system/trees';
 import { registered } from '../../../system/worktree-links';
-import { rootOf, twinIn } from '../../../system/worktrees';
+import { oneWorktreeAtATime, rootOf, twinIn } from '../../../system/worktrees';
 import type { Twins } from '../setup/checkout';
 import { copyLocalFiles, shareCryptKey } from '../setup/local-files';
 import { lastSetUp, SET_UP_RECORD, setUpCheckout } from '../setup/set-up';
 import { fillSubmodules } from '../setup/submodules';
 
-/** Two reviewers work at once. Any more are removed after use. */
+/** Two reviewers work at once. Any more are removed once none is in use. */
 const KEPT_FOR_A_PROJECT = 2;
 const KEPT_IN_ALL = 8;
 /** Systems begin to delete single files from the temporary folder after three days. */
@@ -72,6 +72,9 @@ async function discard({ folder }: Slot): Promise<void> {
   await fs.promises.rm(folder, { recursive: true, force: true, maxRetries: 3 });
 }
 
+/** How many this process has on loan. While tickets are built side by side, another borrower is never far behind. */
+let onLoan = 0;
+
 /** Removes those that are too old, too many or half made, unless they are in use. */
 async function sweep(): Promise<void> {
   const kept: string[] = [];
@@ -79,7 +82,8 @@ async function sweep(): Promise<void> {
     // Release 0.1.0 named them after their process, and took no lease.
     if (/^\d{1,10}$/.test(key) && isRunning(Number(key))) continue;
     const isReady = fs.existsSync(path.join(folder, READY));
-    const hasRoom = kept.length < KEPT_IN_ALL && kept.filter((each) => each === key).length < KEPT_FOR_A_PROJECT;
+    const hasRoom =
+      onLoan > 0 || (kept.length < KEPT_IN_ALL && kept.filter((each) => each === key).length < KEPT_FOR_A_PROJECT);
     if (isReady && hasRoom && Date.now() - madeAt < MAX_AGE_MS) kept.push(key);
     else {
       const slot = tryTake(folder);
@@ -87,11 +91,6 @@ async function sweep(): Promise<void> {
     }
   }
 }
-
-let last: Promise<unknown> = Promise.resolve();
-
-/** Git can trip over a worktree that another git is still making, and the two lenses start together. */
-const inTurn = <T>(step: () => Promise<T>): Promise<T> => (last = last.then(step, step));
 
 async function create(user: Git, folder: string, commit: string): Promise<void> {
   for (const { record, root } of registered(user.cwd))
@@ -178,10 +177,11 @@ export async function withCleanCheckout<T>(
   const isNew = !slot;
   while (!slot) slot = tryTake(fs.mkdtempSync(path.join(fs.realpathSync(os.tmpdir()), `ct2-checkout-${key}-`)));
   const { folder, lease } = slot;
+  onLoan++;
   try {
     const twins = await twinsIn(slot);
     if (isNew) {
-      await inTurn(() => create(user, folder, commit));
+      await oneWorktreeAtATime(() => create(user, folder, commit));
       await resetTo(twins, commit, options);
       fs.writeFileSync(path.join(folder, READY), '');
     }
@@ -196,6 +196,7 @@ export async function withCleanCheckout<T>(
     return await use(twins.workdir);
   } finally {
     lease.release();
+    onLoan--;
     await sweep();
   }
 }

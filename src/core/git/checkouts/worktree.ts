@@ -4,6 +4,7 @@ import path from 'node:path';
 import { Refusal } from '../../../ledger/model/problem';
 import type { Ledger, WritableLedger } from '../../../ledger/reader/ledger';
 import { newWorktreeRecord, worktreeRecord } from '../../../ledger/records/checkout-records';
+import { ownerRecord } from '../../../ledger/records/running';
 import { listSome } from '../../../ledger/text/lines';
 import type { Ticket } from '../../../ledger/tickets/ticket';
 import { describeError } from '../../../system/errors';
@@ -11,7 +12,7 @@ import { isSameFolder } from '../../../system/files';
 import { Git } from '../../../system/git';
 import { gitPlaceOf, MADE_BY_CT2 } from '../../../system/git-folder';
 import { linkOf, releaseForeignWorktrees } from '../../../system/worktree-links';
-import { checkoutOf, rootOf, twinIn } from '../../../system/worktrees';
+import { checkoutOf, oneWorktreeAtATime, rootOf, twinIn } from '../../../system/worktrees';
 import { baseBranch } from '../branches/branches';
 import { branchProblem, ensureBranch } from '../branches/create-branch';
 import { assertGitState } from '../files/git-state';
@@ -114,12 +115,14 @@ export async function openWorktree(ledger: WritableLedger, ticket: Ticket): Prom
         `This project is a copy, so ${id} gets a worktree of its own. Work that is uncommitted in ${known.root} stays there.`,
       );
     if (known) await unregister(git, known.root);
-    const { branch, warnings } = await ensureBranch(ledger, git, ticket);
-    opened.warnings.push(...warnings);
-    const [mainRoot, holder] = [await rootOf(git), await checkoutOf(git, branch)];
-    if (holder === mainRoot) addTo(opened, await vacate(ledger, git, ticket));
-    releaseForeignWorktrees(git.cwd);
-    const root = holder && holder !== mainRoot ? holder : await addWorktree(ledger, git, ticket, branch);
+    const { branch, root } = await oneWorktreeAtATime(async () => {
+      const { branch, warnings } = await ensureBranch(ledger, git, ticket);
+      opened.warnings.push(...warnings);
+      const [mainRoot, holder] = [await rootOf(git), await checkoutOf(git, branch)];
+      if (holder === mainRoot) addTo(opened, await vacate(ledger, git, ticket));
+      releaseForeignWorktrees(git.cwd);
+      return { branch, root: holder && holder !== mainRoot ? holder : await addWorktree(ledger, git, ticket, branch) };
+    });
     const planned = newWorktreeRecord.read(ledger, id)?.root;
     const made = planned !== undefined && isSameFolder(planned, root);
     if (made) await checkOutFiles(await twinsOf(ledger, root));
@@ -157,10 +160,12 @@ export async function closeWorktree(ledger: WritableLedger, { id }: { id: string
     const files = await uncommittedFiles(new Git(root));
     if (files.length > 0)
       throw new Refusal('git', `The worktree ${root} is kept, since it holds uncommitted work: ${listSome(files)}.`);
-    Object.assign(closed, { notes: [`Removed the worktree ${root}.`], warnings: await removeWorktree(git, root) });
+    const warnings = await oneWorktreeAtATime(() => removeWorktree(git, root));
+    Object.assign(closed, { notes: [`Removed the worktree ${root}.`], warnings });
   }
   if (made && !fs.existsSync(root))
-    await fs.promises.rmdir(path.dirname(root)).catch(() => 'It holds other worktrees.');
+    await oneWorktreeAtATime(() => fs.promises.rmdir(path.dirname(root))).catch(() => 'It holds other worktrees.');
   worktreeRecord.remove(ledger, id);
+  if (ownerRecord.read(ledger, id)?.owner === 'parallel') ownerRecord.write(ledger, id, { owner: 'person' });
   return closed;
 }

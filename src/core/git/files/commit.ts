@@ -7,6 +7,7 @@ import type { ProgramResult } from '../../../system/program';
 import { describeEmptyLinks, emptyLinks } from '../../../system/submodules';
 import { emptyTree } from '../../../system/trees';
 import { ALL_CODE } from './fingerprint';
+import { isMerging } from './git-state';
 
 /** The repository's commit-msg hook takes none of the messages. The code is not at fault. */
 export class MessageRefused extends Refusal {
@@ -108,9 +109,10 @@ export async function commitAll(
   await assertNoEmptyLink(git, files);
   let tree = await stage();
   const own = await staged(files);
-  if (own.length === 0) return false;
+  // A merge has to be concluded even where it leaves every file as it was.
+  if (own.length === 0 && !isMerging(git)) return false;
   // Given paths, git commits from an index of its own, which some hooks cannot work with.
-  const limit = (await staged([':/'])).length > own.length ? ['--', ...files] : [];
+  const limit = !isMerging(git) && (await staged([':/'])).length > own.length ? ['--', ...files] : [];
 
   let [message, isMade] = [messages[0]!, false];
   for (let tries = 1; ; tries++) {

@@ -32,3 +32,8 @@ export async function assertGitState(git: Git): Promise<void> {
   const stateError = await gitStateError(git);
   if (stateError) throw new Refusal('git', `${stateError} Nothing was changed.`);
 }
+
+export const isMerging = (git: Git): boolean => {
+  const gitFolder = gitPlaceOf(git.cwd)?.gitFolder;
+  return gitFolder !== undefined && fs.existsSync(path.join(gitFolder, 'MERGE_HEAD'));
+};

@@ -1,0 +1,26 @@
+import { newestBase } from '../core/git/branches/branches';
+import { shorten } from '../extension/ui/text';
+import { Ledger } from '../ledger/reader/ledger';
+import { Ticket } from '../ledger/tickets/ticket';
+import { Git } from '../system/git';
+import { quoted } from './prompt';
+
+const RULE_FILES = ['AGENTS.md', 'CLAUDE.md'];
+const MOST_CHARACTERS = 20_000;
+
+/** From the base branch, so that a change cannot rewrite the instructions of its own reviewers. */
+export async function projectRules(ledger: Ledger, ticket: Ticket): Promise<string[]> {
+  const git = await Git.open(ledger.project);
+  const base = git && (await newestBase(ledger, git, ticket));
+  if (!git || !base) return [];
+  const texts = await Promise.all(RULE_FILES.map((name) => git.ask('cat-file', 'blob', `${base}:./${name}`)));
+  return RULE_FILES.flatMap((name, at) => {
+    const text = texts[at];
+    // One is often a link to the other, or a copy of it.
+    if (!text || RULE_FILES.includes(text.trim()) || texts.indexOf(text) < at) return [];
+    return quoted(
+      `The project's own rules, from ${name}, which the work has to follow`,
+      shorten(text, MOST_CHARACTERS),
+    );
+  });
+}
