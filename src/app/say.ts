@@ -3,6 +3,7 @@ import { sendMessage } from '../core/tickets/inbox';
 import { isInRun } from '../features/goals/goals';
 import { Refusal } from '../ledger/model/problem';
 import type { WritableLedger } from '../ledger/reader/ledger';
+import { isStopRequested } from '../ledger/records/running';
 import { withLedgerLock } from '../ledger/store/lock';
 import { asProse } from '../ledger/text/body';
 import { Catalog } from '../ledger/tickets/catalog';
@@ -39,8 +40,10 @@ export async function sayToBuilder(
   const outcome =
     ticket.state === 'in-review'
       ? `${id} is in review already, so its builder reads this only if it comes back. "ct2 send-back ${id} --reason TEXT" returns it now.`
-      : questions.length > 0 && !isInRun(ledger, id)
-        ? `That answers the builder of ${id}. "ct2 run ${id}" goes on with it.`
-        : `The builder reads this before ${id} is submitted.`;
+      : isStopRequested(ledger, id)
+        ? `${id} is stopped. Its builder reads this once "ct2 run ${id}" goes on with it.`
+        : questions.length > 0 && !isInRun(ledger, id)
+          ? `That answers the builder of ${id}. "ct2 run ${id}" goes on with it.`
+          : `The builder reads this before ${id} is submitted.`;
   return { ticket, outcome };
 }

@@ -137,7 +137,7 @@ test('a changed test holds the landing, and its doubt opens the evidence and is 
   project.ct2('seal', '010');
   const write = { 'src/bye.js': "module.exports = 'Farewell';\n", 'test/bye.test.js': testOf('Farewell') };
   scriptAgents(project.root, { build: builds(write, { notes: 'test/bye.test.js expects the new word.' }) });
-  project.ct2('run', '010', '--land');
+  expect(() => project.ct2('run', '010', '--land')).toThrow('exited 5');
 
   const card = (await workbench.board('editor')).card('010', 'done');
   await card.getByText('Checked', { exact: true }).waitFor();

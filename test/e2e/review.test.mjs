@@ -149,6 +149,7 @@ test('a regression marks the card, and Fix regression starts the follow-up', asy
   project.git('switch', 'main');
   project.git('merge', '-');
   project.write('greet.js', 'module.exports = () => "Hi";\n');
+  project.git('-c', 'user.name=Test User', '-c', 'user.email=test@example.com', 'commit', '-am', 'Say hi');
   await workbench.palette.run('CT2: Recheck Landed Tickets');
   const board = await workbench.board('sidebar');
   await board.card('001', 'done').getByText('AC1 regressed').waitFor();

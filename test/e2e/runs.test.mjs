@@ -36,8 +36,8 @@ test('a second card joins the run, and a reply resumes it beside the first', asy
   await workbench.screenshot('run-several');
   await workbench.dialog.choose('Several at a Time');
 
-  const question = workbench.sidebar.part.getByRole('treeitem', { name: /002/ });
-  await question.waitFor();
+  const question = workbench.sidebar.part.getByRole('treeitem', { name: /Which script/ });
+  await board.card('002').getByText('Waiting for you').waitFor();
   await workbench.screenshot('run-question');
   await question.hover();
   await question.getByRole('button', { name: 'Reply' }).click();

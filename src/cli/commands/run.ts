@@ -19,7 +19,7 @@ function reportJoined(flags: { json?: boolean; wait?: boolean }, run: LiveRun, t
   const line =
     ids.length > 0
       ? `A run is under way as process ${run.runner.pid}, and now has ${listSome(ids)} in its queue.`
-      : `A run is under way as process ${run.runner.pid}, and no other sealed ticket is open.`;
+      : `A run is under way as process ${run.runner.pid}, and there was nothing to add to it. To go on with a ticket that you stopped, name it.`;
   report(flags, { goal: run.goal, complete: false, joined: true, queued: ids }, line);
   // Exit 0 means that the work is done, except to a caller who asked only for a run that waits.
   if (!flags.wait) process.exitCode = STOPPED;

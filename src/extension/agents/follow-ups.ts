@@ -3,7 +3,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { landingOf } from '../../core/git/branches/landings';
-import { unmergedFiles } from '../../core/git/checkouts/merge';
+import { mendedBy, unmergedFiles } from '../../core/git/checkouts/merge';
 import { workdirOf } from '../../core/git/files/workdir';
 import { sealedFollowUp } from '../../core/landing/follow-up';
 import type { Card } from '../../features/board/card';
@@ -18,7 +18,7 @@ import { Projects } from '../projects/projects';
 import { savedTicket, type Target, ticketCommand } from '../projects/target';
 import { runTask } from '../tasks/run';
 import { confirm } from '../ui/failures';
-import { openFile } from '../ui/files';
+import { openFile, uriOf } from '../ui/files';
 import { queueTickets } from './queue';
 
 const [AGENT, MYSELF] = ['With an Agent', 'Myself'];
@@ -49,6 +49,8 @@ export function followUpCommands(projects: Projects, panels: DecisionPanels): vs
     await project.saveCode();
     const followUp = await sealedFollowUp(project.writable(), done);
     if (choice === AGENT) return queueTickets(project, panels, [followUp]);
+    if (!mendedBy(followUp))
+      return vscode.commands.executeCommand<void>('ct2.pickup', uriOf(project.view, followUp.path));
     if (!(await runTask(project, ['follow-up', done.id, '--start']))) return;
     const ledger = project.fresh();
     await openFile(ledger, openTicket(ledger, followUp.name).path, { preview: false });
@@ -61,7 +63,7 @@ export function followUpCommands(projects: Projects, panels: DecisionPanels): vs
       { states: ['done'], only: cannotLand, none: 'No done ticket has a conflict that waits to be resolved.' },
       mend(
         (id) => `Who is to resolve the conflict of ${id}?`,
-        'A follow-up ticket merges the base branch in, in a worktree of its own. Once that is reviewed, the two land together.',
+        'A follow-up ticket merges the base branch in, in a worktree of its own. Once it is reviewed, land it, and both tickets land.',
       ),
     ),
     ticketCommand(

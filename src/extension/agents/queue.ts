@@ -40,9 +40,16 @@ export function runnableTickets(ledger: Ledger): TicketFile[] {
 export async function queueTickets(project: Project, panels: DecisionPanels, tickets: TicketFile[]): Promise<void> {
   await project.saveCode();
   await askConsent(project);
-  const isAtWork = liveRun(project.fresh()) && listActivities(project.fresh()).some(isLive);
+  const run = liveRun(project.fresh());
+  const more = [run?.land && 'lands', run?.push && 'pushes'].filter(Boolean).join(' and ');
+  if (
+    more &&
+    !(await confirm('Add it to the run that is under way?', `That run also ${more} every ticket that it takes.`, 'Add'))
+  )
+    return;
+  const isAtWork = run && listActivities(project.fresh()).some(isLive);
   if (isAtWork || tickets.length > 1) await askForWidth(project);
-  if (await queueInRun(project.writable(), { tickets, isNamed: true })) return;
+  if (await queueInRun(project.writable(), { tickets, isNamed: true, land: run?.land, push: run?.push })) return;
   // It outlives this command, for as long as its terminal is open.
   runRole(project, panels, ['run', '--wait', ...tickets.map(({ id }) => id)]).catch(showFailure);
 }

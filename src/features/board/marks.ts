@@ -2,6 +2,7 @@ import { assuranceOf } from '../../core/lifecycle/assurance';
 import { doubtsOf } from '../../core/reviews/doubts';
 import { awaitsConfirmation, isSelfReviewed } from '../../core/reviews/self-review';
 import { soleReviewer } from '../../core/reviews/visibility';
+import { blocksOn } from '../../core/tickets/blocked-messages';
 import { restorerOf } from '../../core/tickets/follow-ups';
 import { matchesBaseline } from '../../core/tickets/sealing/drift';
 import { type CriterionProof, isProofRequired } from '../../core/verify/criteria-proof';
@@ -87,7 +88,9 @@ function runMarks(ledger: Ledger, ticket: Ticket): Mark[] {
   if (status === 'queued')
     return [{ tone: 'neutral', label: 'Queued', detail: 'The run will take it in its turn.', offer: 'stop' }];
   if (status === 'stopped') return [{ tone: 'neutral', label: 'Stopped', detail: 'You stopped it. Its work is kept.' }];
-  return status && ticket.state !== 'done' ? [{ tone: 'error', label: 'Run failed', detail: reason }] : [];
+  if (!status || ticket.state === 'done') return [];
+  const isAsked = blocksOn(ledger, ticket.id).length > 0;
+  return [{ tone: isAsked ? 'warning' : 'error', label: isAsked ? 'Waiting for you' : 'Run failed', detail: reason }];
 }
 
 /** Why a ticket is in rework or escalated: its blockers or, where no reviews decided it, the message sent with the move. */

@@ -1,5 +1,6 @@
+import { fixerOf } from '../../core/tickets/follow-ups';
 import { auditGoal, type GoalAudit } from '../../features/goals/audit';
-import { addToGoal, inGoal, listGoals, startGoal } from '../../features/goals/goals';
+import { addToGoal, inGoal, listGoals, scopeOf, startGoal } from '../../features/goals/goals';
 import { roleLedgerPath } from '../../features/goals/role-ledger';
 import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { stampedWith } from '../../ledger/records/checkout-records';
@@ -26,7 +27,16 @@ export async function goalFor(
   { isNamed, land, wait }: { isNamed: boolean; land?: boolean; wait?: boolean },
 ): Promise<string | undefined> {
   const objective = isNamed ? `Build ${tickets.map(({ id }) => id).join(', ')}` : 'Build the backlog';
-  const unfinished = listGoals(ledger).findLast((goal) => goal.status === 'open' && goal.objective === objective);
+  const catalog = new Catalog(ledger);
+  const isAskedFor = ({ id }: { id: string }) =>
+    tickets.some((each) => each.id === id) || tickets.some((each) => fixerOf(catalog, each.id)?.id === id);
+  // Other tickets may have joined the earlier run, and nobody has asked for those now.
+  const unfinished = listGoals(ledger).findLast(
+    (goal) =>
+      goal.status === 'open' &&
+      goal.objective === objective &&
+      (!isNamed || scopeOf(ledger, goal.slug).tickets.every(isAskedFor)),
+  );
   const isLeftToLand = land && unfinished && stampedWith(ledger, 'unlanded').some(inGoal(ledger, unfinished.slug));
   if (tickets.length === 0 && !wait && !isLeftToLand) return undefined;
   if (!unfinished) return (await startGoal(ledger, { objective, tickets, states: [...RUN_STATES] })).slug;

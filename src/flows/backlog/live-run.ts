@@ -47,6 +47,8 @@ export async function joinRun(ledger: WritableLedger, run: LiveRun, request: Joi
     ((goal || !run.isJoinable) && `works on the goal ${run.goal} alone`) ||
     (land && !run.land && 'does not land its tickets') ||
     (push && !run.push && 'does not push its tickets') ||
+    (run.land && !land && 'lands every ticket that it takes, so only a run with --land can join it') ||
+    (run.push && !push && 'pushes every ticket that it takes, so only a run with --push can join it') ||
     (hasLimits && 'has its own width and caps');
   if (mismatch)
     throw new Refusal(

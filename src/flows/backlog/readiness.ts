@@ -9,6 +9,7 @@ import { MOST_PARALLEL } from '../../ledger/config/settings';
 import { Refusal } from '../../ledger/model/problem';
 import type { Ledger } from '../../ledger/reader/ledger';
 import { ownerOf } from '../../ledger/records/running';
+import { readStartingCommit } from '../../ledger/records/submission';
 import { Catalog } from '../../ledger/tickets/catalog';
 import type { RunContext } from '../../runtime/run-context';
 import { Git } from '../../system/git';
@@ -51,5 +52,9 @@ export async function unbegunTickets(ledger: Ledger): Promise<string[]> {
   );
   const git = fresh.length > 0 ? await openRepository(ledger) : undefined;
   const changed = git ? await uncommittedFiles(git) : [];
-  return fresh.filter(({ touchedFiles }) => !changed.some(touchedBy(touchedFiles))).map(({ id }) => id);
+  const head = await git?.resolve('HEAD');
+  const hasCommits = (id: string) => head !== undefined && head !== readStartingCommit(ledger, id);
+  return fresh
+    .filter(({ id, touchedFiles }) => !hasCommits(id) && !changed.some(touchedBy(touchedFiles)))
+    .map(({ id }) => id);
 }

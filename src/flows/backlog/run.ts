@@ -1,5 +1,6 @@
 /** `ct2 run`: forge, both lenses and the merge queue, over the tickets of one goal. */
 
+import { blocksOn } from '../../core/tickets/blocked-messages';
 import { leaveReport, withdrawReports } from '../../features/attention/reports';
 import { assertGoalOpen, inGoal, openGoal, scopeOf, setGoalStatus } from '../../features/goals/goals';
 import { recordRoleEvent, writeRoleScope } from '../../features/goals/role-ledger';
@@ -7,7 +8,7 @@ import { paths } from '../../ledger/model/paths';
 import { Refusal } from '../../ledger/model/problem';
 import type { WritableLedger } from '../../ledger/reader/ledger';
 import { stampedWith } from '../../ledger/records/checkout-records';
-import { clearRunMark, type LiveRun, liveRun } from '../../ledger/records/running';
+import { clearRunMark, isStopRequested, type LiveRun, liveRun } from '../../ledger/records/running';
 import { listSome } from '../../ledger/text/lines';
 import type { TicketFile } from '../../ledger/tickets/ticket';
 import { settingsHold } from '../../runtime/guard/undo';
@@ -55,7 +56,7 @@ export async function startOrJoin(ledger: WritableLedger, request: RunRequest): 
         isNamed,
         hasLimits: request.hasCaps || parallel !== undefined,
       });
-      return { run: live, joined: tickets };
+      return { run: live, joined: tickets.filter(({ id }) => !isStopRequested(ledger, id)) };
     }
     const goal = request.goal ?? (await goalFor(ledger, tickets, { isNamed, land, wait }));
     if (!goal) return undefined;
@@ -100,7 +101,11 @@ async function driveGoal(context: RunContext, { goal }: LiveRun, request: RunReq
           if (followUp) await withRunLock(ledger, () => addAllToGoal(ledger, goal, [followUp]));
         }
       : undefined,
-    onHalt: (_, id, { message }) => context.say(`${id} is blocked. ${message}`),
+    onHalt(_, id, { message }) {
+      const command = ['ct2 run', id, request.land && '--land', request.push && '--push'].filter(Boolean).join(' ');
+      const advice = request.wait && blocksOn(ledger, id).length === 0 ? `\n"${command}" tries it again.` : '';
+      context.say(`${id} is blocked. ${message}${advice}`);
+    },
     async waits(_context, _survey, { waiting }) {
       if (!request.wait)
         return withRunLock(ledger, async () => {
@@ -120,7 +125,14 @@ async function driveGoal(context: RunContext, { goal }: LiveRun, request: RunReq
 export async function runGoal(context: RunContext, run: LiveRun, request: RunRequest) {
   const [{ ledger }, { goal }] = [context, run];
   writeRoleScope(ledger, 'forge', goal);
-  const { blocked, halt } = await driveGoal(context, run, request).finally(() => endRun(ledger));
+  const { blocked, halt } = await driveGoal(context, run, request)
+    .catch(async (error: unknown) => {
+      // Stopping it is how a waiting run ends.
+      if (context.progress.signal?.aborted)
+        summaryOf(context, await auditForge(context, goal, new Map()), request).forEach((line) => context.say(line));
+      throw error;
+    })
+    .finally(() => endRun(ledger));
   if (halt)
     await recordRoleEvent(ledger, 'forge', goal, {
       type: 'wait_state',

@@ -42,7 +42,7 @@ const standingOf = ({ id, state, touchedFiles, dependencies }: Ticket, isWanted:
 });
 
 /** Done tickets that have not landed, in the order in which they were done. */
-function unlanded(catalog: Catalog, { isWanted, holdOn }: Outlook): Standing[] {
+function unlanded(catalog: Catalog, { isWanted, holdOn, isHandedOver }: Outlook): Standing[] {
   const { ledger } = catalog;
   const doneAt = (id: string) => ledger.modifiedAt(paths.stamp(id, 'unlanded')) ?? 0;
   const ids = stampedWith(ledger, 'unlanded').filter(isWanted);
@@ -53,7 +53,13 @@ function unlanded(catalog: Catalog, { isWanted, holdOn }: Outlook): Standing[] {
     const parent = stackParentOf(ledger, ticket.id)?.id;
     const standsOn =
       parent && parent !== mendedBy(ticket) && landingOf(ledger, parent) !== 'landed' ? parent : undefined;
-    const fixer = landFailureRecord.read(ledger, ticket.id)?.follow_up ? fixerOf(catalog, ticket.id) : undefined;
+    const followUp = landFailureRecord.read(ledger, ticket.id)?.follow_up;
+    const fixer = followUp ? fixerOf(catalog, ticket.id) : undefined;
+    if (followUp && ledger.exists(paths.dropRecord(followUp)) && !isHandedOver(ticket))
+      return {
+        ...standingOf(ticket, true),
+        obstacle: `Its follow-up was dropped. "ct2 run ${ticket.id} --land" makes another.`,
+      };
     const isLeftToFixer = fixer && isWanted(fixer.id);
     // It may be an agent's forgery, and that is known once its step ends.
     const isTaken = suspectFiles(ledger, [ticket.path, paths.submission(ticket.id, ticket.round)]).length > 0;

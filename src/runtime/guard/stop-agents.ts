@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isInRun } from '../../features/goals/goals';
+import { Refusal } from '../../ledger/model/problem';
 import type { WritableLedger } from '../../ledger/reader/ledger';
 import { activityPath, type AgentActivity, isLive, listActivities } from '../../ledger/records/activity';
 import { liveRun, markForRun, STOPPED_BY_YOU } from '../../ledger/records/running';
@@ -12,6 +13,12 @@ import { isSameProcess, killTree, terminate } from '../../system/processes';
 import { checkStep } from './undo';
 
 const PATIENCE_MS = 10_000;
+/** A run is never killed for one ticket's sake, and a commit hook can take long. */
+const RUN_PATIENCE_MS = 120_000;
+
+async function waitWhile(condition: () => boolean, milliseconds: number): Promise<void> {
+  for (const deadline = Date.now() + milliseconds; condition() && Date.now() < deadline;) await sleep(25);
+}
 
 /** An agent or a check is in a process group of its own, so it outlives a supervisor that was killed. */
 function cleanUpAfter(ledger: WritableLedger, activity: AgentActivity): string[] {
@@ -50,12 +57,16 @@ export async function stopAgents(ledger: WritableLedger, ticket?: string): Promi
   const ending = supervisors.filter(({ pid }) => pid !== goesOn);
   // One process may supervise several roles, and a second signal would cut its clearing up short.
   new Set(ending.map(({ pid }) => pid)).forEach(terminate);
-  const lingering = () => [
-    ...ending.filter(isSameProcess),
-    ...others().flatMap(({ supervisor }) => (supervisor.pid === goesOn && isSameProcess(supervisor) ? supervisor : [])),
-  ];
-  for (const deadline = Date.now() + PATIENCE_MS; lingering().length > 0 && Date.now() < deadline;) await sleep(25);
+  const lingering = () => ending.filter(isSameProcess);
+  await waitWhile(() => lingering().length > 0, PATIENCE_MS);
   for (const { pid } of lingering()) killTree(pid);
+  const isStillInRun = () => others().some(({ supervisor }) => supervisor.pid === goesOn && isSameProcess(supervisor));
+  await waitWhile(isStillInRun, RUN_PATIENCE_MS);
+  if (isStillInRun())
+    throw new Refusal(
+      'busy',
+      `The run is still in a git command or a hook for ${ticket}, and leaves that ticket alone once it ends. "ct2 stop" ends the whole run now.`,
+    );
   const stopped = running.map(({ role, ticket }) => `Stopped ${role}${ticket ? ` on ${ticket}` : ''}.`);
   if (stopped.length === 0 && run) stopped.push('Stopped the run.');
   if (stopped.length === 0 && goesOn) stopped.push(`The run will leave ${ticket} alone.`);

@@ -39,7 +39,7 @@ test('it lists exactly the settings of harness.yaml, each with its default', () 
   const keys = [...Object.values(SETTINGS).map(({ key }) => key), 'agents', 'gates', 'auto', 'autoplan'];
   expect(namesIn('docs/configuration.md', 'Key')).toEqual(keys.sort());
   const rows = tableIn('docs/configuration.md', 'Key');
-  for (const { key, fallback } of Object.values(SETTINGS).filter((setting) => setting.fallback !== ''))
+  for (const { key, fallback } of Object.values(SETTINGS).filter((setting) => (setting.fallback ?? '') !== ''))
     expect(rows.find(([names]) => codeIn(names).includes(key))[1].split(/[`,\s]+/), key).toContain(String(fallback));
 });
 

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { builds, touches } from '../../support/agent-script.mjs';
 import { lines, ok } from '../../support/day.mjs';
 import { CONFIG } from '../../support/scratch-project.mjs';
-import { withAgents, withTickets } from './support.mjs';
+import { until, withAgents, withTickets } from './support.mjs';
 
 const [OURS, THEIRS, BOTH] = ['retry', 'theirs', 'retry theirs'].map((text) => ({ 'src/app.js': lines({ 1: text }) }));
 
@@ -72,4 +72,13 @@ test("landing a regression's follow-up clears the mark", async () => {
   ok(p, 'seal', '002');
   ok(p, 'run', '002', '--land');
   expect([p.onMain(), p.needs()]).toEqual([['001'], []]);
+});
+
+test('a follow-up that a person drops is not made again unasked', async () => {
+  const p = await conflicting({ ...builds(BOTH), wait: 'never' });
+  const run = p.start('run', '001', '--land');
+  await until(() => p.calls().some(({ key }) => key === 'build/002'));
+  ok(p, 'drop', '002', '--reason', 'Not now');
+  expect(await run).toMatchObject({ code: 5, stdout: expect.stringContaining('Its follow-up was dropped') });
+  expect(p.filesOf('003')).toEqual([]);
 });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { plans, touches } from '../../support/agent-script.mjs';
 import { ok } from '../../support/day.mjs';
-import { until, withTickets } from './support.mjs';
+import { until, withAgents, withTickets } from './support.mjs';
 
 const waits = { ...touches, wait: 'go' };
 
@@ -27,7 +27,11 @@ test('a waiting run takes up an answer and a newly queued ticket, and ends when 
   await until(() => p.exists('.ct2/done/001-ticket.md'));
   expect(p.callsOf('plan', '001')[1].prompt).toContain('All of them');
   ok(p, 'stop');
-  expect([(await run).code, p.needs().map(({ kind }) => kind)]).toEqual([130, ['unlanded', 'unlanded']]);
+  const { code, stdout, stderr } = await run;
+  expect([code, stdout + stderr]).toEqual([130, expect.stringMatching(/Done, and not landed: 001, 002[^]*Spent/)]);
+  expect(p.needs().map(({ kind }) => kind)).toEqual(['unlanded', 'unlanded']);
+  ok(p, 'run', '001', '--land');
+  expect(p.onMain()).toEqual(['001']);
 });
 
 test('a second run joins the first, or is refused if it asks for more, and blocks nothing', async () => {
@@ -82,4 +86,19 @@ test("every role reads the project's rules as the base has them", async () => {
   p.ct2('run');
   const rules = p.calls().map(({ prompt }) => /from AGENTS.md.*\n\n`+\n(.*)/.exec(prompt)?.[1]);
   expect([p.callsOf('review').length, new Set(rules)]).toEqual([2, new Set(['Spell colour the British way.'])]);
+});
+
+test('a run that lands takes no ticket from a run that did not ask for that', async () => {
+  const p = await withTickets(2, { build: waits });
+  const run = p.start('run', '001', '--land');
+  await until(() => p.callsOf('build').length === 1);
+  expect(p.ct2('run', '002').stderr).toContain('only a run with --land can join it');
+  p.write('../go', '');
+  expect([(await run).code, p.onMain(), p.stateOf('002')]).toEqual([0, ['001'], 'backlog']);
+});
+
+test('a ticket on which a person has only committed, with no branch, stays theirs', async () => {
+  const p = await withAgents({}, { git: 'direct-to-main', stage: 'in-progress' });
+  p.commit({ 'src/app.js': 'half\n' });
+  expect([p.ct2('run').code, p.calls()]).toEqual([5, []]);
 });
