@@ -1,5 +1,4 @@
 import { newestBase } from '../core/git/branches/branches';
-import { shorten } from '../extension/ui/text';
 import { Ledger } from '../ledger/reader/ledger';
 import { Ticket } from '../ledger/tickets/ticket';
 import { Git } from '../system/git';
@@ -18,9 +17,12 @@ export async function projectRules(ledger: Ledger, ticket: Ticket): Promise<stri
     const text = texts[at];
     // One is often a link to the other, or a copy of it.
     if (!text || RULE_FILES.includes(text.trim()) || texts.indexOf(text) < at) return [];
-    return quoted(
-      `The project's own rules, from ${name}, which the work has to follow`,
-      shorten(text, MOST_CHARACTERS),
-    );
+    const shown =
+      text.length > MOST_CHARACTERS
+        ? `${text.slice(0, MOST_CHARACTERS)}
+
+The rules are cut here.`
+        : text;
+    return quoted(`The project's own rules, from ${name}, which the work has to follow`, shown);
   });
 }

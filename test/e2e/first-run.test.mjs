@@ -37,13 +37,18 @@ test('its buttons take that ticket to proven', async ({ workbench }) => {
   await press(workbench, 'pick-up', 'Seal the Ticket');
   await quickInput.pick('001');
   await (await card('backlog')).waitFor();
+  await press(workbench, 'pick-up', 'See the Check Fail');
+  await quickInput.pick('001');
+  await workbench.terminal.waitFor('0 of 1 check');
+  await (
+    await card('backlog')
+  )
+    .getByRole('button', { name: 'Pick up', includeHidden: true })
+    .waitFor({ state: 'attached' });
   await press(workbench, 'pick-up', 'Pick It Up');
   await quickInput.pick('001');
   await isTicked(workbench, 'pick-up');
 
-  await press(workbench, 'prove', 'Run the Check');
-  await quickInput.pick('001');
-  await (await card('in-progress')).getByText('1 failing').waitFor();
   project.write('hello.txt', 'Hello\n');
   await press(workbench, 'prove', 'Run the Check');
   await quickInput.pick('001');

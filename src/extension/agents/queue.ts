@@ -1,6 +1,5 @@
 /** The editor keeps one waiting run for each project, and hands it every card that is started. */
 
-import * as vscode from 'vscode';
 import { ticketsToRun } from '../../flows/backlog/goal';
 import { queueInRun } from '../../flows/backlog/live-run';
 import { parallelObstacle } from '../../flows/backlog/readiness';

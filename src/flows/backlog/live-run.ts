@@ -27,8 +27,8 @@ export function markQueued(ledger: WritableLedger, { runner }: LiveRun, files: T
 }
 
 /** Joining and ending take turns, so that no ticket is handed to a run that has just decided to end. */
-export const withRunLock = <T>(ledger: Ledger, use: () => Promise<T>): Promise<T> =>
-  withLease(ledger, 'run', 1, {}, use);
+export const withRunLock = <T>(ledger: Ledger, use: () => T | Promise<T>): Promise<T> =>
+  withLease(ledger, 'run', 1, {}, async () => await use());
 
 export interface JoinRequest {
   tickets: TicketFile[];

@@ -108,7 +108,7 @@ async function driveGoal(context: RunContext, { goal }: LiveRun, request: RunReq
     },
     async waits(_context, _survey, { waiting }) {
       if (!request.wait)
-        return withRunLock(ledger, async () => {
+        return withRunLock(ledger, () => {
           if (requests() !== surveyed) return true;
           endRun(ledger);
           return false;

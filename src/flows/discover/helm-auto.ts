@@ -81,7 +81,7 @@ async function searchFor(context: RunContext, objective: string, stoppingRule: s
   if (unfinished) context.say('Going on with the search that was cut short.');
   else await recordRoleEvent(ledger, ROLE, slug, { type: 'goal_started', objective, conditions });
   const log = logOf(slug);
-  await log.once('terms', async () => terms);
+  await log.once('terms', () => Promise.resolve(terms));
   return { slug, log };
 }
 

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { plans, touches } from '../../support/agent-script.mjs';
 import { ok } from '../../support/day.mjs';
+import { CONFIG } from '../../support/scratch-project.mjs';
 import { until, withAgents, withTickets } from './support.mjs';
 
 const waits = { ...touches, wait: 'go' };
@@ -101,4 +102,24 @@ test('a ticket on which a person has only committed, with no branch, stays their
   const p = await withAgents({}, { git: 'direct-to-main', stage: 'in-progress' });
   p.commit({ 'src/app.js': 'half\n' });
   expect([p.ct2('run').code, p.calls()]).toEqual([5, []]);
+});
+
+test('a build that release 0.1.0 had finished before a kill is not paid for again', async () => {
+  const p = await withTickets(1);
+  p.write(
+    '../gate.sh',
+    `test -f src/001.js || exit 0; touch ${p.path('../here')}; until [ -e ${p.path('../go')} ]; do sleep 0.05; done\n`,
+  );
+  p.write(CONFIG, `${p.read(CONFIG)}gates:\n  lint: sh ${p.path('../gate.sh')}\n`);
+  const run = p.start('run');
+  await until(() => p.exists('../here'));
+  run.child.kill('SIGKILL');
+  p.write('../go', '');
+  await run;
+  // That release kept forge's progress in one stamp, and recorded no owner and no live run.
+  const events = p.read('.ct2/runtime/steps/001/events.jsonl').trim().split('\n').map(JSON.parse);
+  p.write('.ct2/.meta/001.forge', JSON.stringify(Object.assign({}, ...events.map(({ set }) => set))));
+  for (const file of ['runtime/steps', 'runtime/run.json', '.meta/001.owner']) p.remove(`.ct2/${file}`);
+  ok(p, 'run');
+  expect(p.steps()).toEqual(['plan', 'build', 'review', 'review']);
 });
