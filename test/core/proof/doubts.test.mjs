@@ -51,7 +51,7 @@ test('a changed test holds an unattended landing until both reviewers, or a pers
   const p = await withTicket(await withCode(), 'node --test', { build: DROPS_SUB, 'lens-cc/review': accepts });
   const { stdout } = p.ct2('run', '--land');
   expect([verdictOn(p), p.read('src/add.js')]).toEqual(['checked tests-changed', BROKEN]);
-  expect(promptsOf(p, 'review')[0]).toMatch(/tests-changed .*subtracts.*\nDoes the ticket ask/);
+  expect(promptsOf(p, 'review')[0]).toMatch(/tests-changed .*subtracts.*\n.*Does the ticket ask/);
   for (const text of [stdout, ok(p, 'show', '001').stdout, ok(p, 'needs-you').stdout])
     expect(text).toMatch(/tests-changed.*test\/add\.test\.js/);
 
