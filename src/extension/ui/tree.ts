@@ -47,6 +47,8 @@ export class RowsView implements vscode.Disposable {
   /** Open rows whose children VS Code has yet to ask for. */
   private readonly unasked = new Set<Row>();
   private askedAt = 0;
+  /** VS Code has been told of a change, and has yet to ask for the rows. */
+  private isLoadDue = false;
   private timer: NodeJS.Timeout | undefined;
 
   constructor(id: string, rows: () => Row[]) {
@@ -61,7 +63,10 @@ export class RowsView implements vscode.Disposable {
 
   private handOver(parent: Row | undefined, children: Row[]): Row[] {
     if (parent) this.unasked.delete(parent);
-    else this.unasked.clear();
+    else {
+      this.unasked.clear();
+      this.isLoadDue = false;
+    }
     for (const child of children)
       if (child.collapsibleState === vscode.TreeItemCollapsibleState.Expanded) this.unasked.add(child);
     this.askedAt = Date.now();
@@ -71,9 +76,15 @@ export class RowsView implements vscode.Disposable {
   /** It waits for a load that is under way. Of two at once, VS Code can put rows under the wrong parents. */
   refresh(): void {
     clearTimeout(this.timer);
-    const isLoading = this.unasked.size > 0 && Date.now() - this.askedAt < LONGEST_LOAD_MS;
-    if (isLoading) this.timer = setTimeout(() => this.refresh(), LOOK_AGAIN_MS);
-    else this.changed.fire();
+    // The first load is still to come, and will get the rows as they are then.
+    if (this.askedAt === 0) return;
+    const isLoading = this.isLoadDue || this.unasked.size > 0;
+    if (Date.now() - this.askedAt < (isLoading ? LONGEST_LOAD_MS : LOOK_AGAIN_MS)) {
+      this.timer = setTimeout(() => this.refresh(), LOOK_AGAIN_MS);
+      return;
+    }
+    [this.isLoadDue, this.askedAt] = [true, Date.now()];
+    this.changed.fire();
   }
 
   dispose(): void {
