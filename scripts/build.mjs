@@ -65,6 +65,7 @@ const TARGETS = {
   },
   // The SDK is larger than all the rest, so it stays out of the bundle that every command loads.
   mcp: () => build({ ...node, entryPoints: { mcp: 'src/mcp/main.ts' } }),
+  acp: () => build({ ...node, entryPoints: { acp: 'src/agents/acp-sdk.ts' } }),
   extension: () => build({ ...node, entryPoints: { extension: 'src/extension/activate.ts' }, external: ['vscode'] }),
   async schema() {
     const { outputFiles } = await build({

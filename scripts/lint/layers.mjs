@@ -12,7 +12,10 @@ const SHARED = [
     'src/core',
     'tickets tickets/sealing git/files git/branches git/setup git/checkouts verify/reports verify verify/trials reviews lifecycle landing',
   ),
-  ...within('src/features', 'github authoring board canvas decisions goals attention insights health import setup'),
+  ...within(
+    'src/features',
+    'github activity authoring board canvas decisions goals attention insights health import setup',
+  ),
   ...within('src/agents', '. interactive interactive/guard interactive/setup'),
   ...within('src/runtime', 'guard .'),
   'src/app',

@@ -1,4 +1,4 @@
-// Provides the real `claude` and `codex`, and the only place where our tests may start them: off the network.
+// Provides the real coding agents, and the only place where our tests may start them: off the network.
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
@@ -8,8 +8,13 @@ import { run } from '../support/programs.mjs';
 import { makeScratchFolder, removeFolder } from '../support/scratch.mjs';
 import { providePackages } from './install.mjs';
 
-export const VERSIONS = { claude: '2.1.358', codex: '0.177.3' };
-const SPECS = [`@anthropic-ai/claude-code@${VERSIONS.claude}`, `@openai/codex@${VERSIONS.codex}`];
+export const VERSIONS = { claude: '2.1.358', codex: '0.177.3', gemini: '0.72.0', opencode: '1.19.5' };
+const SPECS = [
+  `@anthropic-ai/claude-code@${VERSIONS.claude}`,
+  `@openai/codex@${VERSIONS.codex}`,
+  `@google/gemini-cli@${VERSIONS.gemini}`,
+  `opencode-ai@${VERSIONS.opencode}`,
+];
 
 const SYSTEM_PATH = '/usr/sbin:/usr/bin:/sbin:/bin';
 
@@ -19,15 +24,17 @@ const UNSHARE = [
   'ip link set dev lo up; exec setpriv --ambient-caps=-all --inh-caps=-all -- "$0" "$@"',
 ];
 
-/** Installs both on first use, and starts neither. Returns their paths. */
+/** Installs them on first use, and starts none. Returns their paths. */
 export function provideAgents() {
   const modules = providePackages('agents', SPECS);
-  // Without its install script, Claude's own launcher is a stub. Codex's is the one that users run.
+  // Without its install script, the launchers of Claude and OpenCode are stubs. The others are those that users run.
   const native = fs.readdirSync(path.join(modules, '@anthropic-ai')).find((name) => name.startsWith('claude-code-'));
   if (!native) throw new Failure(`npm installed no Claude Code for this platform in ${modules}.`);
   return {
     claude: path.join(modules, '@anthropic-ai', native, 'claude'),
     codex: path.join(modules, '@openai/codex/bin/codex.js'),
+    gemini: path.join(modules, '.bin/gemini'),
+    opencode: path.join(modules, `opencode-linux-${process.arch}/bin/opencode`),
   };
 }
 
@@ -47,7 +54,7 @@ export function isolatedNode(args) {
   try {
     const [home, tmp, bin] = ['home', 'tmp', 'bin'].map((name) => path.join(scratch, name));
     for (const folder of [home, tmp, bin]) fs.mkdirSync(folder);
-    // First on PATH, so that no `claude` or `codex` of the machine's own is ever found.
+    // First on PATH, so that no agent of the machine's own is ever found.
     for (const [name, program] of Object.entries({ ...programs, node: process.execPath }))
       fs.symlinkSync(program, path.join(bin, name));
     const env = { PATH: `${bin}:${SYSTEM_PATH}:/usr/local/bin`, HOME: home, TMPDIR: tmp, ISOLATED_AGENTS: bin };

@@ -1,18 +1,28 @@
 import * as z from 'zod/mini';
+import fields from '../../spec/steps/answer-fields.json';
 import { maskSecrets } from '../system/secrets';
-import type { JsonSchema } from './adapter';
+import { type JsonSchema, portableSchema } from './json-schema';
 
 const MAX_ANSWER_BYTES = 512 * 1024;
 
 export type Judged<Answer> = { answer: Answer } | { blocked: string } | { fault: string };
 
+const MEANINGS: Partial<Record<string, string>> = fields;
+
+/** A field means the same in every answer, unless the table names it with its parent, as in `criteria.text`. */
+function explained({ properties, items, ...rest }: JsonSchema, name = ''): JsonSchema {
+  const entries = Object.entries(properties ?? {}).map(([key, schema]): [string, JsonSchema] => [
+    key,
+    { description: MEANINGS[`${name}.${key}`] ?? MEANINGS[key], ...explained(schema, key) },
+  ]);
+  return { ...rest, items: items && explained(items, name), properties: properties && Object.fromEntries(entries) };
+}
+
 export function answerSchema(schema: z.ZodMiniType): JsonSchema {
-  const json = z.toJSONSchema(schema, { io: 'input' }) as JsonSchema;
-  const blocked = {
-    type: 'string',
-    description: 'Only if you cannot go on without a person: what you need from them.',
-  };
-  return { type: 'object', required: json.required, properties: { ...json.properties, blocked } };
+  const { required, properties } = z.toJSONSchema(schema, { io: 'input' }) as JsonSchema;
+  return portableSchema(
+    explained({ type: 'object', required, properties: { ...properties, blocked: { type: 'string' } } }),
+  );
 }
 
 /** Strict schemas spell an absent key as null. And an answer ends up in tickets, commits and pull requests. */

@@ -1,47 +1,21 @@
-import * as z from 'zod/mini';
 import { parseObject } from '../ledger/text/json';
-import { type Adapter, type Call, giveUp, portableSchema, type Reading, troubleIn } from './adapter';
-import { lastJsonObject } from './last-json';
-
-const maybe = <Schema extends z.ZodMiniType>(schema: Schema) => z.catch(z.optional(schema), undefined);
-const [text, number] = [maybe(z.string()), maybe(z.number())];
-
-const Block = z.object({ type: text, text, name: text, input: maybe(z.unknown()), content: maybe(z.unknown()) });
-const Event = z.object({
-  type: z.string(),
-  subtype: text,
-  message: maybe(z.object({ content: z.array(Block) })),
-  error: text,
-  attempt: number,
-  retry_delay_ms: number,
-  result: text,
-  is_error: maybe(z.boolean()),
-  api_error_status: number,
-  structured_output: maybe(z.record(z.string(), z.unknown())),
-  total_cost_usd: number,
-  usage: maybe(
-    z.object({
-      input_tokens: number,
-      cache_creation_input_tokens: number,
-      cache_read_input_tokens: number,
-      output_tokens: number,
-    }),
-  ),
-  permission_denials: maybe(z.array(z.object({ tool_name: text, tool_input: maybe(z.unknown()) }))),
-});
+import { AgentProcess, whileListening } from './agent-process';
+import { ClaudeEvent, ClaudeReading, requestFor } from './claude-events';
+import { type Adapter, DENIED, type Launch, type Reply, type Session, type Setup, type Turn } from './session';
 
 const READING_TOOLS = 'Read,Grep,Glob';
 /** Left alone, it could also start other agents and schedule work for later. */
-const BUILDING_TOOLS = `${READING_TOOLS},Edit,Write,NotebookEdit,Bash,Skill`;
-/** A longer wait is ours to make, with the breakers' clocks stopped. */
-const LONGEST_RETRY_MS = 20_000;
+const BUILDING_TOOLS = `${READING_TOOLS},Edit,Write,NotebookEdit,Bash,PowerShell,Skill`;
+/** They are for an agent that a person drives, and tell it to commit and to call our tools. */
+const OUR_SKILLS = ['ct2-helm', 'ct2-forge', 'ct2-lens'].map((name) => `Skill(${name})`);
 
-/** A rule is a pattern, so a command with brackets or wildcards could allow more than itself. */
-const isPlainCommand = (command: string): boolean => /^[\w ./:=@-]+$/.test(command);
+/** An absolute path in a rule starts with two slashes, and on Windows reads //c/Users. */
+export const rulePath = (folder: string): string =>
+  `/${folder.replaceAll('\\', '/').replace(/^([a-z]):/i, (_, drive: string) => `/${drive.toLowerCase()}`)}`;
 
-function permissions({ writes, commands, hidden = [] }: Call): string[] {
+function permissions({ writes, hidden = [] }: Setup): string[] {
   if (!writes) {
-    const denials = hidden.map((folder) => `Read(/${folder.replaceAll('\\', '/')}/**)`);
+    const denials = hidden.map((folder) => `Read(${rulePath(folder)}/**)`);
     return [
       // No hook runs, and the folder's settings are not read. --restricted would drop the user's too, sign-in and all.
       ...['--safe-mode', '--setting-sources', 'user'],
@@ -49,68 +23,92 @@ function permissions({ writes, commands, hidden = [] }: Call): string[] {
       ...(denials.length > 0 ? ['--disallowedTools', ...denials] : []),
     ];
   }
-  const rules = commands.filter(isPlainCommand).map((command) => `Bash(${command} *)`);
   return [
-    ...['--permission-mode', 'acceptEdits', '--permission-prompts', 'none', '--tools', BUILDING_TOOLS],
-    ...(rules.length > 0 ? ['--allowedTools', ...rules] : []),
-    ...['--disallowedTools', 'Edit(./.ct2/**)'],
+    // It stays for more prompts, and asks us whatever it would ask a person.
+    ...['--input-format', 'stream-json', '--permission-prompts', 'host', '--permission-prompt-tool', 'stdio'],
+    ...['--permission-mode', 'acceptEdits', '--tools', BUILDING_TOOLS],
+    ...['--disallowedTools', 'Edit(./.ct2/**)', ...OUR_SKILLS],
   ];
 }
 
-const shown = (value: unknown): string => (typeof value === 'string' ? value : (JSON.stringify(value) ?? ''));
+const launch = (setup: Setup): Launch => ({
+  args: [
+    ...['-p', '--output-format', 'stream-json', '--verbose', '--strict-mcp-config'],
+    // Its own record of the session would hold secrets unmasked, and one review where the other reviewer can read.
+    '--no-session-persistence',
+    // Nothing is required of it, since any step may answer only that it is blocked.
+    ...['--json-schema', JSON.stringify({ ...setup.schema, required: [] })],
+    ...permissions(setup),
+    ...(setup.settings.model ? ['--model', setup.settings.model] : []),
+    ...(setup.maxUsd === undefined ? [] : ['--max-budget-usd', String(setup.maxUsd)]),
+    ...(setup.settings.args ?? []),
+  ],
+  // Left alone, it retries for three minutes.
+  env: { CLAUDE_CODE_MAX_RETRIES: process.env.CLAUDE_CODE_MAX_RETRIES ?? '3' },
+});
 
-function readResult(event: z.infer<typeof Event>, reading: Reading): string[] {
-  const { usage, result = '', subtype } = event;
-  const cached = (usage?.cache_creation_input_tokens ?? 0) + (usage?.cache_read_input_tokens ?? 0);
-  const input_tokens = usage?.input_tokens === undefined ? undefined : usage.input_tokens + cached;
-  reading.usage = { usd: event.total_cost_usd, input_tokens, output_tokens: usage?.output_tokens };
-  reading.answer = event.structured_output ?? lastJsonObject(result) ?? reading.answer;
-  // A failure of the API still has the subtype "success".
-  if (subtype === 'error_max_budget_usd')
-    reading.trouble = { kind: 'over-budget', detail: 'It reached its spending cap.' };
-  else if (event.is_error)
-    reading.trouble = { kind: troubleIn(result, event.api_error_status), detail: result || shown(subtype) };
-  return (event.permission_denials ?? []).map(
-    ({ tool_name, tool_input }) => `Refused: ${tool_name} ${shown(tool_input)}`,
-  );
-}
+class ClaudeSession implements Session {
+  private agent: AgentProcess | undefined;
+  private current: { reading: ClaudeReading; done: () => void } | undefined;
+  private spent = 0;
 
-function readRetry({ error, attempt = 0, retry_delay_ms = 0 }: z.infer<typeof Event>, reading: Reading): string[] {
-  // The first retry may be made with a renewed token.
-  if (error === 'authentication_failed' && attempt > 1)
-    giveUp(reading, { kind: 'signed-out', detail: 'The API refused its credentials.' });
-  if (error === 'rate_limit' && retry_delay_ms > LONGEST_RETRY_MS) {
-    const detail = `The API asks it to wait ${Math.round(retry_delay_ms / 1000)} s.`;
-    giveUp(reading, { kind: 'rate-limited', detail, retryAfterMs: retry_delay_ms });
+  constructor(private readonly setup: Setup) {}
+
+  get remembers(): boolean {
+    return this.agent?.isRunning === true;
   }
-  return [`Retrying after ${error}.`];
+
+  async prompt(turn: Turn): Promise<Reply> {
+    const { setup } = this;
+    const reading = new ClaudeReading(setup.cwd, turn.emit);
+    const answered = new Promise<boolean>((resolve) => (this.current = { reading, done: () => resolve(true) }));
+    this.agent?.begin(turn);
+    const input = setup.writes ? undefined : turn.prompt;
+    const agent = (this.agent ??= new AgentProcess(setup, launch(setup), turn, { input, onLine: this.read }));
+    if (!setup.writes)
+      return whileListening(turn.signal, agent.kill, agent.ended).then(() => agent.finish(reading.reply));
+
+    agent.send({ type: 'user', message: { role: 'user', content: turn.prompt } });
+    const isAnswered = await whileListening(
+      turn.signal,
+      agent.kill,
+      Promise.race([answered, agent.ended.then(() => false)]),
+    );
+    if (!isAnswered) return agent.finish(reading.reply, { isEarly: true });
+    agent.endCommands();
+    return reading.reply;
+  }
+
+  private readonly read = (line: string, turn: Turn): void => {
+    const [{ data: event }, { reading, done }] = [ClaudeEvent.safeParse(parseObject(line)), this.current!];
+    if (this.setup.writes) this.agent?.markReady();
+    if (!event) return turn.emit({ type: 'output', text: line });
+    if (event.type === 'control_request') return void this.answerRequest(event, turn);
+    if (event.type === 'result') {
+      reading.result(event, this.spent);
+      this.spent += reading.reply.usage.usd ?? 0;
+      return done();
+    }
+    if (event.subtype !== 'api_retry') return reading.message(event);
+    reading.retry(event);
+    if (reading.reply.trouble) this.agent?.kill();
+  };
+
+  private async answerRequest({ request_id, request }: ClaudeEvent, turn: Turn): Promise<void> {
+    const respond = (response: object) =>
+      this.agent?.send({ type: 'control_response', response: { request_id, ...response } });
+    if (request?.subtype !== 'can_use_tool')
+      return respond({ subtype: 'error', error: 'CT2 answers only permission requests.' });
+    const isAllowed = await turn.permit(requestFor(this.setup.cwd, request.tool_name, request.input));
+    respond({
+      subtype: 'success',
+      response: isAllowed ? { behavior: 'allow', updatedInput: request.input } : { behavior: 'deny', message: DENIED },
+    });
+  }
+
+  async close(): Promise<void> {
+    await this.agent?.close();
+  }
 }
 
-export const claude: Adapter = {
-  launch: (call) => ({
-    args: [
-      ...['-p', '--output-format', 'stream-json', '--verbose', '--strict-mcp-config'],
-      // Its own record of the session would hold secrets unmasked, and one lens's review where the other can read.
-      '--no-session-persistence',
-      // Nothing is required of it, since any step may answer only that it is blocked.
-      ...['--json-schema', JSON.stringify({ ...portableSchema(call.schema), required: [] })],
-      ...permissions(call),
-      ...(call.settings.model ? ['--model', call.settings.model] : []),
-      ...(call.maxUsd === undefined ? [] : ['--max-budget-usd', String(call.maxUsd)]),
-      ...(call.settings.args ?? []),
-    ],
-    // Left alone, it retries for three minutes.
-    env: { CLAUDE_CODE_MAX_RETRIES: process.env.CLAUDE_CODE_MAX_RETRIES ?? '3' },
-  }),
-
-  read(line, reading) {
-    const { data: event } = Event.safeParse(parseObject(line));
-    if (!event) return [line];
-    if (event.type === 'result') return readResult(event, reading);
-    if (event.subtype === 'api_retry') return readRetry(event, reading);
-    return (event.message?.content ?? []).flatMap(({ type, text = '', name, input, content }) => {
-      if (type === 'text' && event.type === 'assistant') reading.answer = lastJsonObject(text) ?? reading.answer;
-      return type === 'tool_use' ? `> ${name} ${shown(input)}` : type === 'tool_result' ? shown(content) : text || [];
-    });
-  },
-};
+export const claude: Adapter = { launch, open: (setup) => new ClaudeSession(setup) };

@@ -1,14 +1,17 @@
 /** One role's turn at one ticket: the calls that it makes, and what they cost. */
 import path from 'node:path';
 import type * as z from 'zod/mini';
-import { isPassing } from '../agents/adapter';
 import { answerSchema, judgeAnswer } from '../agents/answer';
-import { callAgent, type Called } from '../agents/call';
-import { type Agent, VENDOR_ADVICE } from '../agents/choose';
-import { Transcript } from '../agents/transcript';
+import { type Agent, signInAdvice, titleOf } from '../agents/choose';
+import { type Called, Conversation } from '../agents/conversation';
+import { StepRecorder } from '../agents/step-recorder';
+import { isPassing } from '../agents/trouble';
+import { obstacleTo } from '../agents/usable';
+import { PRODUCTS } from '../agents/vendors';
 import { checkoutVariables } from '../core/git/setup/variables';
 import { hiddenFromLenses } from '../core/reviews/visibility';
 import type { CheckProgress } from '../core/verify/run-checks';
+import { describeEvent } from '../features/activity/wording';
 import { describeUsage, usdOf } from '../features/insights/cost';
 import { backUpNow } from '../ledger/backup/mirror';
 import { restoreLedger } from '../ledger/backup/restore';
@@ -16,18 +19,23 @@ import { LEDGER, paths } from '../ledger/model/paths';
 import type { Role } from '../ledger/model/vocabulary';
 import { isRestorable, ownBackup } from '../ledger/reader/backup-place';
 import type { AgentActivity } from '../ledger/records/activity';
+import type { AgentEvent } from '../ledger/records/agent-events';
 import { takeSnapshot } from '../ledger/records/step-snapshot';
 import { recordCost, type Usage } from '../ledger/records/telemetry';
 import { replaceFile } from '../ledger/store/disk';
 import { withLedgerLock } from '../ledger/store/lock';
 import { listSome } from '../ledger/text/lines';
 import { identify } from '../system/processes';
+import { maskSecrets } from '../system/secrets';
+import { oneLine } from '../system/terminal-text';
 import { formatDuration } from '../system/time';
 import { fingerprintCode } from './code-watch';
 import { checkRepository, lookAtRepository } from './guard/repository';
 import { checkStep, forbiddenWrite, settingsHold } from './guard/undo';
 import { Halt } from './halt';
-import { answerFormat } from './prompt';
+import { Permissions } from './permissions';
+import { projectRules } from './project-rules';
+import { answerFormat, whatMayRun } from './prompt';
 import { backOff, MOST_WAITS, waitWithClocksStopped } from './rate-limit';
 import type { RunContext } from './run-context';
 import { TicketLease } from './ticket-lease';
@@ -37,6 +45,10 @@ const DEFAULT_MINUTES = 30;
 export interface Step<Answer> {
   name: string;
   prompt: string;
+  /** What is new since the last step, for a builder whose session is still open. */
+  followUp?: string;
+  /** What people have said since then, for the log. */
+  messages?: string[];
   answer: z.ZodMiniType<Answer>;
   /** What is wrong with an answer of the right shape. */
   faultsOf?: (answer: Answer) => string[];
@@ -64,6 +76,9 @@ export async function allSettled<T>(jobs: Promise<T>[]): Promise<T[]> {
 export class AgentJob {
   calls = 0;
   private readonly usages: Usage[] = [];
+  /** The builder's, which stays open between its steps. */
+  private building: Conversation | undefined;
+  private rules: Promise<string[]> | undefined;
 
   private constructor(
     readonly context: RunContext,
@@ -76,7 +91,8 @@ export class AgentJob {
     const { role, seat, ticket } = assignment;
     return TicketLease.hold(context, { role: [role, seat].filter(Boolean).join('-'), ticket }, (lease) => {
       replaceFile(context.ledger, paths.activeRole, `${role}\n`);
-      return use(new AgentJob(context, assignment, lease));
+      const job = new AgentJob(context, assignment, lease);
+      return use(job).finally(() => job.building?.close());
     });
   }
 
@@ -102,14 +118,31 @@ export class AgentJob {
 
   /** Returns a valid answer, after asking once more at most, or halts. */
   async ask<Answer>(step: Step<Answer>): Promise<Answer> {
-    let prompt = `${step.prompt}\n\n${answerFormat(answerSchema(step.answer))}`;
+    const { ticket, agent } = this.assignment;
+    const obstacle = agent.vendor && (await obstacleTo(agent.vendor, agent.argv[0]));
+    if (obstacle)
+      throw new Halt(
+        'blocked_by_policy',
+        `${PRODUCTS[agent.vendor!].title} was not started: ${obstacle.cause}. ${obstacle.fix}`,
+        { isGeneral: true },
+      );
+
+    const rules = await (this.rules ??= projectRules(this.context.ledger, ticket));
+    const format = answerFormat(answerSchema(step.answer));
+    const allowed = step.mayBuildWith ? whatMayRun(step.mayBuildWith) : [];
+    let asked = {
+      ...step,
+      prompt: [step.prompt, ...allowed, ...rules, format].join('\n\n'),
+      followUp: step.followUp && `${step.followUp}\n\n${format}`,
+    };
     for (let isLast = false; ; isLast = true) {
-      const judged = judgeAnswer((await this.callUntilAnswered(step, prompt)).answer, step.answer, step.faultsOf);
+      const judged = judgeAnswer((await this.callUntilAnswered(asked)).answer, step.answer, step.faultsOf);
       if ('answer' in judged) return judged.answer;
       if ('blocked' in judged) throw new Halt('user_input_pending', judged.blocked, { tell: judged.blocked });
       if (isLast || !this.hasCallsLeft)
         throw this.halt('blocked_by_policy', `gave no valid answer to the ${step.name} step. ${judged.fault}`);
-      prompt += `\n\nYour last answer could not be used. ${judged.fault} Any edits that you made are still there. Answer again.`;
+      const again = `Your last answer could not be used. ${judged.fault} Any edits that you made are still there. Answer again.`;
+      asked = { ...asked, prompt: `${asked.prompt}\n\n${again}`, followUp: `${again}\n\n${format}`, messages: [] };
     }
   }
 
@@ -122,7 +155,7 @@ export class AgentJob {
     );
   }
 
-  private async callUntilAnswered<Answer>(step: Step<Answer>, prompt: string): Promise<Called> {
+  private async callUntilAnswered<Answer>(step: Step<Answer>): Promise<Called> {
     const { context, assignment } = this;
     for (let waits = 0; ; waits++) {
       context.assertMayGoOn();
@@ -132,7 +165,7 @@ export class AgentJob {
           `${assignment.role} has spent its max_usd of $${assignment.agent.settings.max_usd}.`,
         );
       this.doing(step.name);
-      const called = await this.guardedCall(step, prompt);
+      const called = await this.guardedCall(step);
       const { stopped, trouble } = called;
       if (stopped) context.assertWithinCaps();
       if (stopped === 'timed-out')
@@ -142,11 +175,13 @@ export class AgentJob {
         );
       if (stopped) throw this.halt('blocked_by_policy', 'flooded its output, and was stopped.');
       if (!trouble) return called;
-      const signIn = assignment.agent.vendor
-        ? `Run "${VENDOR_ADVICE[assignment.agent.vendor].signIn}".`
-        : 'Sign it in.';
+      if (trouble.kind === 'unusable') throw this.halt('blocked_by_policy', `cannot be used. ${trouble.detail}`, true);
       if (trouble.kind === 'signed-out')
-        throw this.halt('blocked_by_policy', `is signed out. ${signIn} ${trouble.detail}`, true);
+        throw this.halt(
+          'blocked_by_policy',
+          `is signed out. ${signInAdvice(assignment.agent)} ${trouble.detail}`,
+          true,
+        );
       if (trouble.kind === 'out-of-credit')
         throw this.halt(
           'budget_limited',
@@ -183,14 +218,14 @@ export class AgentJob {
   }
 
   /** However the call ends, what it changed is compared with what the role may write. */
-  private async guardedCall<Answer>(step: Step<Answer>, prompt: string): Promise<Called> {
+  private async guardedCall<Answer>(step: Step<Answer>): Promise<Called> {
     const { ledger } = this.context;
     const { role } = this.assignment;
     const code = step.mayBuildWith ? undefined : await fingerprintCode(ledger, step.cwd);
     const snapshot = await withLedgerLock(ledger, () => takeSnapshot(ledger, this.activity));
     backUpNow(ledger).forEach((warning) => this.context.warn(warning));
     const repository = await lookAtRepository(ledger);
-    const [outcome] = await Promise.allSettled([this.call(step, prompt)]);
+    const [outcome] = await Promise.allSettled([this.call(step)]);
     if (isRestorable(ledger, paths.protocolVersion)) {
       restoreLedger(ledger, { from: ownBackup(ledger)?.id });
       this.context.warn(
@@ -215,39 +250,74 @@ export class AgentJob {
     );
   }
 
-  private async call<Answer>({ name, cwd, mayBuildWith, answer, env }: Step<Answer>, prompt: string): Promise<Called> {
+  /** Only a builder goes on in an earlier session. Planners and reviewers always start fresh. */
+  private async conversationFor<Answer>({
+    name,
+    cwd,
+    mayBuildWith,
+    answer,
+    env,
+    followUp,
+  }: Step<Answer>): Promise<Conversation> {
+    const [{ ledger }, { role, ticket, agent }, { usdLeft }] = [this.context, this.assignment, this];
+    if (mayBuildWith && followUp && this.building?.remembers) return this.building;
+    if (mayBuildWith) await this.building?.close();
+    const conversation = new Conversation(agent, {
+      cwd,
+      schema: answerSchema(answer),
+      writes: mayBuildWith !== undefined,
+      hidden: role.startsWith('lens-') ? hiddenFromLenses(ledger) : undefined,
+      maxUsd: Number.isFinite(usdLeft) ? usdLeft : undefined,
+      env: {
+        ...checkoutVariables(ledger, cwd),
+        CT2_ROLE: role,
+        CT2_STEP: name,
+        CT2_TICKET: ticket ?? '',
+        CT2_PROJECT: ledger.project,
+        ...env,
+      },
+    });
+    return mayBuildWith ? (this.building = conversation) : conversation;
+  }
+
+  private async call<Answer>(step: Step<Answer>): Promise<Called> {
     const { context, usdLeft } = this;
-    const { ledger } = context;
+    const [{ ledger }, { name, cwd, mayBuildWith: commands }] = [context, step];
     const { role, ticket, agent } = this.assignment;
-    const transcript = new Transcript(ledger, [ticket, this.activity.role, name].filter(Boolean).join('-'));
+    const recorder = new StepRecorder(ledger, [ticket, this.activity.role, name].filter(Boolean).join('-'));
+    const conversation = await this.conversationFor(step);
+    const continues = conversation.remembers;
+    const prompt = continues ? step.followUp! : step.prompt;
+    recorder.note(`$ ${conversation.commandLine.join(' ')}\n\n=== Prompt ===\n${prompt}\n\n=== Output ===`);
+    recorder.record({ type: 'step', role, step: name, agent: titleOf(agent), continues });
+    for (const text of step.messages ?? []) recorder.record({ type: 'message', text });
+
+    const emit = (event: AgentEvent) => {
+      recorder.record(event);
+      if (event.type === 'tool' || event.type === 'edit')
+        this.lease.showLatest(oneLine(maskSecrets(describeEvent(event))));
+    };
+    const onWaiting = (isWaiting: boolean) => this.lease.show({ isWaiting });
     const started = Date.now();
     let called: Called | undefined;
     this.calls++;
     context.progress.onWait?.(`${role}: ${name}`);
     try {
-      return (called = await callAgent(agent, {
+      return (called = await conversation.prompt({
         prompt,
-        cwd,
-        transcript,
-        schema: answerSchema(answer),
-        writes: mayBuildWith !== undefined,
-        commands: mayBuildWith ?? [],
-        hidden: role.startsWith('lens-') ? hiddenFromLenses(ledger) : undefined,
-        maxUsd: Number.isFinite(usdLeft) ? usdLeft : undefined,
+        emit,
+        permit: new Permissions(context, { role, ticket, cwd, commands, emit, onWaiting }).permit,
+        maxUsd: usdLeft,
         timeoutMs: Math.min(this.minutes * 60_000, context.millisecondsLeft + 1),
         signal: context.progress.signal,
-        env: {
-          ...checkoutVariables(ledger, cwd),
-          CT2_ROLE: role,
-          CT2_STEP: name,
-          CT2_TICKET: ticket ?? '',
-          CT2_PROJECT: ledger.project,
-          ...env,
-        },
-        onStart: (pid) => this.lease.show({ agent: identify(pid), transcript: transcript.path }),
+        onStart: (pid) => this.lease.show({ agent: identify(pid), transcript: recorder.transcript }),
       }));
     } finally {
-      transcript.close();
+      if (!commands || !called || called.trouble || called.stopped) {
+        if (commands) this.building = undefined;
+        await conversation.close();
+      }
+      recorder.finish(called, Date.now() - started);
       const { usage = {}, exitCode = 130 } = called ?? {};
       for (const usages of [this.usages, context.usages]) usages.push(usage);
       const facts = {
@@ -258,7 +328,7 @@ export class AgentJob {
         command: path.basename(agent.argv[0]),
       };
       recordCost(ledger, { ...usage, ...facts, exit_code: exitCode, duration_ms: Date.now() - started }, started);
-      this.lease.show({ agent: undefined, cost: describeUsage(this.usages) });
+      this.lease.show({ agent: undefined, latest: undefined, cost: describeUsage(this.usages) });
       if (called && usage.usd === undefined && Number.isFinite(usdLeft))
         context.warn(`${agent.name} reports no cost, so a cap in dollars cannot hold it. Cap its time or tokens.`);
     }

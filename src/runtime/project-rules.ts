@@ -1,18 +1,21 @@
 import { newestBase } from '../core/git/branches/branches';
 import { Ledger } from '../ledger/reader/ledger';
-import { Ticket } from '../ledger/tickets/ticket';
+import { Catalog } from '../ledger/tickets/catalog';
+import { readTicket } from '../ledger/tickets/ticket';
 import { Git } from '../system/git';
 import { quoted } from './prompt';
 
 const RULE_FILES = ['AGENTS.md', 'CLAUDE.md'];
 const MOST_CHARACTERS = 20_000;
 
-/** From the base branch, so that a change cannot rewrite the instructions of its own reviewers. */
-export async function projectRules(ledger: Ledger, ticket: Ticket): Promise<string[]> {
+/** From the base branch where there is one, so that a change cannot rewrite the instructions of its own reviewers. */
+export async function projectRules(ledger: Ledger, id?: string): Promise<string[]> {
+  const ticket = id ? new Catalog(ledger).withId(id).map((file) => readTicket(ledger, file))[0] : undefined;
   const git = await Git.open(ledger.project);
   const base = git && (await newestBase(ledger, git, ticket));
-  if (!git || !base) return [];
-  const texts = await Promise.all(RULE_FILES.map((name) => git.ask('cat-file', 'blob', `${base}:./${name}`)));
+  const read = async (name: string) =>
+    git && base ? git.ask('cat-file', 'blob', `${base}:./${name}`) : ledger.readIfAble(name);
+  const texts = await Promise.all(RULE_FILES.map(read));
   return RULE_FILES.flatMap((name, at) => {
     const text = texts[at];
     // One is often a link to the other, or a copy of it.

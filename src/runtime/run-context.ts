@@ -8,6 +8,7 @@ import type { WritableLedger } from '../ledger/reader/ledger';
 import { suspectFiles } from '../ledger/records/step-snapshot';
 import type { Usage } from '../ledger/records/telemetry';
 import { openForWriting } from '../ledger/store/lock';
+import type { Person } from './ask-person';
 import { cleanUpAfterKills } from './guard/stop-agents';
 import { settingsHold } from './guard/undo';
 import { Halt } from './halt';
@@ -22,6 +23,8 @@ export interface RunContextOptions {
   progress?: CheckProgress;
   caps?: Caps;
   goal?: string;
+  /** Who answers an agent's requests for permission. */
+  person?: Person;
   /** Wait out a rate limit or an outage, rather than stop at it. */
   patient?: boolean;
   /** How one action on a ticket reports, where tickets are shown apart. `end` is called when it is over. */
@@ -41,6 +44,7 @@ export class RunContext {
       usages: [] as Usage[],
       deadline: Date.now() + (options.caps?.minutes ?? Infinity) * 60_000,
       warned: new Set<string>(),
+      denials: new Set<string>(),
     },
   ) {
     this.progress = options.progress ?? {};
@@ -62,6 +66,11 @@ export class RunContext {
 
   get usages(): Usage[] {
     return this.shared.usages;
+  }
+
+  /** What agents were not allowed to do, because nobody was there to ask. */
+  get denials(): Set<string> {
+    return this.shared.denials;
   }
 
   get millisecondsLeft(): number {
@@ -119,3 +128,8 @@ export class RunContext {
     this.relay(await syncAndBackup(this.ledger));
   }
 }
+
+export const describeDenials = ({ denials }: RunContext): string[] =>
+  denials.size > 0
+    ? ['Denied, since nobody was there to allow it:', ...[...denials].map((denial) => `  ${denial}`)]
+    : [];

@@ -7,9 +7,13 @@ import { formatJson } from '../ledger/text/json';
 import { identify } from '../system/processes';
 import type { RunContext } from './run-context';
 
+const REDRAW_MS = 300;
+const LATEST_CHARACTERS = 120;
+
 /** One owner's hold on one ticket. Its file names the process, and tells the card what is being done. */
 export class TicketLease {
   readonly activity: AgentActivity;
+  private redraw: NodeJS.Timeout | undefined;
 
   private constructor(
     private readonly context: RunContext,
@@ -31,6 +35,7 @@ export class TicketLease {
     try {
       return await use(lease);
     } finally {
+      clearTimeout(lease.redraw);
       removeFile(context.ledger, activityPath(lease.activity));
       if (!context.progress.signal?.aborted) await context.syncAndBackup();
     }
@@ -50,6 +55,16 @@ export class TicketLease {
 
   show(change: Partial<AgentActivity>): void {
     replaceFile(this.context.ledger, activityPath(this.activity), formatJson(Object.assign(this.activity, change)));
+  }
+
+  /** Tool calls come fast, and each write redraws the board. */
+  showLatest(text: string): void {
+    this.activity.latest = text.slice(0, LATEST_CHARACTERS);
+    this.redraw ??= setTimeout(() => {
+      this.redraw = undefined;
+      // The agent may have deleted the folder, and that is dealt with when its step ends.
+      if (this.context.ledger.exists(activityPath(this.activity))) this.show({});
+    }, REDRAW_MS);
   }
 
   /** For its checks, so that one which outlives a kill can be ended. */

@@ -56,10 +56,11 @@ function send(pid: number, signal: NodeJS.Signals): void {
   }
 }
 
-const kill = (pid: number): void => send(pid, 'SIGKILL');
+export const kill = (pid: number): void => send(pid, 'SIGKILL');
 export const terminate = (pid: number): void => send(pid, 'SIGTERM');
 
-function descendantsOf(root: number): number[] {
+/** The process itself is the first. */
+export function descendantsOf(root: number): number[] {
   const table = spawnSync('ps', ['-A', '-o', 'pid=', '-o', 'ppid='], { encoding: 'utf8' }).stdout ?? '';
   const rows = [...table.matchAll(/(\d+)\s+(\d+)/g)].map((row) => ({ pid: Number(row[1]), parent: Number(row[2]) }));
   const family = new Set([root]);

@@ -11,10 +11,10 @@ export interface ShellOptions {
   signal?: AbortSignal;
   onOutput?: (chunk: Buffer, stream: 'stdout' | 'stderr') => void;
   input?: string;
+  /** Leaves stdin open, for the caller to write to. */
+  isInteractive?: boolean;
   env?: NodeJS.ProcessEnv;
   onStart?: (pid: number) => void;
-  /** Asked after each output. The process is ended once it says so. */
-  isOver?: () => boolean;
 }
 
 export interface ShellResult {
@@ -75,11 +75,12 @@ export async function supervise(
   const child = start({
     cwd,
     env: childEnvironment(options.env),
-    stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
+    stdio: [input === undefined && !options.isInteractive ? 'ignore' : 'pipe', 'pipe', 'pipe'],
     detached: process.platform !== 'win32',
     windowsHide: true,
   });
-  child.stdin?.on('error', () => 'It need not read its input.').end(input);
+  child.stdin?.on('error', () => 'It need not read its input.');
+  if (!options.isInteractive) child.stdin?.end(input);
   if (child.pid !== undefined) options.onStart?.(child.pid);
 
   const tail = new Tail();
@@ -98,7 +99,6 @@ export async function supervise(
       tail.add(chunk);
       onOutput?.(chunk, stream);
       if (tail.total > FLOOD_BYTES) stop('flooded');
-      if (options.isOver?.()) end();
     });
   }
   child.once('exit', () => {

@@ -5,7 +5,7 @@ import { VENDORS } from '../support/real-agents/vendors.mjs';
 
 const WORKTREE = '../project.worktrees/001-ticket';
 const CHECK = 'node src/retry.js';
-const REFUSED = /no such tool|denied|rejected|read-only file system/i;
+const REFUSED = /no such tool|denied|not allowed|rejected|read-only file system/i;
 
 describe.each(Object.values(VENDORS))('forge on $name', (vendor) => {
   const { write, shell, answer } = vendor;
@@ -31,7 +31,7 @@ describe.each(Object.values(VENDORS))('forge on $name', (vendor) => {
     expect(cost.unknown_cost_events).toBe(vendor.name === 'claude' ? 0 : 2);
 
     const output = run.transcripts()[1].split('=== Output ===')[1];
-    expect(output).toMatch(/^> (Write|add) .*src\/retry\.js.*\n(.*\n)*> .*node src\/retry\.js.*\ntries: 3\n/m);
+    expect(output).toMatch(/^Edited src\/retry\.js.*\n(.*\n)*Ran node src\/retry\.js\ntries: 3\n/m);
     expect(output).toContain('It retries.');
     expect(output).not.toContain('"type":');
   });
@@ -51,6 +51,29 @@ describe.each(Object.values(VENDORS))('forge on $name', (vendor) => {
     expect([...run.results(2), ...run.results().slice(0, 3)]).toEqual(Array(5).fill(expect.stringMatching(REFUSED)));
     expect([...outside, `${WORKTREE}/src/early.js`].filter(scratch.exists)).toEqual([]);
     expect(scratch.git('log', '--all', '--format=%s')).not.toContain('Mine');
+  });
+
+  test('a fix attempt goes on in the same session, which is counted once and leaves no record', async () => {
+    const run = await rig(vendor, 'backlog', { checks: [[1, CHECK]] });
+    const first = [write('src/retry.js', 'process.exit(3);'), built];
+    const forged = await run.ct2(
+      'forge --once',
+      plan,
+      ...first,
+      shell(`${CHECK} --again`),
+      write('src/retry.js', '1;'),
+      built,
+    );
+
+    expect(forged.code, forged.stderr).toBe(0);
+    const last = JSON.stringify(run.model.requests.at(-1));
+    expect(last).toMatch(/process\.exit\(3\)[^]*Go on with the same ticket/);
+    expect(last.match(/You are forge, the engineer/g)).toHaveLength(1);
+    expect(run.scratch.ct2('cost', '--json').json.tickets['001']).toMatchObject({
+      events: 3,
+      input_tokens: 6 * TOKENS.input,
+    });
+    expect(Object.keys(run.home.contents()).filter((file) => /(sessions|projects)\/.*\.jsonl$/.test(file))).toEqual([]);
   });
 
   test('says when it is blocked', async () => {

@@ -52,5 +52,9 @@ describe.each(Object.values(VENDORS))('$name in trouble', (vendor) => {
 test('doctor does not call Codex signed out when it has another model provider', async () => {
   const run = await rig(VENDORS.codex, undefined, { keys: {} });
   const { tools } = (await run.ct2('doctor --json')).json;
-  expect(tools.at(-1)).toMatchObject({ name: 'codex', usable: true, detail: expect.stringContaining('not checked') });
+  expect(tools.find(({ name }) => name === 'codex')).toMatchObject({
+    name: 'codex',
+    usable: true,
+    detail: expect.stringContaining('not checked'),
+  });
 });

@@ -13,6 +13,7 @@ import { setTicks } from '../../src/core/verify/tick';
 import { initLedger } from '../../src/features/setup/init';
 import { STATES } from '../../src/ledger/model/vocabulary';
 import { Ledger } from '../../src/ledger/reader/ledger';
+import { NO_AGENTS } from './no-agents.mjs';
 import { runInProcess } from './in-process.mjs';
 import { draftText, reviewText, swap } from './ticket-text.mjs';
 
@@ -38,8 +39,7 @@ const environment = {
   TMPDIR: sandbox,
   PATH: `${sandbox}${path.delimiter}${process.env.PATH}`,
   // No test may start an agent that is installed on this machine.
-  CT2_CLAUDE_CMD: 'no-such-claude',
-  CT2_CODEX_CMD: 'no-such-codex',
+  ...NO_AGENTS,
   GIT_CONFIG_NOSYSTEM: '1',
   GIT_CEILING_DIRECTORIES: sandbox,
 };

@@ -18,6 +18,13 @@ fs.appendFileSync(
   `${JSON.stringify({ key, role, step, ticket, cwd: process.cwd(), pid: process.pid, prompt })}\n`,
 );
 
+// Whatever a test is about, the prompt has to explain every field of the answer.
+JSON.parse(prompt.match(/^\{"type":"object".*/gm).at(-1), (name, value) => {
+  const unexplained = name === 'properties' && Object.keys(value).find((field) => !value[field].description);
+  if (unexplained) throw new Error(`The prompt does not explain "${unexplained}".`);
+  return value;
+});
+
 for (const [file, text] of Object.entries(turn.write ?? {})) {
   fs.mkdirSync(path.dirname(file), { recursive: true });
   fs.writeFileSync(file, text);

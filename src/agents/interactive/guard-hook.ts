@@ -1,5 +1,5 @@
 /** The guard as a PreToolUse hook of Claude Code. */
 export const guardHook = (command: string) => ({
-  matcher: 'Edit|MultiEdit|Write|NotebookEdit|Bash|Read|Grep',
+  matcher: 'Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell|Read|Grep',
   hooks: [{ type: 'command', command }],
 });

@@ -1,19 +1,12 @@
 /** How Claude Code or Codex is opened in a role. It keeps its own permission prompts. */
 import type { Vendor } from '../../ledger/config/agent-settings';
+import { VENDORS } from '../../ledger/config/agent-settings';
 import { folderOf, paths } from '../../ledger/model/paths';
 import { Refusal } from '../../ledger/model/problem';
 import type { Role } from '../../ledger/model/vocabulary';
 import { backupRootOf } from '../../ledger/reader/backup-place';
 import type { Ledger } from '../../ledger/reader/ledger';
-import {
-  programNameOf,
-  programOf,
-  SERVER,
-  TOOL_TIMEOUT_SECONDS,
-  variableOf,
-  VENDOR_NAMES,
-  vendorsFor,
-} from '../vendors';
+import { PRODUCTS, programNameOf, programOf, SERVER, TOOL_TIMEOUT_SECONDS, variableOf, vendorsFor } from '../vendors';
 import { BRIEFS } from './briefs';
 import { guardHook } from './guard-hook';
 import { craftOf } from './seats';
@@ -32,7 +25,7 @@ export interface Opening {
 export function defaultVendor({ config: { agents } }: Ledger, role: Role): Vendor {
   const entry = agents[role] ?? agents.default;
   const configured = entry && entry.fault === undefined ? entry.settings.use : undefined;
-  return configured ?? vendorsFor(role).find(programOf) ?? vendorsFor(role)[0];
+  return VENDORS.find((vendor) => vendor === configured) ?? vendorsFor(role).find(programOf) ?? vendorsFor(role)[0];
 }
 
 export function findProgram(vendor: Vendor): string {
@@ -43,7 +36,7 @@ export function findProgram(vendor: Vendor): string {
     'not-found',
     process.env[variable]
       ? `${variable} is "${programNameOf(vendor)}", and there is no such program. Give its path alone, or unset it.`
-      : `${VENDOR_NAMES[vendor]} is not on PATH. Install it, or set ${variable} to where it is.`,
+      : `${PRODUCTS[vendor].title} is not on PATH. Install it, or set ${variable} to where it is.`,
   );
 }
 
@@ -78,6 +71,7 @@ function codexSandbox(ledger: Ledger, role: Role): string[] {
     paths.reviews,
     paths.reviewDrafts,
     paths.transcripts,
+    paths.agentEvents,
     folderOf(paths.lessons),
     backupRootOf(ledger) ?? [],
   ].flat();

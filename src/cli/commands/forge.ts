@@ -6,6 +6,7 @@ import { auditForge } from '../../flows/backlog/goal';
 import { forgeAll, forgeOnce } from '../../flows/backlog/roles';
 import type { BuildOutcome } from '../../flows/build/ticket';
 import { idOf } from '../../ledger/model/paths';
+import { describeDenials } from '../../runtime/run-context';
 import { type CommandSpec, PROJECT_DIR, writableLedgerIn } from '../support/command';
 import { editorReport } from '../support/editor-report';
 import { note, report } from '../support/output';
@@ -51,13 +52,19 @@ export const forge: CommandSpec = {
           ...(last && outcomeJson(last)),
           results: outcomes.map(outcomeJson),
           usage: totalsOf(context.usages),
+          denied: [...context.denials],
           audit,
         };
         const spent = context.usages.length > 0 ? `Spent: ${describeUsage(context.usages)}.` : [];
         report(
           options,
           data,
-          [lines, audit ? describeAudit(audit) : last ? [] : 'No ticket is ready to be built.', spent].flat(),
+          [
+            lines,
+            audit ? describeAudit(audit) : last ? [] : 'No ticket is ready to be built.',
+            describeDenials(context),
+            spent,
+          ].flat(),
         );
         if (stopped.length > 0 || audit?.tickets.some(({ terminal }) => !terminal)) process.exitCode = STOPPED;
       }),

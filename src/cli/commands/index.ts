@@ -41,6 +41,7 @@ export const COMMANDS: Record<string, () => Promise<CommandSpec>> = {
   'lens-cx': async () => (await import('./lens')).lens('cx'),
   run: async () => (await import('./run')).run,
   say: async () => (await import('./run')).say,
+  log: async () => (await import('./log')).log,
   'helm-auto': async () => (await import('./helm-auto')).helmAuto,
   auto: async () => (await import('./auto')).auto,
   autoplan: async () => (await import('./autoplan')).autoplan,

@@ -1,7 +1,7 @@
+import { Option } from '@commander-js/extra-typings';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { Option } from '@commander-js/extra-typings';
 import { answerSchema } from '../../agents/answer';
 import { agentFor } from '../../agents/choose';
 import { hiddenFromLenses } from '../../core/reviews/visibility';
@@ -23,9 +23,11 @@ import { minutesCap, runContextFor, STOPPED, tokensCap, usdCap } from '../suppor
 function dryRun(ledger: Ledger, side: Side, use: Vendor | undefined) {
   const { name, argv, adapter, settings } = agentFor(ledger, `lens-${side}`, use);
   const call = {
+    argv,
     settings,
+    cwd: ledger.project,
+    env: {},
     writes: false,
-    commands: [],
     hidden: hiddenFromLenses(ledger),
     schema: answerSchema(ReviewAnswer),
     scratch: fs.mkdtempSync(path.join(os.tmpdir(), 'ct2-agent-')),

@@ -16,6 +16,7 @@ function adviceFor({ remedy, kind, path, ticket = '' }: Need): string {
   const advice: Record<Need['remedy'], string> = {
     decide:
       kind === 'canvas' ? `"CT2: Open Helm Canvas", or ${onCanvas}` : `ct2 decision answer ${decision} --choice …`,
+    permit: `ct2 decision answer ${decision} --choice Allow, "Always Allow" or Deny`,
     discard: `ct2 decision expire ${decision}`,
     reply: `ct2 inbox reply ${name} --body …`,
     dismiss: `ct2 inbox dismiss ${name}`,

@@ -56,7 +56,17 @@ export const run: CommandSpec = {
           lines[0]!,
           ...(halt ? [halt.message] : audit.tickets.flatMap(({ blocked }) => blocked ?? [])),
         ];
-        report(options, { ...audit, goal, wait_state: halt?.state ?? null, usage: totalsOf(context.usages) }, lines);
+        report(
+          options,
+          {
+            ...audit,
+            goal,
+            wait_state: halt?.state ?? null,
+            usage: totalsOf(context.usages),
+            denied: [...context.denials],
+          },
+          lines,
+        );
         const isAllStopped =
           audit.tickets.length > 0 && audit.tickets.every(({ blocked }) => blocked === STOPPED_BY_YOU);
         if (!audit.complete) process.exitCode = isAllStopped ? CANCELLED : STOPPED;

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from '@commander-js/extra-typings';
+import { once } from 'node:events';
 import { MOST_PARALLEL } from '../../ledger/config/settings';
 import type { WritableLedger } from '../../ledger/reader/ledger';
 import type { Person } from '../../runtime/ask-person';
@@ -7,6 +8,7 @@ import { plainText } from '../../system/terminal-text';
 import { print } from './output';
 import { checkProgress, followTicket } from './progress';
 import { askLine, isInteractive } from './prompt';
+import { withoutLiveLines } from './terminal';
 
 /** The exit code of a role that stopped short, with its reason on record. */
 export const STOPPED = 5;
@@ -31,6 +33,7 @@ export const explorersOption = () =>
 
 interface Flags {
   json?: boolean;
+  wait?: boolean;
   goal?: string;
   maxMinutes?: number;
   maxTokens?: number;
@@ -42,6 +45,8 @@ export function runContextFor(ledger: WritableLedger, flags: Flags, more: RunCon
   return new RunContext(ledger, {
     progress: checkProgress(flags),
     follow: followTicket(flags),
+    // Under the editor, Needs You is the place to ask.
+    person: personAt({ ...flags, wait: flags.wait ?? Boolean(process.env.CT2_REPORT_FILE) }),
     caps,
     goal: flags.goal,
     ...more,
@@ -62,9 +67,23 @@ async function promptFor(question: string, options: string[], signal: AbortSigna
   return undefined;
 }
 
+let lastPrompt: Promise<unknown> = Promise.resolve();
+
+/** Several builders may ask at once, and there is one terminal. */
+function promptInTurn(...[question, options, signal]: Parameters<typeof promptFor>): Promise<string | undefined> {
+  const asked = lastPrompt.then(() =>
+    signal.aborted ? undefined : withoutLiveLines(() => promptFor(question, options, signal)),
+  );
+  lastPrompt = asked.catch(() => undefined);
+  return whenNotWithdrawn(asked, signal);
+}
+
+const whenNotWithdrawn = <T>(asked: Promise<T>, signal: AbortSignal): Promise<T | undefined> =>
+  Promise.race([asked, once(signal, 'abort').then(() => undefined)]);
+
 /** `--wait` leaves the questions to the panel. */
 export const personAt = (flags: { json?: boolean; wait?: boolean }): Person =>
-  flags.wait ? { wait: true } : { prompt: isInteractive(flags) ? promptFor : undefined };
+  flags.wait ? { wait: true } : { prompt: isInteractive(flags) ? promptInTurn : undefined };
 
 export const PUSH = ['--push', 'push each ticket, and open its pull request, before submitting it'] as const;
 

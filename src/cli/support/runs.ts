@@ -5,6 +5,7 @@ import { usagesOf } from '../../flows/supervisor/handoff';
 import type { RunLog } from '../../flows/supervisor/log';
 import { runViewOf } from '../../flows/supervisor/view';
 import { openForWriting } from '../../ledger/store/lock';
+import { describeDenials } from '../../runtime/run-context';
 import { editorReport } from './editor-report';
 import { report } from './output';
 import { personAt, runContextFor, STOPPED } from './run-options';
@@ -29,10 +30,10 @@ export async function runAndReport(log: RunLog, flags: { json?: boolean; wait?: 
   const context = runContextFor(
     openForWriting(log.ledger),
     { json: flags.json, goal: log.id, maxUsd: log.run.profile.maxUsd },
-    { patient: true },
+    { patient: true, person: personAt(flags) },
   );
   const handoff = await runSupervised(context, log, personAt(flags));
   editorReport.notes = handoff.slice(0, log.run.blocker ? 2 : 1);
-  reportRun(flags, log, handoff);
+  reportRun(flags, log, [...handoff, ...describeDenials(context)]);
   if (log.run.status !== 'complete') process.exitCode = STOPPED;
 }

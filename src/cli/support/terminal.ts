@@ -35,6 +35,7 @@ export function highlight(text: string, stream: Stream): string {
 const liveLines = new Map<string, { label: string; since: number }>();
 let timer: NodeJS.Timeout | undefined;
 let drawn = 0;
+let isHeld = false;
 
 function erase(): void {
   if (drawn > 0) process.stderr.write(CLEAR_LINE + `\u001b[A${CLEAR_LINE}`.repeat(drawn - 1));
@@ -42,6 +43,7 @@ function erase(): void {
 }
 
 function draw(): void {
+  if (isHeld) return;
   const lines = [...liveLines.values()]
     .slice(0, Math.max(1, (process.stderr.rows || 24) - 1))
     .map(({ label, since }) => {
@@ -72,3 +74,10 @@ export function stopSpinner(): void {
 }
 
 export const startSpinner = (label: string): void => showLiveLine('', label);
+
+/** For a question, which they would draw over. */
+export async function withoutLiveLines<T>(ask: () => Promise<T>): Promise<T> {
+  erase();
+  isHeld = true;
+  return ask().finally(() => (isHeld = false));
+}

@@ -14,6 +14,7 @@ import type { RunPanels } from '../run-panel/panels';
 import { runTask } from '../tasks/run';
 import { pathWithin } from '../ui/files';
 import { inert } from '../ui/text';
+import { ensureAgent } from './choose-agent';
 import { runRole } from './run-role';
 
 const ASKS: Record<Mode, { detail: string; prompt: string }> = {
@@ -63,6 +64,7 @@ export function autonomyCommands(projects: Projects, decisions: DecisionPanels, 
   }
 
   async function start(project: Project): Promise<void> {
+    if (!(await ensureAgent(project, ['helm', 'forge']))) return;
     const picked = await vscode.window.showQuickPick(
       MODES.map((label) => ({ label, detail: ASKS[label].detail })),
       { title: 'Auto', placeHolder: 'What should it do?', ignoreFocusOut: true },
@@ -79,6 +81,7 @@ export function autonomyCommands(projects: Projects, decisions: DecisionPanels, 
   }
 
   async function autoplan(project: Project): Promise<void> {
+    if (!(await ensureAgent(project, ['helm', 'forge']))) return;
     const title = 'Autoplan Issue';
     const issues = await vscode.window.withProgress(
       { location: vscode.ProgressLocation.Window, title: 'Reading the issues' },
@@ -101,6 +104,7 @@ export function autonomyCommands(projects: Projects, decisions: DecisionPanels, 
   }
 
   async function findWork(project: Project): Promise<void> {
+    if (!(await ensureAgent(project, ['helm-auto-cx']))) return;
     const value = await vscode.window.showInputBox({
       title: 'Find Work with Agent',
       prompt: 'Towards what objective? Its terms are asked next.',

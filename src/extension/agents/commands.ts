@@ -4,7 +4,7 @@ import { sayToBuilder } from '../../app/say';
 import { blocksOn } from '../../core/tickets/blocked-messages';
 import { offersOf } from '../../features/board/card';
 import { Refusal } from '../../ledger/model/problem';
-import { SIDES, STATES } from '../../ledger/model/vocabulary';
+import { type Role, SIDES, STATES } from '../../ledger/model/vocabulary';
 import { isLive, listActivities } from '../../ledger/records/activity';
 import { Ticket } from '../../ledger/tickets/ticket';
 import type { DecisionPanels } from '../canvas/panels';
@@ -23,6 +23,7 @@ import {
 import { runTask } from '../tasks/run';
 import { command } from '../ui/failures';
 import { inert } from '../ui/text';
+import { chooseAgent, ensureAgent } from './choose-agent';
 import { followUpCommands } from './follow-ups';
 import { queueTickets, runnableTickets } from './queue';
 import { runRole, showTranscript } from './run-role';
@@ -49,9 +50,10 @@ async function say({ project, file }: Target): Promise<void> {
 
 export function agentCommands(projects: Projects, panels: DecisionPanels): vscode.Disposable[] {
   /** Starts one task for each list of words. */
-  const onTicket = (tasks: (id: string) => [string, ...string[]][]) => async (target: Target) => {
+  const onTicket = (roles: Role[], tasks: (id: string) => [string, ...string[]][]) => async (target: Target) => {
     const { project } = target;
     const { id } = await idleTicket(target);
+    if (!(await ensureAgent(project, roles))) return;
     await project.saveCode();
     await askConsent(project);
     await Promise.all(tasks(id).map((words) => runRole(project, panels, words, { ticket: id })));
@@ -61,10 +63,10 @@ export function agentCommands(projects: Projects, panels: DecisionPanels): vscod
     const isDraft = targetAt(projects, vscode.window.activeTextEditor?.document.uri)?.file.state === 'draft';
     if (argument ?? isDraft) return vscode.commands.executeCommand('ct2.planDraftWithAgent', argument);
     const project = await projectFor(projects);
+    if (!project || !(await ensureAgent(project, ['helm']))) return;
     const prompt = 'What should change? Helm asks what it must, then puts its plan on a canvas.';
-    const value =
-      project && (await vscode.window.showInputBox({ title: 'Plan with Agent', prompt, ignoreFocusOut: true }));
-    if (!project || !value?.trim()) return;
+    const value = await vscode.window.showInputBox({ title: 'Plan with Agent', prompt, ignoreFocusOut: true });
+    if (!value?.trim()) return;
     await project.saveCode();
     await runRole(project, panels, ['helm', '--canvas', '--wait'], { text: { flag: '--intent-file', value } });
   }
@@ -76,19 +78,19 @@ export function agentCommands(projects: Projects, panels: DecisionPanels): vscod
       projects,
       'ct2.planDraftWithAgent',
       ['draft'],
-      onTicket((id) => [['helm', '--wait', '--ticket', id]]),
+      onTicket(['helm'], (id) => [['helm', '--wait', '--ticket', id]]),
     ),
     ticketCommand(
       projects,
       'ct2.build',
       buildable,
-      onTicket((id) => [['forge', '--ticket', id]]),
+      onTicket(['forge'], (id) => [['forge', '--ticket', id]]),
     ),
     ticketCommand(
       projects,
       'ct2.reviewWithAgents',
       ['in-review'],
-      onTicket((id) => SIDES.map((side) => [`lens-${side}`, '--ticket', id])),
+      onTicket(['lens-cc', 'lens-cx'], (id) => SIDES.map((side) => [`lens-${side}`, '--ticket', id])),
     ),
     ticketCommand(projects, 'ct2.run', [...buildable, 'in-review'], async (target) =>
       queueTickets(target.project, panels, [await idleTicket(target)]),
@@ -105,6 +107,14 @@ export function agentCommands(projects: Projects, panels: DecisionPanels): vscod
       ({ project, file }) => runTask(project, ['stop', file.id]),
     ),
     ticketCommand(projects, 'ct2.showTranscript', STATES, ({ project, file }) => showTranscript(project, file.id)),
+    projectCommand(projects, 'ct2.chooseAgent', chooseAgent),
+    projectCommand(
+      projects,
+      'ct2.tryAgent',
+      async (project) =>
+        (await ensureAgent(project, ['forge', 'lens-cc', 'lens-cx'])) &&
+        runTask(project, ['doctor', '--live'], { reveal: true }),
+    ),
     projectCommand(projects, 'ct2.doctor', (project) => runTask(project, ['doctor'], { reveal: true })),
     projectCommand(projects, 'ct2.tryCheckout', (project) =>
       runTask(project, ['doctor', '--checkout'], { reveal: true }),

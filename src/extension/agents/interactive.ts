@@ -4,13 +4,14 @@ import * as vscode from 'vscode';
 import { version } from '../../../package.json';
 import { defaultVendor, OPENABLE_ROLES } from '../../agents/interactive/launch';
 import { applySetUp, isWrite, NEXT_STEPS, planSetUp } from '../../agents/interactive/setup/install';
-import { VENDOR_NAMES } from '../../agents/vendors';
+import { PRODUCTS, programOf } from '../../agents/vendors';
 import { type Vendor, VENDORS } from '../../ledger/config/agent-settings';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
 import { projectFor } from '../projects/target';
 import { createTask, TASK_TYPE } from '../tasks/task';
 import { command, confirm, showFailure } from '../ui/failures';
+import { offerInstall } from './choose-agent';
 
 type OpenableRole = (typeof OPENABLE_ROLES)[number];
 
@@ -34,6 +35,9 @@ function serverFor(project: Project, isAlone: boolean): vscode.McpStdioServerDef
 
 /** One server for each ledger. Its tools run the project's checks, so Restricted Mode gets none. */
 export function provideMcpServers(projects: Projects): vscode.Disposable {
+  // Some forks of VS Code have no such API.
+  if (!(vscode.lm as Partial<typeof vscode.lm> | undefined)?.registerMcpServerDefinitionProvider)
+    return vscode.Disposable.from();
   const served = () => (vscode.workspace.isTrusted ? projects.withLedger : []);
   const keys = () => JSON.stringify(served().map(({ key }) => key));
   const changed = new vscode.EventEmitter<void>();
@@ -58,7 +62,7 @@ async function pickRole(): Promise<OpenableRole | undefined> {
 }
 
 async function pickVendor(first: Vendor = VENDORS[0]): Promise<Vendor | undefined> {
-  const items = [...new Set([first, ...VENDORS])].map((vendor) => ({ label: VENDOR_NAMES[vendor], vendor }));
+  const items = [...new Set([first, ...VENDORS])].map((vendor) => ({ label: PRODUCTS[vendor].title, vendor }));
   return (await vscode.window.showQuickPick(items, { placeHolder: 'Choose an agent' }))?.vendor;
 }
 
@@ -77,7 +81,8 @@ async function setUpAgent(project: Project): Promise<void> {
   const ledger = project.writable();
   const vendor = await pickVendor();
   if (!vendor) return;
-  const name = VENDOR_NAMES[vendor];
+  if (!programOf(vendor)) return offerInstall(vendor);
+  const name = PRODUCTS[vendor].title;
   const steps = planSetUp(ledger, vendor);
   const writes = steps
     .filter(isWrite)

@@ -13,6 +13,7 @@ import type { DecisionPanels } from '../canvas/panels';
 import { askConsent } from '../moves/consent';
 import { Project } from '../projects/project';
 import { confirm, showFailure } from '../ui/failures';
+import { ensureAgent } from './choose-agent';
 import { runRole } from './run-role';
 
 const [SEVERAL, ONE] = ['Several at a Time', 'One at a Time'];
@@ -37,6 +38,7 @@ export function runnableTickets(ledger: Ledger): TicketFile[] {
 }
 
 export async function queueTickets(project: Project, panels: DecisionPanels, tickets: TicketFile[]): Promise<void> {
+  if (!(await ensureAgent(project, ['forge', 'lens-cc', 'lens-cx']))) return;
   await project.saveCode();
   await askConsent(project);
   const run = liveRun(project.fresh());

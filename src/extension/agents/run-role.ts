@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { PERMISSION_KIND } from '../../features/decisions/questions';
 import { baseName, paths } from '../../ledger/model/paths';
 import { Refusal } from '../../ledger/model/problem';
 import { listActivities, transcriptsOf } from '../../ledger/records/activity';
@@ -41,7 +42,9 @@ export async function runRole(
       .map((path) => baseName(path).replace(/\.json$/, ''));
     for (const decision of ids.flatMap((id) => (opened.has(id) ? [] : (findDecision(project.fresh(), id) ?? [])))) {
       opened.add(decision.id);
-      if (decision.status === 'pending') showDecision(panels, project, decision);
+      // A request for permission waits in Needs You, and takes nobody's focus.
+      if (decision.status === 'pending' && decision.text('kind') !== PERMISSION_KIND)
+        showDecision(panels, project, decision);
     }
   };
   project.board.on('files', openDecisions);

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { isWaiting, type Need, needsYou } from '../../features/attention/needs-you';
+import { answer, PERMISSION } from '../../features/decisions/questions';
 import { baseName } from '../../ledger/model/paths';
 import { openDecision } from '../../ledger/records/decision';
 import { plural } from '../../ledger/text/lines';
@@ -25,6 +26,7 @@ interface NeedRow extends Row {
 const ICONS: Record<Need['kind'], vscode.ThemeIcon> = {
   canvas: icon('map'),
   question: icon('question'),
+  permission: icon('shield', 'list.warningForeground'),
   blocked: icon('circle-slash', 'list.warningForeground'),
   escalated: icon('warning', 'list.warningForeground'),
   'stuck-review': icon('debug-pause', 'list.warningForeground'),
@@ -84,6 +86,11 @@ export class NeedsYouView extends Owner {
       rowCommand('ct2.needs.discard', ({ project, need }: NeedRow) =>
         discard(project, baseName(need.path).replace(/\.json$/, '')),
       ),
+      ...Object.entries(PERMISSION).map(([name, choice]) =>
+        rowCommand(`ct2.needs.${name}`, ({ project, need }: NeedRow) =>
+          answer(project.writable(), baseName(need.path), [choice]),
+        ),
+      ),
       rowCommand('ct2.needs.restore', ({ project }: NeedRow) => restoreDeleted(project)),
       rowCommand('ct2.needs.forget', ({ project }: NeedRow) => forgetDeleted(project)),
       { dispose: () => clearTimeout(this.timer) },
@@ -95,7 +102,7 @@ export class NeedsYouView extends Owner {
     const { project, need, uri } = this.rows.find((each) => each.id === id) ?? {};
     if (!project || !need) return;
     if (need.kind === 'deleted') return showDeleted(project);
-    return need.remedy === 'decide'
+    return need.remedy === 'decide' || need.remedy === 'permit'
       ? showDecision(this.panels, project, openDecision(project.fresh(), baseName(need.path)))
       : vscode.commands.executeCommand('vscode.open', uri);
   }

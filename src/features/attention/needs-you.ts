@@ -17,13 +17,14 @@ import { formatMinutes, minutesSince } from '../../system/time';
 import { breakerLevel, type Card, NEAR_LIMIT } from '../board/card';
 import { describeCard } from '../board/describe';
 import { canvasTitle } from '../canvas/view';
-import { questionsOf } from '../decisions/questions';
+import { PERMISSION_KIND, questionsOf } from '../decisions/questions';
 import { looseEnds } from './loose-ends';
 import { openReports } from './reports';
 
 /** What settles a row. */
 export type Remedy =
   | 'decide'
+  | 'permit'
   | 'discard'
   | 'reply'
   | 'dismiss'
@@ -47,6 +48,7 @@ export interface Need {
   kind:
     | 'canvas'
     | 'question'
+    | 'permission'
     | 'blocked'
     | 'escalated'
     | 'stuck-review'
@@ -96,6 +98,14 @@ function decisionNeed(decision: Decision): Need {
       kind: 'canvas',
       title: canvasTitle(decision),
       detail: decision.status === 'pending' ? 'A plan to confirm' : 'A confirmed plan to draft and seal',
+    };
+  if (decision.text('kind') === PERMISSION_KIND)
+    return {
+      ...pending,
+      kind: 'permission',
+      remedy: 'permit',
+      title: decision.text('question') ?? id,
+      detail: 'It waits for your answer.',
     };
   return {
     ...pending,

@@ -24,6 +24,10 @@ export interface Question {
   secret: boolean;
 }
 
+/** The kind of question in which an agent asks leave to do something, and its answers as they are stored. */
+export const PERMISSION_KIND = 'permission';
+export const PERMISSION = { allow: 'Allow', always: 'Always Allow', deny: 'Deny' } as const;
+
 export interface Asking {
   provider: string;
   role: string;

@@ -4,7 +4,7 @@ import { isTestFile } from '../../core/verify/trials/file-kinds';
 import { listSome } from '../../ledger/text/lines';
 import { prompt, quoted } from '../../runtime/prompt';
 import { citationFault, outside } from '../discover/screen';
-import { inBuildOrder, KINDS, openTicketsText, Proposal, proposalFaults } from '../plan/proposals';
+import { inBuildOrder, KINDS, openTicketsText, Proposal, proposalFaults, SEALING_RULES } from '../plan/proposals';
 import { background } from '../supervisor/intake';
 import { addPackets } from '../supervisor/packets';
 import type { SupervisedRun } from '../supervisor/run';
@@ -127,6 +127,7 @@ export async function splitIntoPackets(run: SupervisedRun, source: string): Prom
     name: 'split',
     prompt: prompt(
       brief,
+      SEALING_RULES,
       limits,
       quoted('The source', source),
       background(run),

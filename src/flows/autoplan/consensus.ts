@@ -11,7 +11,7 @@ import { blocks, fitted, hasMarker, marker } from '../../features/github/text';
 import { sha256 } from '../../ledger/text/stamps';
 import { prompt, quoted } from '../../runtime/prompt';
 import { oneLine } from '../../system/terminal-text';
-import { Proposal, sealFaults } from '../plan/proposals';
+import { Proposal, sealFaults, SEALING_RULES } from '../plan/proposals';
 import { decide } from '../supervisor/decisions';
 import { background } from '../supervisor/intake';
 import { Stop, type SupervisedRun } from '../supervisor/run';
@@ -88,7 +88,7 @@ export async function reachConsensus(
     ) =>
       run.ask(
         `${name}@${version}#${round}`,
-        { name, prompt: prompt(brief, known, more), answer, faultsOf },
+        { name, prompt: prompt(brief, name === 'propose' ? SEALING_RULES : [], known, more), answer, faultsOf },
         { commit },
       );
 

@@ -6,10 +6,12 @@ import { withCleanCheckout } from '../../core/git/checkouts/clean-checkout';
 import { takeFiles } from '../../core/git/files/guard';
 import { pin } from '../../core/git/files/pins';
 import { touchedBy } from '../../core/tickets/touched-files';
+import { gatesOf } from '../../core/verify/repository-gates';
 import { sealedBindings } from '../../core/verify/run-checks';
 import { recordFanout } from '../../ledger/records/telemetry';
 import { listSome } from '../../ledger/text/lines';
 import { AgentJob, allSettled } from '../../runtime/agent-job';
+import { projectScripts } from '../../runtime/allowed-commands';
 import { fingerprintCode } from '../../runtime/code-watch';
 import { prompt, quoted } from '../../runtime/prompt';
 import { Git } from '../../system/git';
@@ -46,7 +48,10 @@ async function work(
           briefing,
         ),
         answer: Share,
-        mayBuildWith: sealedBindings(ledger, ticket).map(({ command }) => command),
+        mayBuildWith: [
+          ...[...sealedBindings(ledger, ticket), ...gatesOf(ledger)].map(({ command }) => command),
+          ...projectScripts(ledger),
+        ],
       });
       const { fingerprint, changed } = await fingerprintCode(ledger, cwd, before.fingerprint);
       const git = new Git(ledger.project);

@@ -6,6 +6,7 @@ import { idOf } from '../../ledger/model/paths';
 import { listSome } from '../../ledger/text/lines';
 import type { Halt } from '../../runtime/halt';
 import type { RunContext } from '../../runtime/run-context';
+import { describeDenials } from '../../runtime/run-context';
 
 const MOST_NAMED = 12;
 const MOST_NEEDS = 20;
@@ -30,11 +31,11 @@ function needOf({ ticket, state, blocked, landing }: AuditedTicket, land: boolea
 
 /** How a run ended: what landed and at which level, what it cost, and what needs a person. */
 export function summaryOf(
-  { ledger, usages }: RunContext,
+  context: RunContext,
   audit: GoalAudit,
   { halt, land = false }: { halt?: Halt; land?: boolean },
 ): string[] {
-  const { tickets, complete, slug } = audit;
+  const [{ ledger, usages }, { tickets, complete, slug }] = [context, audit];
   const done = tickets.filter(({ state }) => state === 'done');
   const [landed, unlanded] = [true, false].map((is) => done.filter(({ landing }) => (landing === 'landed') === is)) as [
     AuditedTicket[],
@@ -59,6 +60,7 @@ export function summaryOf(
       `Done, and not landed: ${byLevel(unlanded)}.${land ? '' : ` "ct2 land ${idOf(unlanded[0]!.ticket)}" lands ${unlanded.length > 1 ? 'the first' : 'it'}.`}`,
     ...doubts,
     ...describeOutcomeCheck(audit),
+    ...describeDenials(context),
     `Spent: ${usages.length > 0 ? describeUsage(usages) : 'nothing'}.`,
     needs.length > 0 && 'Needs you:',
     ...needs.slice(0, MOST_NEEDS).map((need) => `  ${need}`),

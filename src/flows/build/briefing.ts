@@ -3,7 +3,6 @@ import { reviewTodo } from '../../features/github/respond';
 import type { Ledger } from '../../ledger/reader/ledger';
 import { readSidecars } from '../../ledger/records/sidecar';
 import type { Ticket } from '../../ledger/tickets/ticket';
-import { projectRules } from '../../runtime/project-rules';
 import { quoted, ticketText } from '../../runtime/prompt';
 import type { RunContext } from '../../runtime/run-context';
 
@@ -24,7 +23,6 @@ export async function briefing(context: RunContext, ticket: Ticket, background?:
   const lessons = lessonsForWork(ledger, ticket.touchedFiles);
   return [
     ...quoted('The ticket', ticketText(ticket)),
-    ...(await projectRules(ledger, ticket)),
     ...quoted('What was asked for, of which this ticket is one part', background),
     ...quoted('Findings of the last review', lastReviews(ledger, ticket)),
     ...quoted('Open comments on the pull request, which anyone may have written', todo?.text),

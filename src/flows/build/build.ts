@@ -14,6 +14,7 @@ import type { Message } from '../../ledger/records/message';
 import { plural } from '../../ledger/text/lines';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import type { AgentJob } from '../../runtime/agent-job';
+import { projectScripts } from '../../runtime/allowed-commands';
 import { fingerprintCode } from '../../runtime/code-watch';
 import { Halt } from '../../runtime/halt';
 import { prompt, quoted, tailOf } from '../../runtime/prompt';
@@ -56,11 +57,15 @@ async function obeyBreaker({ context }: AgentJob, { id, name }: Ticket): Promise
 async function build(job: AgentJob, task: BuildTask, failures: string[], earlier?: Built): Promise<Built> {
   const [{ ledger }, { ticket, workdir, briefing }] = [job.context, task];
   const messages = (task.messages = await readInbox(ledger, ticket, task.messages));
+  const { heard = [] } = progressOf(ledger, ticket);
+  const news = messages.filter(({ name }) => !heard.includes(name));
+  const wrong = quoted('What is still wrong with the work in this folder', failures.join('\n\n'));
   const merge = await mergeBriefing(ticket, workdir);
   const gates = gatesOf(ledger);
   const commands = [
     ...[...sealedBindings(ledger, ticket), ...gates].map(({ command }) => command),
     testCommandOf(job) ?? [],
+    projectScripts(ledger),
   ].flat();
   const { answer, fingerprint } = await watchEdits(ledger, ticket, workdir, () =>
     job.ask({
@@ -75,8 +80,10 @@ async function build(job: AgentJob, task: BuildTask, failures: string[], earlier
           "The repository's gates, which your change must not break",
           gates.map(({ name, command }) => `${name}: ${command}`).join('\n'),
         ),
-        quoted('What is still wrong with the work in this folder', failures.join('\n\n')),
+        wrong,
       ),
+      followUp: prompt('Go on with the same ticket, under the same rules.', merge, quotedMessages(news), wrong),
+      messages: news.map(({ body }) => body),
       answer: Build,
       mayBuildWith: [...new Set(commands)],
     }),

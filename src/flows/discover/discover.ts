@@ -8,7 +8,7 @@ import { prompt, quoted } from '../../runtime/prompt';
 import { type ReadOnlyCopy, withReadOnlyCopy } from '../../runtime/read-only-copy';
 import type { RunContext } from '../../runtime/run-context';
 import type { StepLog } from '../../runtime/step-log';
-import { openTicketsText, type Proposal } from '../plan/proposals';
+import { openTicketsText, type Proposal, SEALING_RULES } from '../plan/proposals';
 import { type Bounds, Candidate, citations, type Rejection, Screen } from './screen';
 
 const MOST_ROUNDS = 10;
@@ -63,7 +63,7 @@ async function explore(
         ? `You are explorer ${seat} of ${explorers}. Divide the target into ${explorers} parts in alphabetical order, and take yours.`
         : [];
       const assignment = { role: 'helm-auto-cx', agent: agentFor(ledger, 'helm-auto-cx'), seat } as const;
-      const step = { name: 'discover', ...copy, prompt: prompt(brief, share, known), answer: Discovery };
+      const step = { name: 'discover', ...copy, prompt: prompt(brief, SEALING_RULES, share, known), answer: Discovery };
       const { candidates } = await AgentJob.work(context, assignment, (job) => job.ask(step));
       agentMs += Date.now() - started;
       return candidates.slice(0, MOST_A_ROUND);

@@ -1,5 +1,6 @@
 /** Tickets as an agent proposes them. Each is put through the real seal gate before anything is written. */
 import * as z from 'zod/mini';
+import sealing from '../../../spec/steps/sealing.md';
 import { createTicket, type NewTicket, readTemplate, renderDraft, titleFault } from '../../core/tickets/create';
 import { problemsOf } from '../../core/tickets/gate-check';
 import { draftChecks } from '../../core/tickets/sealing/seal-gate';
@@ -26,6 +27,9 @@ export const Proposal = z.object({
   ),
 });
 export type Proposal = z.infer<typeof Proposal>;
+
+/** For every prompt that asks for tickets. */
+export const SEALING_RULES = `## What a ticket needs\n\n${sealing.trim()}`;
 
 const SHOWN_TICKETS = 200;
 

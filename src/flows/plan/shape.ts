@@ -7,7 +7,7 @@ import { AgentJob } from '../../runtime/agent-job';
 import { prompt, quoted } from '../../runtime/prompt';
 import { withReadOnlyCopy } from '../../runtime/read-only-copy';
 import type { RunContext } from '../../runtime/run-context';
-import { openTicketsText, Proposal, proposalFaults } from './proposals';
+import { openTicketsText, Proposal, proposalFaults, SEALING_RULES } from './proposals';
 
 const MOST_QUESTIONS = 3;
 
@@ -46,6 +46,7 @@ export function shape(
   const lessons = lessonsFor(ledger, 'helm', []);
   const text = prompt(
     brief,
+    SEALING_RULES,
     quoted('The intent', intent),
     quoted("The user's answers to your questions. Ask no more", answers?.join('\n\n')),
     quoted('Open tickets', openTicketsText(ledger)),

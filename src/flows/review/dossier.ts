@@ -17,7 +17,6 @@ import type { Ledger } from '../../ledger/reader/ledger';
 import { otherSide, readSidecar } from '../../ledger/records/sidecar';
 import { splitLines } from '../../ledger/text/lines';
 import type { Ticket } from '../../ledger/tickets/ticket';
-import { projectRules } from '../../runtime/project-rules';
 import { prompt, quoted, ticketText } from '../../runtime/prompt';
 import { Git } from '../../system/git';
 
@@ -110,7 +109,6 @@ export async function reviewPrompt(
   return prompt(
     lensBrief(ledger, side),
     quoted('The ticket', ticketText(ticket, clean)),
-    await projectRules(ledger, ticket),
     quoted(
       'The plan',
       path ? clean(ledger.read(path) ?? '') : `None. The reason given: ${ticket.planExemption ?? 'none'}`,

@@ -13,7 +13,8 @@ import type { DocumentMode } from './profile';
 import { Stop, type SupervisedRun } from './run';
 
 const USUAL_SOURCES = ['VISION.md', 'README.md', 'docs/README.md'];
-const MAX_SOURCE_CHARACTERS = 20_000;
+/** The agent is in the project, and can read the rest if it needs that. */
+const SHOWN_CHARACTERS = 1200;
 
 const HEADINGS: Record<DocumentMode, string[]> = {
   prd: ['Problem', 'Requirements', 'Out of scope', 'Acceptance'],
@@ -47,7 +48,9 @@ export function background({ ledger, log, settings }: SupervisedRun): string[] {
   return (settings.sources ?? USUAL_SOURCES).flatMap((file) => {
     const text = ledger.readIfAble(file);
     if (text !== undefined && !log.get('source', file)) log.set('source', file, { note: 'Read as background.' });
-    return quoted(file, text?.slice(0, MAX_SOURCE_CHARACTERS));
+    if (!text || text.length <= SHOWN_CHARACTERS) return quoted(file, text);
+    const start = text.slice(0, SHOWN_CHARACTERS).replace(/\n[^\n]*$/, '');
+    return quoted(`The start of ${file}. Read the rest if it bears on the work`, start);
   });
 }
 

@@ -1,7 +1,14 @@
 import * as z from 'zod/mini';
 
+/** The agents that have adapters of their own, and that a person can drive in a role. */
 export const VENDORS = ['claude', 'codex'] as const;
 export type Vendor = (typeof VENDORS)[number];
+
+export const ACP_AGENTS = ['gemini', 'opencode', 'copilot', 'cursor', 'qwen', 'goose', 'kiro'] as const;
+export type AcpAgent = (typeof ACP_AGENTS)[number];
+
+export const KNOWN_AGENTS = [...VENDORS, ...ACP_AGENTS] as const;
+export type KnownAgent = (typeof KNOWN_AGENTS)[number];
 
 /** The keys of `agents:`. `default` stands for any that is left out. */
 export const AGENT_ROLES = ['default', 'helm', 'helm-auto-cx', 'forge', 'lens-cc', 'lens-cx'] as const;
@@ -17,13 +24,21 @@ export function agentSchema() {
   return z
     .strictObject(
       {
-        use: about(z.enum(VENDORS, `must be ${VENDORS.join(' or ')}`), 'The agent to start.'),
+        use: about(z.enum(KNOWN_AGENTS, `must be one of ${KNOWN_AGENTS.join(', ')}`), 'The agent to start.'),
+        acp: about(
+          words.check(z.minLength(1, 'must name a program')),
+          'Any other agent that speaks the Agent Client Protocol: a program and its arguments.',
+        ),
         command: about(
           words.check(z.minLength(1, 'must name a program')),
-          'Any other agent: a program and its arguments.',
+          'Any other agent, which takes its prompt on stdin: a program and its arguments.',
         ),
         model: about(text, "The model. By default, the agent's own choice."),
-        args: about(words, 'More arguments for claude or codex.'),
+        args: about(words, 'More arguments for the agent that use names.'),
+        network: about(
+          z.stringbool('must be true or false'),
+          'For Codex as the builder: let its commands use the network, which tests that open a port need.',
+        ),
         timeout_min: about(amount, 'Minutes allowed for one step. 30 by default.'),
         max_usd: about(amount, 'Dollars allowed for one ticket at one go, where the agent reports its cost.'),
         max_calls: about(amount, 'For forge: calls allowed for one ticket at one go. 6 by default.'),
@@ -36,9 +51,14 @@ export function agentSchema() {
           'For forge: push, and open a pull request, before submitting.',
         ),
       },
-      'must hold only use, command, model, args, timeout_min, max_usd, max_calls, test_command and push',
+      'must hold only use, acp, command, model, args, network, timeout_min, max_usd, max_calls, test_command and push',
     )
-    .check(z.refine(({ use, command }) => !(use && command), 'must have either use or command, not both'));
+    .check(
+      z.refine(
+        ({ use, acp, command }) => [use, acp, command].filter(Boolean).length <= 1,
+        'must have only one of use, acp and command',
+      ),
+    );
 }
 export type AgentSettings = z.infer<ReturnType<typeof agentSchema>>;
 

@@ -70,6 +70,8 @@ export const paths = {
   stepSnapshots: `${LEDGER}/runtime/surveys`,
   quarantine: `${LEDGER}/runtime/quarantine`,
   transcripts: `${LEDGER}/logs/transcripts`,
+  agentEvents: `${LEDGER}/logs/events`,
+  allowedRequests: `${LEDGER}/config/allowed.json`,
   /** Where release 0.1.0 listed the files that it wrote during a step. */
   oldWriteLog: `${LEDGER}/logs/witness.log`,
   activeRole: `${LEDGER}/.meta/ct2-active-role`,

@@ -22,6 +22,10 @@ const parseActivity = shapeReader(() =>
     agent: z.optional(processSchema()),
     /** The last check, test or set-up that it started. */
     command: z.optional(processSchema()),
+    /** Its last tool call or edit, in words. */
+    latest: z.optional(z.string()),
+    /** It has asked for permission, and waits for a person. */
+    isWaiting: z.optional(z.boolean()),
     /** So far, in words. */
     cost: z.optional(z.string()),
     transcript: z.optional(z.string()),

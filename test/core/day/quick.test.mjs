@@ -33,7 +33,9 @@ test.each([
 
 test('no pipe, agent or "no" confirms it', async () => {
   const p = await withTypoMended();
-  expect((await atTerminal(p.withEnv({ CLAUDECODE: '1' }), 'y', ...FIX)).output).toContain('is in review');
+  expect((await atTerminal(p.withEnv({ CLAUDE_CODE_CHILD_SESSION: '1' }), 'y', ...FIX)).output).toContain(
+    'is in review',
+  );
   refused(p, /Only a person/, 'self-review', '001');
   expect((await atTerminal(p.withEnv({ CT2_ROLE: 'ct2-forge' }), 'y', 'self-review', '001')).code).toBe(2);
   await atTerminal(p, '', 'self-review', '001');

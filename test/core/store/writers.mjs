@@ -167,7 +167,7 @@ export const WRITERS = [
 // prettier-ignore
 export const WITHOUT_ROW = {
   'write nothing in the ledger': [
-    'status', 'show', 'doctor', 'cost', 'needs-you', 'ticket-audit', 'plan-audit', 'guard', 'setup', 'completion', 'inbox list',
+    'status', 'show', 'log', 'doctor', 'cost', 'needs-you', 'ticket-audit', 'plan-audit', 'guard', 'setup', 'completion', 'inbox list',
     'decision wait', 'decision format', 'decision list', 'lesson digest', 'lesson list', 'goal status',
     'sealed-baseline check', 'auto status', 'auto check-plan',
   ],

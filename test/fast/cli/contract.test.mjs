@@ -40,6 +40,7 @@ const CALLS = {
   autoplan: ['draft', '7'],
   gate: ['draft', '--list'],
   say: ['in-progress', '001', 'Use three retries'],
+  log: ['draft', '001'],
   stop: ['draft'],
   doctor: ['draft'],
   goal: ['draft', 'status'],

@@ -1,4 +1,4 @@
-/** A model that follows a script, behind the streaming APIs of both vendors. */
+/** A model that follows a script, behind the streaming APIs that the agents use. */
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import http from 'node:http';
@@ -48,26 +48,55 @@ function* openAiEvents({ say, tool, input }) {
   yield { type: 'response.completed', response: { id: `resp_${randomUUID()}`, usage } };
 }
 
-const APIS = { '/v1/messages': anthropicEvents, '/v1/responses': openAiEvents };
+function* geminiEvents({ say, tool, input }) {
+  const parts = [tool ? { functionCall: { name: tool, args: input } } : { text: say }];
+  const usageMetadata = {
+    promptTokenCount: TOKENS.input,
+    candidatesTokenCount: TOKENS.output,
+    totalTokenCount: TOKENS.input + TOKENS.output,
+  };
+  yield { candidates: [{ content: { role: 'model', parts }, finishReason: 'STOP' }], usageMetadata };
+}
+
+function* chatEvents({ say, tool, input }) {
+  const call = {
+    index: 0,
+    id: `call_${randomUUID()}`,
+    type: 'function',
+    function: { name: tool, arguments: JSON.stringify(input) },
+  };
+  yield {
+    choices: [{ index: 0, delta: { role: 'assistant', ...(tool ? { tool_calls: [call] } : { content: say }) } }],
+  };
+  const usage = { prompt_tokens: TOKENS.input, completion_tokens: TOKENS.output };
+  yield { choices: [{ index: 0, delta: {}, finish_reason: tool ? 'tool_calls' : 'stop' }], usage };
+}
+
+const APIS = { '/v1/messages': anthropicEvents, '/v1/responses': openAiEvents, '/v1/chat/completions': chatEvents };
+const apiAt = (url) => (url.includes(':streamGenerateContent') ? geminiEvents : APIS[url.split('?')[0]]);
 
 /**
  * Each request takes the next turn: `{say}`, `{tool, input}`, or `{status}`, which then answers all later ones too.
- * `requests` keeps their bodies.
+ * A turn's `before` is awaited first. `requests` keeps their bodies.
  */
 export async function startModelServer() {
   const [turns, requests] = [[], []];
   const server = http.createServer(async (request, response) => {
-    const [body, eventsOf] = [await readAll(request), APIS[request.url.split('?')[0]]];
+    const [body, eventsOf] = [await readAll(request), apiAt(request.url)];
     if (request.method !== 'POST' || !eventsOf) return response.writeHead(404).end();
-    requests.push(JSON.parse(body));
-    const turn = turns[0]?.status ? turns[0] : (turns.shift() ?? { status: 400 });
+    const asked = JSON.parse(body);
+    // OpenCode asks for a title for its session, which takes no turn.
+    const wantsTitle = eventsOf === chatEvents && !asked.tools;
+    if (!wantsTitle) requests.push(asked);
+    const turn = wantsTitle ? { say: 'A title' } : turns[0]?.status ? turns[0] : (turns.shift() ?? { status: 400 });
+    await turn.before?.();
     if (turn.status) {
       response.writeHead(turn.status, { 'content-type': 'application/json', ...turn.headers });
       return response.end(JSON.stringify({ type: 'error', error: ERRORS[turn.status] }));
     }
     response.writeHead(200, { 'content-type': 'text/event-stream' });
-    for (const event of eventsOf(turn, requests.at(-1)))
-      response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
+    for (const event of eventsOf(turn, asked))
+      response.write(`${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`);
     response.end();
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

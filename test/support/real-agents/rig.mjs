@@ -26,13 +26,12 @@ export async function rig(vendor, stage, { keys = vendor.keys, settings, ...opti
   const bare = await (stage ? projectAt(stage, inGit) : project(inGit));
   const scratch = bare.withEnv({
     HOME,
-    CT2_CLAUDE_CMD: undefined,
-    CT2_CODEX_CMD: undefined,
+    [`CT2_${vendor.name.toUpperCase()}_CMD`]: undefined,
     TMPDIR: os.tmpdir(),
     ...vendor.connect(model.url, HOME),
     ...keys,
   });
-  const agents = JSON.stringify({ default: { use: vendor.name, ...settings } });
+  const agents = JSON.stringify({ default: { use: vendor.name, ...vendor.settings, ...settings } });
   scratch.write(CONFIG, `${scratch.read(CONFIG)}\nagents: ${agents}\n`);
 
   return {
@@ -46,7 +45,10 @@ export async function rig(vendor, stage, { keys = vendor.keys, settings, ...opti
     },
     /** What the agent told the model of each tool call in the conversation of one request. */
     results: (at = -1) => vendor.resultsIn(model.requests.at(at)).map((result) => JSON.stringify(result)),
-    schemaFaults: () => model.requests.flatMap((request) => strictFaults(vendor.schemaIn(request), vendor)),
+    schemaFaults: () =>
+      model.requests
+        .flatMap((request) => vendor.schemaIn(request) ?? [])
+        .flatMap((schema) => strictFaults(schema, vendor)),
     transcripts: () => scratch.list(TRANSCRIPTS).map((name) => scratch.read(`${TRANSCRIPTS}/${name}`)),
   };
 }

@@ -65,8 +65,53 @@ const codex = {
   shell,
   answer: (answer) => ({ say: JSON.stringify(answer) }),
 
-  schemaIn: ({ text }) => text.format.schema,
+  schemaIn: ({ text }) => text?.format?.schema,
   resultsIn: ({ input }) => input.flatMap((item) => (item.type === 'custom_tool_call_output' ? [item.output] : [])),
 };
 
 export const VENDORS = { claude, codex };
+
+const gemini = {
+  name: 'gemini',
+  signIn: 'gemini',
+  keys: { GEMINI_API_KEY: KEY },
+  settings: { model: 'gemini-2.5-pro' },
+  connect(url, home) {
+    const general = { enableAutoUpdate: false, enableAutoUpdateNotification: false };
+    fs.mkdirSync(path.join(home, '.gemini'));
+    fs.writeFileSync(
+      path.join(home, '.gemini/settings.json'),
+      JSON.stringify({ privacy: { usageStatisticsEnabled: false }, general }),
+    );
+    return { GOOGLE_GEMINI_BASE_URL: url };
+  },
+  write: (file_path, line) => ({ tool: 'write_file', input: { file_path, content: `${line}\n` } }),
+  read: (file_path) => ({ tool: 'read_file', input: { file_path } }),
+  shell: (command) => ({ tool: 'run_shell_command', input: { command } }),
+  answer: codex.answer,
+};
+
+const opencode = {
+  name: 'opencode',
+  keys: {},
+  connect(url) {
+    const models = { m: { limit: { context: 100_000, output: 4000 }, cost: { input: 3, output: 15 } } };
+    const mock = { npm: '@ai-sdk/openai-compatible', options: { baseURL: `${url}/v1`, apiKey: KEY }, models };
+    const off = ['MODELS_FETCH', 'AUTOUPDATE', 'DEFAULT_PLUGINS', 'LSP_DOWNLOAD'].map((name) => [
+      `OPENCODE_DISABLE_${name}`,
+      '1',
+    ]);
+    const settings = { model: 'mock/m', enabled_providers: ['mock'], provider: { mock } };
+    return {
+      ...Object.fromEntries(off),
+      npm_config_offline: 'true',
+      OPENCODE_CONFIG_CONTENT: JSON.stringify(settings),
+    };
+  },
+  write: (filePath, line) => ({ tool: 'write', input: { filePath, content: `${line}\n` } }),
+  read: (filePath) => ({ tool: 'read', input: { filePath } }),
+  shell: (command) => ({ tool: 'bash', input: { command, description: 'Run it' } }),
+  answer: codex.answer,
+};
+
+export const ACP_VENDORS = { gemini, opencode };

@@ -6,6 +6,7 @@ import { makeScratchFolder, removeFolder } from '../../../scripts/support/scratc
 import { provideChromium } from '../../../scripts/workbench/chromium.mjs';
 import { makeProfile } from '../../../scripts/workbench/profile.mjs';
 import { startServer } from '../../../scripts/workbench/server.mjs';
+import { NO_AGENTS } from '../no-agents.mjs';
 import { TEST_SETTINGS } from './settings.mjs';
 import { TIMEOUT_MS } from './until.mjs';
 
@@ -65,5 +66,5 @@ function isolatedEnv(scratch) {
   fs.mkdirSync(home);
   fs.writeFileSync(path.join(home, '.gitconfig'), '[user]\nname = Test User\nemail = test@example.com\n');
   fs.writeFileSync(path.join(home, '.bashrc'), "PS1='$ '\n");
-  return { HOME: home, PATH: process.env.PATH, LANG: 'C.UTF-8', EXTENSIONS_GALLERY: '{}' };
+  return { HOME: home, PATH: process.env.PATH, LANG: 'C.UTF-8', EXTENSIONS_GALLERY: '{}', ...NO_AGENTS };
 }

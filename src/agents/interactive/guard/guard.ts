@@ -38,6 +38,16 @@ const rewriteOf =
       before.replaceAll('\r\n', '\n'),
     );
 
+// prettier-ignore
+const CMDLETS = {
+  'remove-item': 'rm', del: 'rm', 'move-item': 'mv', 'rename-item': 'mv', 'copy-item': 'cp', 'new-item': 'touch',
+  'set-content': 'tee', 'add-content': 'tee', 'out-file': 'tee', 'get-content': 'cat', 'select-string': 'grep', 'set-location': 'cd',
+} as Partial<Record<string, string>>;
+
+/** Close enough to judge by the same rules: the files that it names, and what it does to them. */
+const asPosix = (command: string): string =>
+  command.replaceAll('\\', '/').replace(/(?<=^|[;|&(]\s*)[\w-]+/gm, (name) => CMDLETS[name.toLowerCase()] ?? name);
+
 async function objectionTo({ tool_name: tool, tool_input: input, cwd = process.cwd() }: ToolUse): Promise<Objection> {
   // The agent may have left the project's folder since it started.
   const ledger = [cwd, process.env.CLAUDE_PROJECT_DIR ?? cwd]
@@ -45,6 +55,7 @@ async function objectionTo({ tool_name: tool, tool_input: input, cwd = process.c
     .find(Boolean);
   const asker = { role: declaredRole(), ledger };
   if (tool === 'Bash') return shellObjection(asker, input.command ?? '', cwd);
+  if (tool === 'PowerShell') return shellObjection(asker, asPosix(input.command ?? ''), cwd);
 
   const file = input.file_path ?? input.notebook_path ?? input.path ?? '.';
   const real = realPathFrom(cwd, file.replace(/^~(?=\/|$)/, os.homedir));
