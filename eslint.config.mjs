@@ -8,10 +8,14 @@ import { layers } from './scripts/lint/layers.mjs';
 /** Modules with no Node import, which the webviews may bundle. Anything else gives them types only. */
 const PURE = [
   'system/time',
+  'ledger/model/plain-words',
   'ledger/model/vocabulary',
   'core/tickets/move-table',
   'core/tickets/pickup-order',
+  'core/tickets/search',
+  'features/activity/wording',
   'features/board/card',
+  'features/board/status',
   'features/canvas/plan',
   'features/canvas/token',
 ];

@@ -86,6 +86,7 @@ const TARGETS = {
       ...browser,
       entryPoints: {
         board: 'webview/board/main.tsx',
+        ticket: 'webview/ticket/main.tsx',
         run: 'webview/run/main.tsx',
         insights: 'webview/insights/main.tsx',
       },

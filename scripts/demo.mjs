@@ -17,6 +17,17 @@ export function makeDemo(parent) {
   return project.folder;
 }
 
+/** Gives the demo its scripted agent, with room for three tickets at once. */
+export function addDemoAgent(folder, { pauseMs = 1500 } = {}) {
+  const [project, config] = [new DemoProject(folder), '.ct2/config/harness.yaml'];
+  const script = '.ct2/scripted-demo-agent.cjs';
+  project.write(script, fs.readFileSync(path.join(import.meta.dirname, 'demo/agent.cjs'), 'utf8'));
+  const agent = JSON.stringify({ command: [process.execPath, script, String(pauseMs)] });
+  const settings = project.read(config).replace('circuit_breaker:\n', '$&  max_concurrent_worktrees: 3\n');
+  project.write(config, `${settings}\nagents:\n  default: ${agent}\n`);
+  return folder;
+}
+
 /** demo/ holds the code of every ticket. The first commit is what no ticket brings. */
 function startRepository(project) {
   const brought = TICKETS.filter((ticket) => ticket.rounds).flatMap((ticket) => ticket.files);

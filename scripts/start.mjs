@@ -3,14 +3,14 @@ import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { makeDemo } from './demo.mjs';
+import { addDemoAgent, makeDemo } from './demo.mjs';
 import { installDependencies } from './support/dependencies.mjs';
 import { Failure, script } from './support/failure.mjs';
 import { VSIX } from './support/paths.mjs';
 import { npm } from './support/programs.mjs';
 import { makeScratchFolder, removeFolder } from './support/scratch.mjs';
 import { hasDisplay, openDesktop } from './workbench/desktop.mjs';
-import { makeProfile } from './workbench/profile.mjs';
+import { makeProfile, ON_THE_BOARD } from './workbench/profile.mjs';
 import { startServer } from './workbench/server.mjs';
 
 const USAGE = `Usage: npm start -- [DIR] [--browser] [--port N]
@@ -29,8 +29,9 @@ await script(async () => {
   npm(['run', 'package'], { stdio: 'pipe' });
 
   if (!ownFolder) console.log('Taking the demo tickets through their checks and reviews...');
-  const folder = ownFolder ?? makeDemo(makeScratchFolder('demo'));
+  const folder = ownFolder ?? addDemoAgent(makeDemo(makeScratchFolder('demo')));
   console.log(`Opening ${folder}${ownFolder ? '' : ', a scratch copy of the demo project'}`);
+  if (!ownFolder) console.log('Press "Run Agents" on the board to watch a scripted agent build three tickets at once.');
   if (!browser && hasDisplay() && (await openedOnDesktop(folder))) return;
   await serve(folder, { port, askForTrust: Boolean(ownFolder) });
 });
@@ -77,7 +78,7 @@ async function openedOnDesktop(folder) {
 }
 
 async function serve(folder, { port, askForTrust }) {
-  const profile = makeProfile(makeScratchFolder('profile'));
+  const profile = makeProfile(makeScratchFolder('profile'), ON_THE_BOARD);
   const password = randomBytes(12).toString('hex');
   try {
     const server = await startServer({ profile, vsix: VSIX, password, port, askForTrust });

@@ -14,7 +14,7 @@ const SHARED = [
   ),
   ...within(
     'src/features',
-    'github activity authoring board canvas decisions goals attention insights health import setup',
+    'github activity authoring decisions board canvas goals attention insights health import setup',
   ),
   ...within('src/agents', '. interactive interactive/guard interactive/setup'),
   ...within('src/runtime', 'guard .'),
@@ -29,7 +29,7 @@ const DOORS = [
   within(
     'src/extension',
     `ui projects webviews tasks editor moves proof authoring reviews git canvas attention
-     board insights run-panel agents setup views .`,
+     board ticket insights run-panel agents setup views .`,
   ),
 ];
 
@@ -37,6 +37,7 @@ const PAGES = [
   within('webview', 'ui'),
   within('webview/board', 'model store problems card lanes notices toolbar .'),
   within('webview/canvas', 'store panels summary .'),
+  within('webview/ticket', 'store form sections .'),
   within('webview', 'run'),
   within('webview', 'insights'),
 ];

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { Failure } from '../support/failure.mjs';
 import { CACHE, ROOT } from '../support/paths.mjs';
 import { findProgram, run } from '../support/programs.mjs';
-import { makeProfile } from './profile.mjs';
+import { makeProfile, ON_THE_BOARD } from './profile.mjs';
 
 const { engines } = JSON.parse(fs.readFileSync(path.join(ROOT, 'package.json'), 'utf8'));
 const OLDEST_SUPPORTED = engines.vscode.replace('^', '');
@@ -22,7 +22,7 @@ export async function openDesktop(folder) {
   if (own) console.log(`Your VS Code is older than ${OLDEST_SUPPORTED}, so another is used.`);
 
   const program = await downloadDesktop();
-  const profile = makeProfile(path.join(CACHE, 'desktop-profile'));
+  const profile = makeProfile(path.join(CACHE, 'desktop-profile'), ON_THE_BOARD);
   // Left set by a VS Code terminal, this would start the editor as plain Node.
   run(program, [...profile.args, ...args], { env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined } });
 }

@@ -15,6 +15,8 @@ const QUIET = {
   'remote.autoForwardPorts': false,
 };
 
+export const ON_THE_BOARD = { 'ct2.openBoardOnStartup': true };
+
 /** Makes a VS Code profile in `folder`, apart from the user's own. `args` select it, on the desktop or the server. */
 export function makeProfile(folder, settings = {}) {
   const data = path.join(folder, 'data');

@@ -11,8 +11,9 @@ import { setWorkAside } from './put-back';
 
 /** Retires an open ticket. Its agents are stopped, and its work is parked or, of a quick fix, handed back. */
 export async function drop(ledger: WritableLedger, query: string, reason: string): Promise<Dropped & StepReport> {
-  if (reason.trim() === '') throw new Refusal('usage', 'Give a --reason, so that whoever finds the ticket knows why.');
   const seen = openToDrop(new Catalog(ledger), query);
+  if (reason.trim() === '' && seen.state !== 'draft')
+    throw new Refusal('usage', 'Give a --reason, so that whoever finds the ticket knows why.');
   const isQuick = isQuickFix(ledger, seen);
   const keep = isQuick ? "user's" : undefined;
   const notes =
@@ -20,6 +21,10 @@ export async function drop(ledger: WritableLedger, query: string, reason: string
   const worktree = worktreeRecord.read(ledger, seen.id);
   if (worktree) notes.push(`Its worktree ${worktree.root} is kept until "ct2 worktree ${seen.id} --remove".`);
 
-  const dropped = { ...(await moveToDropped(ledger, seen.name, reason)), notes, warnings: [] };
+  const dropped = {
+    ...(await moveToDropped(ledger, seen.name, reason.trim() || 'The draft was deleted.')),
+    notes,
+    warnings: [],
+  };
   return isQuick ? addTo(dropped, await handBack(ledger, seen)) : dropped;
 }

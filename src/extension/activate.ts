@@ -4,6 +4,7 @@ import { agentCommands } from './agents/commands';
 import { interactiveAgentCommands, provideMcpServers } from './agents/interactive';
 import { Mailboxes } from './attention/mailboxes';
 import { NeedsYouView } from './attention/needs-view';
+import { cardEditCommands } from './authoring/card-edits';
 import { authoringCommands } from './authoring/commands';
 import { provideConfigHelp } from './authoring/config-help';
 import { Diagnostics } from './authoring/diagnostics';
@@ -44,17 +45,21 @@ import { ledgerCommands } from './setup/commands';
 import { provideWalkthrough } from './setup/walkthrough';
 import { provideTasks } from './tasks/provider';
 import { addLaunchersToTerminals } from './tasks/terminal';
+import { provideTicketPanels } from './ticket/panels';
 import { log } from './ui/log';
 import { RowsView } from './ui/tree';
 import { HistoryView } from './views/history-view';
+import { providePalette } from './views/palette';
 import { StatusBar } from './views/status-bar';
 import { TicketLenses } from './views/ticket-lenses';
+import { KeptEdits } from './webviews/kept-edits';
 
 /** Opening a folder only reads it: nothing here runs the project's code or writes a file. */
 export function activate(context: vscode.ExtensionContext): void {
   const { extensionUri, workspaceState } = context;
   const projects = new Projects(workspaceState);
   const busy = new BusyTickets();
+  const kept = new KeptEdits(context);
   const desk = new ReviewDesk(projects);
   const threads = new FindingThreads(projects, desk);
   const panels = decisionPanels(extensionUri, projects, workspaceState);
@@ -62,6 +67,9 @@ export function activate(context: vscode.ExtensionContext): void {
 
   const board = [
     ...provideBoards(extensionUri, projects, busy),
+    ...provideTicketPanels(extensionUri, projects, busy, kept),
+    ...providePalette(context.extension, projects),
+    ...cardEditCommands(projects),
     // An empty tree is how VS Code shows a welcome view.
     new RowsView('ct2.welcome', () => []),
     new StatusBar(projects),

@@ -47,8 +47,8 @@ export interface Step<Answer> {
   prompt: string;
   /** What is new since the last step, for a builder whose session is still open. */
   followUp?: string;
-  /** What people have said since then, for the log. */
-  messages?: string[];
+  /** What people have said and what CT2 has found since then, for the log. */
+  news?: AgentEvent[];
   answer: z.ZodMiniType<Answer>;
   /** What is wrong with an answer of the right shape. */
   faultsOf?: (answer: Answer) => string[];
@@ -130,7 +130,7 @@ export class AgentJob {
     const rules = await (this.rules ??= projectRules(this.context.ledger, ticket));
     const format = answerFormat(answerSchema(step.answer));
     const allowed = step.mayBuildWith ? whatMayRun(step.mayBuildWith) : [];
-    let asked = {
+    let asked: Step<Answer> = {
       ...step,
       prompt: [step.prompt, ...allowed, ...rules, format].join('\n\n'),
       followUp: step.followUp && `${step.followUp}\n\n${format}`,
@@ -142,7 +142,12 @@ export class AgentJob {
       if (isLast || !this.hasCallsLeft)
         throw this.halt('blocked_by_policy', `gave no valid answer to the ${step.name} step. ${judged.fault}`);
       const again = `Your last answer could not be used. ${judged.fault} Any edits that you made are still there. Answer again.`;
-      asked = { ...asked, prompt: `${asked.prompt}\n\n${again}`, followUp: `${again}\n\n${format}`, messages: [] };
+      asked = {
+        ...asked,
+        prompt: `${asked.prompt}\n\n${again}`,
+        followUp: `${again}\n\n${format}`,
+        news: [{ type: 'feedback', text: `The answer could not be used. ${judged.fault}` }],
+      };
     }
   }
 
@@ -290,7 +295,7 @@ export class AgentJob {
     const prompt = continues ? step.followUp! : step.prompt;
     recorder.note(`$ ${conversation.commandLine.join(' ')}\n\n=== Prompt ===\n${prompt}\n\n=== Output ===`);
     recorder.record({ type: 'step', role, step: name, agent: titleOf(agent), continues });
-    for (const text of step.messages ?? []) recorder.record({ type: 'message', text });
+    step.news?.forEach(recorder.record);
 
     const emit = (event: AgentEvent) => {
       recorder.record(event);

@@ -1,7 +1,6 @@
 import { newestBase } from '../core/git/branches/branches';
 import { Ledger } from '../ledger/reader/ledger';
-import { Catalog } from '../ledger/tickets/catalog';
-import { readTicket } from '../ledger/tickets/ticket';
+import { ticketWith } from '../ledger/tickets/catalog';
 import { Git } from '../system/git';
 import { quoted } from './prompt';
 
@@ -10,7 +9,7 @@ const MOST_CHARACTERS = 20_000;
 
 /** From the base branch where there is one, so that a change cannot rewrite the instructions of its own reviewers. */
 export async function projectRules(ledger: Ledger, id?: string): Promise<string[]> {
-  const ticket = id ? new Catalog(ledger).withId(id).map((file) => readTicket(ledger, file))[0] : undefined;
+  const ticket = id ? ticketWith(ledger, id) : undefined;
   const git = await Git.open(ledger.project);
   const base = git && (await newestBase(ledger, git, ticket));
   const read = async (name: string) =>

@@ -1,5 +1,5 @@
-import axe from 'axe-core';
 import { expect } from 'vitest';
+import { violationsIn } from '../support/workbench/axe.mjs';
 import { journey } from '../support/workbench/journey.mjs';
 import { unpackLedger } from '../support/stored-ledger.mjs';
 
@@ -13,7 +13,7 @@ const VIEWS = {
   board: ['CT2: Open Board', '[data-board="editor"] [data-ticket="001"]'],
   sidebar: ['CT2: Focus on Board View', '[data-board="sidebar"] [data-ticket]'],
   canvas: ['CT2: Open Helm Canvas', '[data-canvas="editor"] h1'],
-  run: ['CT2: Show Auto Run', '.run table'],
+  run: ['Show Auto Run', '.run table'],
   insights: ['CT2: Show Insights', '.insights table'],
 };
 const THEMES = {
@@ -25,22 +25,8 @@ const THEMES = {
 
 async function open(workbench, name) {
   const [command, marker] = VIEWS[name];
-  await workbench.palette.run(command);
+  await (command.startsWith('CT2: ') ? workbench.palette.run(command) : workbench.palette.more(command));
   return workbench.webview(marker);
-}
-
-async function violationsIn(frame) {
-  await frame.evaluate(axe.source);
-  // The page is transparent, and axe cannot see the workbench behind it.
-  const { violations, passes } = await frame.evaluate(() => {
-    const surface = document.querySelector('[data-board="sidebar"]') ? 'sideBar' : 'editor';
-    document.documentElement.style.background = `var(--vscode-${surface}-background, var(--vscode-editor-background))`;
-    return globalThis.axe.run(document, { iframes: false });
-  });
-  expect(passes.map(({ id }) => id)).toContain('color-contrast');
-  return violations.flatMap(({ id, nodes }) =>
-    nodes.map(({ target, failureSummary }) => `${id} at ${target}: ${failureSummary}`),
-  );
 }
 
 async function expectNoViolations(workbench, frame, name) {

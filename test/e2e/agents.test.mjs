@@ -90,7 +90,7 @@ test('Auto starts from the palette, and its panel follows it through a question 
   await question.getByRole('radio', { name: 'Hangul' }).check();
   await question.getByRole('button', { name: 'Answer', exact: true }).click();
 
-  await workbench.palette.run('CT2: Show Auto Run');
+  await workbench.palette.more('Show Auto Run');
   const panel = await workbench.webview('main.run');
   await panel.getByText('forge: build').waitFor();
   await workbench.screenshot('auto-running');

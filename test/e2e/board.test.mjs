@@ -61,7 +61,7 @@ test("a card's menu puts it back", async ({ workbench }) => {
   const board = await workbench.board('editor');
   await workbench.contextMenu.open(board.card('006').getByText('List the payments'));
   expect(await workbench.contextMenu.labels()).not.toContain('Seal Ticket');
-  await workbench.contextMenu.choose('Put Back Ticket');
+  await workbench.contextMenu.choose('Move to Backlog');
   await board.card('006', 'backlog').waitFor();
 });
 

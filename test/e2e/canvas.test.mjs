@@ -100,14 +100,14 @@ test('the sealed canvas opens read-only from either ticket', async ({ workbench 
 });
 
 test('a canvas starts from a sentence, and is told when a pasted token answers it first', async ({ workbench }) => {
-  await workbench.palette.run('CT2: New Helm Canvas from a Sentence');
+  await workbench.palette.more('New Helm Canvas from a Sentence');
   await workbench.quickInput.answer('Greet returning visitors differently.', { prompt: 'In a sentence' });
   const canvas = await canvasOf(workbench);
   await canvas.locator('[data-proposal="1"]').getByText('under Constraints').waitFor();
   await field(canvas, 'Note to helm').fill('Typed in this window');
 
   const [{ id, nonce }] = pending();
-  await workbench.palette.run('CT2: Paste Canvas Token');
+  await workbench.palette.more('Paste Canvas Token');
   await workbench.quickInput.answer(
     `CT2-DECISION ${JSON.stringify({ decision: id, nonce, answer: { priority: 'low' } })}`,
     { prompt: 'CT2-DECISION' },
@@ -159,7 +159,7 @@ test('a claimed blocked message can be read, and replying sends the clarificatio
   await workbench.quickInput.answer('The last whole one.', { prompt: 'Which month?' });
   await workbench.sidebar.part.getByText('Nothing needs you').waitFor();
 
-  await workbench.palette.run('CT2: Show Mailboxes');
+  await workbench.palette.more('Show Mailboxes');
   await row(workbench, 'Re: Which month?').waitFor();
   await workbench.screenshot('mailboxes');
   await workbench.palette.run('CT2: Hide Mailboxes');

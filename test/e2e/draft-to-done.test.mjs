@@ -132,14 +132,14 @@ test('a drop on done only opens the review, and two approvals finish it', async 
   expect(project.read('.ct2/runtime/review-drafts/001-cc-r0.md')).toContain('author: Test User');
   expect(project.list('.ct2/in-review')).toEqual([NAME]);
 
-  await palette.run('CT2: Publish Review: Approve');
+  await palette.run('CT2: Approve Review');
   await quickInput.answer('Short and clear.', { prompt: 'What did you check?' });
   await workbench.notifications.waitFor('waits for a review from cx');
 
   await palette.run('CT2: Review Ticket');
   await quickInput.pick('001');
   await workbench.editor.waitForActive('Ticket 001, round 0');
-  await palette.run('CT2: Publish Review: Approve');
+  await palette.run('CT2: Approve Review');
   await quickInput.answer('Tried an empty name too.', { prompt: 'What did you check?' });
 
   await (await workbench.board('sidebar')).card('001', 'done').getByText('Proven', { exact: true }).waitFor();

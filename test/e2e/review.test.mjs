@@ -137,7 +137,7 @@ test('two approvals finish it, and the history tells it all', async ({ workbench
   await publish(workbench, 'Approve', 'Tried an empty name.');
   await (await workbench.board('sidebar')).card('001', 'done').getByText('Proven', { exact: true }).waitFor();
 
-  await workbench.palette.run('CT2: Show Ticket History');
+  await workbench.palette.more('Show Ticket History');
   await workbench.quickInput.pick('001');
   for (const text of ['Done', 'approved round 1', 'Picked up for round 1', 'rejected round 0'])
     await row(workbench, text).waitFor();
@@ -150,7 +150,7 @@ test('a regression marks the card, and Fix regression starts the follow-up', asy
   project.git('merge', '-');
   project.write('greet.js', 'module.exports = () => "Hi";\n');
   project.git('-c', 'user.name=Test User', '-c', 'user.email=test@example.com', 'commit', '-am', 'Say hi');
-  await workbench.palette.run('CT2: Recheck Landed Tickets');
+  await workbench.palette.more('Recheck Landed Tickets');
   const board = await workbench.board('sidebar');
   await board.card('001', 'done').getByText('AC1 regressed').waitFor();
   await board.card('001').getByRole('button', { name: 'Fix regression' }).click();

@@ -6,6 +6,7 @@ import { ReadOnlyBanner } from './notices/ReadOnlyBanner';
 import { RefusalPanel } from './notices/RefusalPanel';
 import { Welcome } from './notices/Welcome';
 import { useBoard } from './store/store';
+import { Selection } from './toolbar/Selection';
 import { Toolbar } from './toolbar/Toolbar';
 
 export function App() {
@@ -26,6 +27,7 @@ export function App() {
           <Lanes key={`${layout} ${header.project}`} />
         </>
       )}
+      <Selection />
       <RefusalPanel />
       <Announcer />
     </main>

@@ -1,7 +1,6 @@
 import { consume, keyName } from '../ui/keys';
-import { dismissRefusal, focusCards } from './store/actions';
+import { clearMarks, dismissRefusal, focusCards } from './store/actions';
 import { board } from './store/store';
-import { QUICK_ADD_ID } from './toolbar/QuickAdd';
 import { SEARCH_ID } from './toolbar/Search';
 
 const focus = (id: string) => () => document.getElementById(id)?.focus();
@@ -10,11 +9,10 @@ function shortcutFor(event: KeyboardEvent): (() => void) | undefined {
   const typing = event.target instanceof Element && event.target.matches('vscode-text-field, vscode-dropdown');
   switch (keyName(event)) {
     case '/':
-      return typing ? undefined : focus(SEARCH_ID);
     case 'n':
-      return typing ? undefined : focus(QUICK_ADD_ID);
+      return typing ? undefined : focus(SEARCH_ID);
     case 'Escape':
-      return board.get().refusal && dismissRefusal;
+      return board.get().refusal ? dismissRefusal : board.get().marked.length > 0 ? clearMarks : undefined;
     // VS Code focuses the page as a whole when it shows the view.
     case 'ArrowDown':
     case 'ArrowUp':

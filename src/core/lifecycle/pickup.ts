@@ -2,6 +2,7 @@ import { paths } from '../../ledger/model/paths';
 import { inFile, type Problem, Refusal } from '../../ledger/model/problem';
 import { type State, STATES } from '../../ledger/model/vocabulary';
 import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
+import { readBaseline } from '../../ledger/records/baseline';
 import { removeStamps } from '../../ledger/records/checkout-records';
 import { startClock, stopClock } from '../../ledger/records/clock';
 import { ownerRecord, type TicketOwner } from '../../ledger/records/running';
@@ -15,9 +16,10 @@ import { type KnownLandings, landingOf, readLandings } from '../git/branches/lan
 import { doneDependencies, waitForLandings } from '../git/branches/stack';
 import { type Lesson, lessonsForWork } from '../reviews/lessons';
 import { unmetDependencies } from '../tickets/dependencies';
-import { digestsIn } from '../tickets/digests';
-import { comparePickupOrder, type QueueEntry, slotTaken } from '../tickets/pickup-order';
+import { queueEntries } from '../tickets/digests';
+import { slotTaken } from '../tickets/pickup-order';
 import { duplicateId } from '../tickets/problems';
+import { matchesBaseline } from '../tickets/sealing/drift';
 import { slotHolders } from '../tickets/slot';
 import { hasExtraRound } from './resume';
 
@@ -45,9 +47,11 @@ export function pickupProblems(catalog: Catalog, ticket: Ticket, landings?: Know
   const { maxReviewRounds } = ledger.config;
   const message = `It has used all ${maxReviewRounds} review rounds. Revise it, or raise max_review_rounds.`;
   const capped = ticket.state === 'rejected' && ticket.round >= maxReviewRounds && !hasExtraRound(ledger, ticket);
+  const baseline = readBaseline(ledger, ticket.id);
   const unlanded = severalDone(catalog, ticket).filter(({ id }) => landingOf(ledger, id, landings) !== 'landed');
   return [
     ...(capped ? [{ code: 'round_cap', line: ticket.front.lineOf('review-round'), message }] : []),
+    ...(baseline ? matchesBaseline(ticket, baseline).problems : []),
     ...unmetDependencies(catalog, ticket),
     ...waitForLandings(ledger, ticket, unlanded),
     ...duplicateId(catalog, ticket),
@@ -63,15 +67,7 @@ export const whyPassedOver = async (catalog: Catalog, ticket: Ticket): Promise<P
 
 /** In pickup order. Each is read only when its turn comes. */
 export function* queueOf(catalog: Catalog, states: State[]): Generator<Ticket> {
-  const entries = states.flatMap((state) =>
-    digestsIn(catalog, state).map((digest): QueueEntry => ({
-      name: digest[0],
-      state,
-      priority: digest[3],
-      sealed: digest[4],
-    })),
-  );
-  for (const { state, name } of entries.sort(comparePickupOrder)) {
+  for (const { state, name } of queueEntries(catalog, states)) {
     const ticket = readTicket(catalog.ledger, ticketFile(state, name));
     if (ticket) yield ticket;
   }

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { baseName, paths } from '../../ledger/model/paths';
 import { type Problem, Refusal } from '../../ledger/model/problem';
 import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
+import { readBaseline } from '../../ledger/records/baseline';
 import { removeStamps } from '../../ledger/records/checkout-records';
 import type { Effect } from '../../ledger/store/journal';
 import { withLedgerLock } from '../../ledger/store/lock';
@@ -16,6 +17,7 @@ import { outdatedByRevising } from '../tickets/canvas-expiry';
 import { refuseUnless } from '../tickets/gate-check';
 import { MOVES } from '../tickets/move-table';
 import { duplicateId } from '../tickets/problems';
+import { strandedChecks } from '../tickets/sealing/moved-criteria';
 
 export const REVISABLE = MOVES.revise.from;
 export type Revisable = (typeof REVISABLE)[number];
@@ -68,7 +70,11 @@ export interface Revision {
 }
 
 /** Returns a ticket to draft, unticked, with its records archived and its canvases expired. The branch and pull request are left alone. */
-export async function moveToDraft(ledger: WritableLedger, query: string, from: Revisable): Promise<Revision> {
+export async function moveToDraft(
+  ledger: WritableLedger,
+  query: string,
+  from: Revisable | 'in-review',
+): Promise<Revision> {
   const revision = await withLedgerLock(ledger, (): Revision => {
     const catalog = new Catalog(ledger);
     const before = catalog.open(query, [from]);
@@ -77,12 +83,14 @@ export async function moveToDraft(ledger: WritableLedger, query: string, from: R
     if (!/^\d/.test(id))
       throw new Refusal('not-found', `${before.name} has no id. Rename it so that it starts with one.`);
     const { folder, effects } = archiveEffects(ledger, id);
+    const baseline = readBaseline(ledger, id);
+    const renumbered = baseline ? strandedChecks(before, baseline).flatMap(({ problem }) => problem.fix!.edits) : [];
     const ticket = moveTicket(ledger, before, {
       to: 'draft',
-      text: applyEdits(
-        before.text,
-        before.criteria.map((criterion) => editToTick(lines, criterion, false)),
-      ),
+      text: applyEdits(before.text, [
+        ...before.criteria.map((criterion) => editToTick(lines, criterion, false)),
+        ...renumbered,
+      ]),
       fields: Object.fromEntries(Object.entries(RESET).filter(([key]) => front.field(key))),
       effects: [
         ...effects,

@@ -10,11 +10,13 @@ import type { FieldMap } from '../../ledger/text/frontmatter-edit';
 import { applyEdits, listSome } from '../../ledger/text/lines';
 import { timestamp } from '../../ledger/text/stamps';
 import { Catalog } from '../../ledger/tickets/catalog';
-import type { Ticket, TicketFile } from '../../ledger/tickets/ticket';
+import { editToTick } from '../../ledger/tickets/criteria';
+import { Ticket, type TicketFile } from '../../ledger/tickets/ticket';
 import { problemsOf, refuseUnless } from '../tickets/gate-check';
 import { idMatchesName, requiredFields, statusMatchesFolder } from '../tickets/identity';
 import { duplicateId, fieldWarnings } from '../tickets/problems';
 import { planningLints } from '../tickets/sealing/lints';
+import { lastArchivedBaseline, strandedChecks } from '../tickets/sealing/moved-criteria';
 import { draftChecks } from '../tickets/sealing/seal-gate';
 import { cannotFail } from '../verify/trials/shell';
 
@@ -89,11 +91,25 @@ function strictLines({ front, lines }: Ticket): LineEdit[] {
   return [{ line: 1, remove: front.openLine, insert: ['---'] }, ...fields];
 }
 
-export function seal(ledger: WritableLedger, query: string): Promise<{ ticket: TicketFile; advice: Problem[] }> {
+/** For a draft that was sealed before, and whose criteria were then moved by hand. */
+function movedChecks(ledger: Ledger, draft: Ticket): Problem[] {
+  const earlier = lastArchivedBaseline(ledger, draft.id);
+  return earlier ? strandedChecks(draft, earlier).flatMap(({ problem, hasGone }) => (hasGone ? [] : problem)) : [];
+}
+
+/** `isDeliberate` where each check was given together with its criterion, as in a form. */
+export function seal(
+  ledger: WritableLedger,
+  query: string,
+  { isDeliberate = false } = {},
+): Promise<{ ticket: TicketFile; advice: Problem[] }> {
   return withLedgerLock(ledger, () => {
     const catalog = new Catalog(ledger);
     const draft = catalog.open(query, ['draft']);
-    refuseUnless(draft, 'sealed', sealProblems(catalog, draft));
+    refuseUnless(draft, 'sealed', [
+      ...sealProblems(catalog, draft),
+      ...(isDeliberate ? [] : movedChecks(ledger, draft)),
+    ]);
 
     const now = timestamp();
     const baseline = renderBaseline(draft, now, {
@@ -109,4 +125,13 @@ export function seal(ledger: WritableLedger, query: string): Promise<{ ticket: T
     });
     return { ticket, advice: inFile(ticket.path, [...sealAdvice(ledger, draft), ...uncheckedCriteria(draft)]) };
   });
+}
+
+/** What would stop a sealed ticket, with this text, from being sealed again. */
+export function resealProblems(catalog: Catalog, ticket: Ticket): Problem[] {
+  const unticked = applyEdits(
+    ticket.text,
+    ticket.criteria.map((criterion) => editToTick(ticket.lines, criterion, false)),
+  );
+  return problemsOf(draftChecks(catalog, new Ticket(ticket, unticked)));
 }

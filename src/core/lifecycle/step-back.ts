@@ -36,7 +36,7 @@ export function moveToRework(ledger: WritableLedger, query: string, reason: stri
   return withLedgerLock(ledger, () => {
     const ticket = openTicket(ledger, query, ['in-review']);
     const to = afterRejection(ledger, ticket);
-    const [from, subject, body] = ['ct2-send-back', `Sent back in round ${ticket.round}`, asProse(reason)];
+    const [from, subject, body] = ['ct2-send-back', `Changes requested in review ${ticket.round + 1}`, asProse(reason)];
     const message =
       to === 'escalated'
         ? escalation(ticket, from, `${subject}, the last one`, body)

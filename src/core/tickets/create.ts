@@ -32,6 +32,7 @@ export interface NewTicket {
   criteria?: { text: string; commands?: string[] }[];
   touchedFiles?: string[];
   dependsOn?: string[];
+  labels?: string[];
   /** More frontmatter, as it is to be written. */
   fields?: FieldMap;
 }
@@ -83,7 +84,7 @@ export function nextId(ledger: Ledger, after = '0'): string {
 const asDraft = (text: string): Ticket => new Ticket(ticketFile('draft', 'new.md'), text);
 
 /** Puts lines in place of the template's empty item, keeping whatever else the section holds. */
-function fillSection(text: string, title: string, insert: string[]): string {
+export function fillSection(text: string, title: string, insert: string[]): string {
   if (insert.length === 0) return text;
   const { body, lines } = asDraft(text);
   const section = body.section(title);
@@ -116,6 +117,7 @@ export function fieldsOf(draft: NewTicket): FieldMap {
   if (draft.size) fields['estimated-scope'] = draft.size;
   if (draft.touchedFiles?.length) fields['touched-files'] = draft.touchedFiles.map(oneLine);
   if (draft.dependsOn?.length) fields['depends-on'] = draft.dependsOn.map(oneLine);
+  if (draft.labels?.length) fields.labels = draft.labels.map(oneLine);
   return fields;
 }
 
@@ -138,7 +140,8 @@ export function renderDraft(template: string, id: string, draft: NewTicket): str
   // The template may bring criteria of its own, so the numbers are read back.
   const { criteria: all, lines } = asDraft(text);
   const first = all.find(({ line }) => lines[line - 1] === criteria[0])?.number ?? 1;
-  return fillSection(text, SECTIONS.verification, bindingsOf(draft, first));
+  // Without a blank after an empty item, what is typed there would not count as one.
+  return fillSection(text, SECTIONS.verification, bindingsOf(draft, first)).replace(/^ *-( \[ \])?(?=\r?$)/gm, '$& ');
 }
 
 export function readTemplate(ledger: Ledger): string {

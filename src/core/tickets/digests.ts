@@ -6,6 +6,7 @@ import { LARGE_FOLDER, readCache, versionOf, writeCache } from '../../ledger/rea
 import { parseObject } from '../../ledger/text/json';
 import type { Catalog } from '../../ledger/tickets/catalog';
 import { readTicket, type Ticket, ticketFile } from '../../ledger/tickets/ticket';
+import { comparePickupOrder, type QueueEntry } from './pickup-order';
 import { fileProblems } from './problems';
 
 /** A row, since ten thousand of them are parsed for one command. */
@@ -18,6 +19,7 @@ export type Digest = [
   total: number,
   checked: number,
   problems: Pick<Problem, 'code' | 'line' | 'message'>[],
+  order?: string | null,
 ];
 
 /** Writing the cache costs more than reading a few files again. */
@@ -26,7 +28,7 @@ const WORTH_SAVING = 20;
 export function digestOf(ticket: Ticket, version = 0): Digest {
   const { name, title, priority, sealed, progress } = ticket;
   const problems = fileProblems(ticket).map(({ code, line, message }) => ({ code, line, message }));
-  return [name, version, title, priority, sealed, progress.total, progress.checked, problems];
+  return [name, version, title, priority, sealed, progress.total, progress.checked, problems, ticket.order];
 }
 
 /** In the order of their ids. */
@@ -56,3 +58,17 @@ export function digestsIn(catalog: Catalog, state: State): Digest[] {
   if (learned >= WORTH_SAVING) writeCache(ledger.project, `${state}.json`, JSON.stringify({ digests }));
   return digests;
 }
+
+/** In pickup order, but for the tickets that pickup passes over. */
+export const queueEntries = (catalog: Catalog, states: State[]): QueueEntry[] =>
+  states
+    .flatMap((state) =>
+      digestsIn(catalog, state).map((digest) => ({
+        name: digest[0],
+        state,
+        priority: digest[3],
+        sealed: digest[4],
+        order: digest[8] ?? undefined,
+      })),
+    )
+    .sort(comparePickupOrder);

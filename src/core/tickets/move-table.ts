@@ -1,4 +1,5 @@
 import type { State } from '../../ledger/model/vocabulary';
+import { STATE_NAMES } from '../../ledger/model/vocabulary';
 
 export const COLUMNS = ['draft', 'backlog', 'in-progress', 'in-review', 'done'] as const;
 export type Column = (typeof COLUMNS)[number];
@@ -13,13 +14,13 @@ interface MoveRule {
 /** Every move that a person can ask for. A state's first row is its next move. */
 export const MOVES = {
   seal: { label: 'Seal', from: ['draft'], column: 'backlog' },
-  pickup: { label: 'Pick up', from: ['backlog', 'rejected'], column: 'in-progress' },
+  pickup: { label: 'Start', from: ['backlog', 'rejected'], column: 'in-progress' },
   submit: { label: 'Submit', from: ['in-progress'], column: 'in-review' },
   review: { label: 'Review', from: ['in-review'], column: 'done' },
   resume: { label: 'Resume', from: ['escalated'], column: 'in-progress' },
-  'put-back': { label: 'Put back', from: ['in-progress'], column: 'backlog' },
-  'send-back': { label: 'Send back', from: ['in-review'], column: 'backlog' },
-  revise: { label: 'Revise', from: ['backlog', 'rejected', 'escalated'], column: 'draft' },
+  'put-back': { label: 'Move to Backlog', from: ['in-progress'], column: 'backlog' },
+  'send-back': { label: 'Request Changes', from: ['in-review'], column: 'backlog' },
+  revise: { label: 'Return to Draft', from: ['backlog', 'rejected', 'escalated'], column: 'draft' },
 } as const satisfies Record<string, MoveRule>;
 
 export type Move = keyof typeof MOVES;
@@ -42,5 +43,5 @@ export function whyNoMove(state: State, column: Column): string {
   const next = nextMove(state);
   if (!next) return 'A done ticket stays done. Create a follow-up ticket instead.';
   if (column === 'done') return 'Only two approving reviews put a ticket in done.';
-  return `A ticket cannot go from ${state} to ${column}. Its next move is "${MOVES[next].label}".`;
+  return `A ticket cannot go from ${STATE_NAMES[state]} to ${STATE_NAMES[column]}. Its next step is "${MOVES[next].label}".`;
 }

@@ -10,7 +10,8 @@ import { forkPoint, hasStarted } from '../git/branches/branches';
 import { patchOf } from '../git/branches/patch';
 import type { Checkout, Work } from './work';
 
-async function baseOf(
+/** The commit that a ticket's work is compared with. */
+export async function baseOfWork(
   ledger: Ledger,
   ticket: Ticket,
   git: Git,
@@ -33,7 +34,7 @@ export async function snapshotOf(ledger: Ledger, ticket: Ticket, { fingerprint, 
   const message = `Snapshot of ticket ${ticket.id}, round ${ticket.round}`;
   const commit =
     head && uncommitted.length === 0 ? head : await privateCommit(git, fingerprint, head ? [head] : [], message);
-  const base = await baseOf(ledger, ticket, git, checkout);
+  const base = await baseOfWork(ledger, ticket, git, checkout);
   const branch = checkout.branch === ticket.branch ? ticket.branch : undefined;
   return { timestamp: timestamp(), fingerprint, commit, base, branch, head, patch: await patchOf(git, base, commit) };
 }

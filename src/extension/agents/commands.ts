@@ -1,15 +1,14 @@
 /** The roles, as tasks. They take long, so they leave the card free for Stop and the ways back. */
 import * as vscode from 'vscode';
-import { sayToBuilder } from '../../app/say';
-import { blocksOn } from '../../core/tickets/blocked-messages';
 import { offersOf } from '../../features/board/card';
 import { Refusal } from '../../ledger/model/problem';
 import { type Role, SIDES, STATES } from '../../ledger/model/vocabulary';
 import { isLive, listActivities } from '../../ledger/records/activity';
-import { Ticket } from '../../ledger/tickets/ticket';
+import { Ticket, type TicketFile } from '../../ledger/tickets/ticket';
 import type { DecisionPanels } from '../canvas/panels';
 import { askConsent } from '../moves/consent';
-import { resumeBuild } from '../moves/resume-build';
+import { tellBuilder } from '../moves/tell-builder';
+import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
 import {
   projectCommand,
@@ -42,10 +41,8 @@ async function say({ project, file }: Target): Promise<void> {
     ignoreFocusOut: true,
   });
   if (!text?.trim()) return;
-  const isAnswer = blocksOn(project.fresh(), file.id, 'forge').length > 0;
-  const { outcome } = await sayToBuilder(project.writable(), file.name, text);
-  if (isAnswer) await resumeBuild(project, file.id);
-  else void vscode.window.showInformationMessage(inert(outcome));
+  const outcome = await tellBuilder({ project, file }, text);
+  if (outcome) void vscode.window.showInformationMessage(inert(outcome));
 }
 
 export function agentCommands(projects: Projects, panels: DecisionPanels): vscode.Disposable[] {
@@ -95,6 +92,8 @@ export function agentCommands(projects: Projects, panels: DecisionPanels): vscod
     ticketCommand(projects, 'ct2.run', [...buildable, 'in-review'], async (target) =>
       queueTickets(target.project, panels, [await idleTicket(target)]),
     ),
+    command('ct2.runSeveral', (project: Project, files: TicketFile[]) => queueTickets(project, panels, files)),
+    projectCommand(projects, 'ct2.stopAll', (project) => runTask(project, ['stop'])),
     projectCommand(projects, 'ct2.runAll', (project) =>
       queueTickets(project, panels, runnableTickets(project.fresh())),
     ),

@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
 import { isWaiting, type Need, needsYou } from '../../features/attention/needs-you';
 import { answer, PERMISSION } from '../../features/decisions/questions';
-import { baseName } from '../../ledger/model/paths';
+import { baseName, idOf } from '../../ledger/model/paths';
+import { inPlainWords } from '../../ledger/model/plain-words';
 import { openDecision } from '../../ledger/records/decision';
 import { plural } from '../../ledger/text/lines';
 import { setLongTimeout } from '../../system/timers';
@@ -58,7 +59,9 @@ function toRow(project: Project, need: Need, showProject: boolean): NeedRow {
     // The manifest gives each remedy its button.
     contextValue: `need:${remedy === 'follow-up' ? kind : remedy}`,
     iconPath: ICONS[kind],
-    description: inert(shorten([showProject && project.folder.name, detail].filter(Boolean).join(' · '), 200)),
+    description: inert(
+      shorten([showProject && project.folder.name, inPlainWords(detail)].filter(Boolean).join(' · '), 200),
+    ),
     tooltip: `${title}\n${shorten(detail, 2000)}`,
     // A click shows the matter. Whatever changes something is on the row's button.
     command: action(OPEN, { id }),
@@ -102,6 +105,14 @@ export class NeedsYouView extends Owner {
     const { project, need, uri } = this.rows.find((each) => each.id === id) ?? {};
     if (!project || !need) return;
     if (need.kind === 'deleted') return showDeleted(project);
+    const [file] =
+      need.ticket && need.kind !== 'canvas' && need.kind !== 'question'
+        ? project.board.catalog.withId(idOf(need.ticket))
+        : [];
+    const isOnPanel =
+      file &&
+      (need.path === file.path || need.remedy === 'permit' || (need.remedy === 'reply' && file.state !== 'in-review'));
+    if (isOnPanel) return vscode.commands.executeCommand('ct2.showTicket', uriOf(project.view, file.path));
     return need.remedy === 'decide' || need.remedy === 'permit'
       ? showDecision(this.panels, project, openDecision(project.fresh(), baseName(need.path)))
       : vscode.commands.executeCommand('vscode.open', uri);

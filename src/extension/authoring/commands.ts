@@ -4,13 +4,12 @@ import { editToBind, projectCommands } from '../../core/verify/bind';
 import { Refusal } from '../../ledger/model/problem';
 import type { Ledger } from '../../ledger/reader/ledger';
 import { unbindable } from '../../ledger/tickets/criteria';
-import { SECTIONS } from '../../ledger/tickets/ticket';
 import { ticketIn, workspaceEdit } from '../editor/documents';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
 import { chooseProject, requireLedger, type Target, ticketCommand } from '../projects/target';
 import { command } from '../ui/failures';
-import { openFile, pathWithin, uriOf } from '../ui/files';
+import { pathWithin, uriOf } from '../ui/files';
 import { inert } from '../ui/text';
 
 const MOST_QUOTED_LINES = 60;
@@ -32,7 +31,7 @@ async function create(
   if (!title) return;
   const ticket = await createTicket(ledger, { ...draft, title });
   projects.select(project);
-  await openFile(ledger, ticket.path, { line: ticket.lineOfSection(SECTIONS.requirements) + 1, preview: false });
+  await vscode.commands.executeCommand('ct2.showTicket', uriOf(ledger, ticket.path));
 }
 
 function createFromSelection(projects: Projects): Promise<void> {
@@ -41,7 +40,7 @@ function createFromSelection(projects: Projects): Promise<void> {
   const project = document && projects.around(document.uri);
   const file = project && pathWithin(project.view.workdir, document.uri);
   if (!document || !selection || selection.isEmpty || !file) {
-    throw new Refusal('usage', 'Select some text in a file of a project that has a ledger, then run this again.');
+    throw new Refusal('usage', 'Select some text in a file of a project that uses CT2, then run this again.');
   }
 
   // A selection of whole lines ends at the start of the next one.
@@ -86,7 +85,7 @@ async function bindCommand(projects: Projects, target: Target, ac: number): Prom
   const document = await vscode.workspace.openTextDocument(uriOf(target.project.writable(), target.file.path));
   const check = await askForCommand(
     target.project.fresh(),
-    `Bind a Command to AC${ac}`,
+    `Add a Check to Criterion ${ac}`,
     'A command that fails until this criterion is met',
   );
   const ticket = ticketIn(projects, document)?.ticket;

@@ -1,10 +1,13 @@
 import * as vscode from 'vscode';
 import { createTicket } from '../../core/tickets/create';
+import { reorderTicket } from '../../core/tickets/edit';
 import { compareCards } from '../../features/board/card';
+import { baseName, paths } from '../../ledger/model/paths';
 import { withoutRepeats } from '../../ledger/model/problem';
-import { STATES } from '../../ledger/model/vocabulary';
+import { compareIds, STATES } from '../../ledger/model/vocabulary';
 import type { Ledger } from '../../ledger/reader/ledger';
-import { ticketFileAt } from '../../ledger/tickets/ticket';
+import { liveRun } from '../../ledger/records/running';
+import { type TicketFile, ticketFileAt } from '../../ledger/tickets/ticket';
 import { describeError } from '../../system/errors';
 import type { BusyTickets } from '../moves/busy-tickets';
 import { OFFER_COMMANDS } from '../moves/commands';
@@ -12,6 +15,7 @@ import { performMove } from '../moves/moves';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
 import { Owner } from '../ui/disposables';
+import { reasonOf } from '../ui/failures';
 import { openFile, uriOf } from '../ui/files';
 import type { Page, PageView } from '../webviews/page';
 import type { BoardHeader, FromBoard, ToBoard } from './protocol';
@@ -43,9 +47,12 @@ export class BoardHost extends Owner implements Page<FromBoard> {
         if (project === this.shown)
           this.post({ kind: 'patch', cards: patch.cards, removed: patch.removed.map(({ path }) => path) });
       }),
+      projects.onDidTouch(
+        ({ impact }) => impact?.paths.includes(paths.liveRun) && this.post({ kind: 'header', header: this.header() }),
+      ),
       busy.onDidChange(() => this.postBusy()),
       busy.onDidRefuse(({ target, refusal }) => {
-        const { message, problems } = refusal;
+        const [message, { problems }] = [reasonOf(refusal), refusal];
         if (target.project === this.shown)
           this.post({ kind: 'refused', id: target.file.id, message, problems: withoutRepeats(problems) });
       }),
@@ -70,6 +77,7 @@ export class BoardHost extends Owner implements Page<FromBoard> {
       project: shown?.key,
       readOnly: shown?.readOnly,
       loading: Boolean(shown?.board.loading) || this.unsent.length > 0,
+      isRunning: shown && liveRun(shown.fresh()) !== undefined,
     };
   }
 
@@ -123,6 +131,23 @@ export class BoardHost extends Owner implements Page<FromBoard> {
         return;
       case 'offer':
         return vscode.commands.executeCommand(OFFER_COMMANDS[message.offer], uriOf(project.view, message.path));
+      case 'act':
+        return vscode.commands.executeCommand(`ct2.${message.action}`, uriOf(project.view, message.path));
+      case 'agents':
+        return vscode.commands.executeCommand(`ct2.${message.action}`, { project });
+      case 'reorder':
+        return void (await reorderTicket(
+          project.writable(),
+          baseName(message.path),
+          message.side,
+          baseName(message.other),
+        ));
+      case 'several':
+        return this.several(
+          project,
+          message.paths.flatMap((path) => ticketFileAt(path) ?? []),
+          message.action,
+        );
       case 'move': {
         const file = ticketFileAt(message.path);
         if (file) await performMove(this.busy, { project, file, fromBoard: true }, message.move);
@@ -130,11 +155,23 @@ export class BoardHost extends Owner implements Page<FromBoard> {
     }
   }
 
+  private async several(project: Project, files: TicketFile[], action: 'seal' | 'run'): Promise<void> {
+    if (action === 'run') return vscode.commands.executeCommand('ct2.runSeveral', project, files);
+    // Those that will be refused go last, so that the refusal stays on show.
+    const blockersOf = ({ path }: TicketFile) => project.board.card(path)?.blockers.length ?? 0;
+    for (const file of files.toSorted(
+      (a, b) => Math.sign(blockersOf(a)) - Math.sign(blockersOf(b)) || compareIds(a.id, b.id),
+    ))
+      await performMove(this.busy, { project, file, fromBoard: true }, 'seal');
+  }
+
   private async create(project: Project, title: string): Promise<void> {
     try {
-      const { id } = await createTicket(project.writable(), { title });
+      const { id, path } = await createTicket(project.writable(), { title });
       this.post({ kind: 'created' });
       this.post({ kind: 'reveal', id });
+      // In an editor, the panel would hide the board on which more may be added.
+      if (!this.view.panel) await vscode.commands.executeCommand('ct2.showTicket', uriOf(project.view, path));
     } catch (error) {
       this.post({ kind: 'created', error: describeError(error) });
     }

@@ -19,6 +19,8 @@ export function provideBoards(extensionUri: vscode.Uri, projects: Projects, busy
     address: z.object({}),
     resolve: () => ({ open }),
   });
+  if (projects.current && vscode.workspace.getConfiguration().get('ct2.openBoardOnStartup'))
+    void vscode.commands.executeCommand('workbench.view.extension.ct2').then(() => panels.show({}));
   return [
     panels,
     vscode.window.registerWebviewViewProvider('ct2.board', {

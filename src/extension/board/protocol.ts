@@ -17,6 +17,8 @@ export interface BoardHeader {
   readOnly?: string;
   /** Older tickets are still being read, and will arrive as patches. */
   loading: boolean;
+  /** A run is under way, and can be stopped. */
+  isRunning?: boolean;
 }
 
 export type ToBoard =
@@ -37,7 +39,12 @@ export const FromBoard = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('ready') }),
   /** The cards of a `reset` are on screen. */
   z.object({ kind: z.literal('drawn') }),
-  /** Open a ticket, or the file and line of a problem. */
+  /** A card's own commands, for its keys and for a click. */
+  z.object({ kind: z.literal('act'), path: z.string(), action: z.enum(['showTicket', 'rename', 'deleteDraft']) }),
+  z.object({ kind: z.literal('reorder'), path: z.string(), side: z.enum(['before', 'after']), other: z.string() }),
+  z.object({ kind: z.literal('several'), paths: z.array(z.string()), action: z.enum(['seal', 'run']) }),
+  z.object({ kind: z.literal('agents'), action: z.enum(['runAll', 'stopAll']) }),
+  /** Open the file and line of a problem. */
   z.object({ kind: z.literal('open'), path: z.string(), line: z.optional(z.int()) }),
   z.object({ kind: z.literal('move'), path: z.string(), move: z.enum(MOVE_NAMES) }),
   z.object({ kind: z.literal('offer'), path: z.string(), offer: z.enum(Object.keys(OFFERS) as Offer[]) }),

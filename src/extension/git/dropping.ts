@@ -9,7 +9,7 @@ import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
 import { projectFor, type Target, ticketCommand } from '../projects/target';
 import { runTask, runTaskForReport } from '../tasks/run';
-import { command, showFailure } from '../ui/failures';
+import { command, pickOne, showFailure } from '../ui/failures';
 import { isSameFile, saveDocuments, tabsOf, uriOf } from '../ui/files';
 import { inert } from '../ui/text';
 
@@ -18,13 +18,17 @@ const bringBack = (project: Project, id: string) => runTask(project, ['drop', id
 async function drop({ project, file }: Target): Promise<void> {
   const ledger = project.writable();
   const waiting = dependantsOf(new Catalog(ledger), file);
-  const value = await vscode.window.showInputBox({
-    title: `Drop ${file.id}`,
-    prompt: `Why? Its branch is kept, and this can be undone.${waiting.length > 0 ? ` It will hold up ${waiting.join(', ')}.` : ''}`,
-    ignoreFocusOut: true,
-    validateInput: (text) => (text.trim() === '' ? 'Give a reason.' : undefined),
-  });
-  if (!value) return;
+  const isDraft = file.state === 'draft';
+  const value =
+    isDraft && waiting.length === 0
+      ? ''
+      : await vscode.window.showInputBox({
+          title: `Drop ${file.id}`,
+          prompt: `Why? Its branch is kept, and this can be undone.${waiting.length > 0 ? ` It will hold up ${waiting.join(', ')}.` : ''}`,
+          ignoreFocusOut: true,
+          validateInput: (text) => (text.trim() === '' && !isDraft ? 'Give a reason.' : undefined),
+        });
+  if (value === undefined) return;
   const uri = uriOf(ledger, file.path);
   await saveDocuments((each) => isSameFile(each, uri));
   if (file.state === 'in-progress') await project.saveCode();
@@ -34,7 +38,10 @@ async function drop({ project, file }: Target): Promise<void> {
   if (!ok) return;
   await vscode.window.tabGroups.close(tabsOf(uri));
   void vscode.window
-    .showInformationMessage(inert([`Ticket ${file.id} is dropped.`, ...notes].join(' ')), 'Undo')
+    .showInformationMessage(
+      inert([isDraft ? `Draft ${file.id} is deleted.` : `Ticket ${file.id} is dropped.`, ...notes].join(' ')),
+      'Undo',
+    )
     .then((undo) => undo && bringBack(project, file.id).catch(showFailure));
 }
 
@@ -49,11 +56,14 @@ async function undrop(project: Project | undefined): Promise<void> {
       detail: inert(reason),
     }));
   if (items.length === 0) throw new Refusal('not-found', 'No ticket has been dropped.');
-  const picked = await vscode.window.showQuickPick(items, { placeHolder: 'Bring back which ticket?' });
+  const picked = await pickOne(items, { placeHolder: 'Bring back which ticket?' });
   if (picked) await bringBack(project, picked.id);
 }
 
 export const dropCommands = (projects: Projects, busy: BusyTickets): vscode.Disposable[] => [
   ticketCommand(projects, 'ct2.drop', OPEN_STATES, (target) => busy.run({ target, doing: 'Drop' }, () => drop(target))),
+  ticketCommand(projects, 'ct2.deleteDraft', ['draft'], (target) =>
+    busy.run({ target, doing: 'Delete' }, () => drop(target)),
+  ),
   command('ct2.undrop', async (row?: { uri?: vscode.Uri }) => undrop(await projectFor(projects, row))),
 ];

@@ -30,6 +30,11 @@ export const OFFER_COMMANDS: Record<Offer, string> = {
   stop: 'ct2.stop',
   transcript: 'ct2.showTranscript',
   run: 'ct2.run',
+  retry: 'ct2.run',
+  continue: 'ct2.run',
+  answer: 'ct2.showTicket',
+  resubmit: 'ct2.submit',
+  'show-drift': 'ct2.diffSealed',
 };
 
 /** `ct2.review` is registered with the rest of reviewing. */

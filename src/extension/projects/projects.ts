@@ -5,6 +5,7 @@ import { LEDGER } from '../../ledger/model/paths';
 import { backupsOf } from '../../ledger/reader/backup-place';
 import { Ledger } from '../../ledger/reader/ledger';
 import { findLedger, hasOrHadLedger } from '../../ledger/reader/locate';
+import type { TicketFile } from '../../ledger/tickets/ticket';
 import { Owner } from '../ui/disposables';
 import { setContext } from '../ui/tree';
 import { Project } from './project';
@@ -15,12 +16,18 @@ const NO_FILES: Impact = { paths: [], files: [], ids: new Set(), everything: fal
 /** Every folder of the workspace, and which of their ledgers the boards show. */
 export class Projects extends Owner {
   private projects: Project[] = [];
+  /** The tour's, which lies outside the workspace. */
+  practice: Project | undefined;
+  private panel: { owner: object; target: { project: Project; file: TicketFile } } | undefined;
+  private readonly focused = this.own(new vscode.EventEmitter<void>());
   private readonly changed = this.own(new vscode.EventEmitter<void>());
   private readonly patched = this.own(new vscode.EventEmitter<{ project: Project; patch: BoardPatch }>());
   private readonly touched = this.own(new vscode.EventEmitter<{ project: Project; impact?: Impact }>());
 
   /** The set of ledgers, the current one, or whether it is loaded and writable. */
   readonly onDidChange = this.changed.event;
+  /** Another ticket's panel is in front, or none. */
+  readonly onDidFocusPanel = this.focused.event;
   readonly onDidPatch = this.patched.event;
   /** Anything that a view of one project may depend on: its ledger's files or, with no `impact`, its working files. */
   readonly onDidTouch = this.touched.event;
@@ -71,6 +78,25 @@ export class Projects extends Owner {
     return this.holding(uri)?.project ?? this.withLedger.find((project) => project.folder.index === folder?.index);
   }
 
+  /** The ticket whose panel is the active editor. */
+  get panelTicket(): { project: Project; file: TicketFile } | undefined {
+    return this.panel?.target;
+  }
+
+  setPanelTicket(owner: object, target: Projects['panelTicket']): void {
+    if (!target && this.panel?.owner !== owner) return;
+    this.panel = target && { owner, target };
+    this.focused.fire();
+  }
+
+  /** Without a folder, the practice ends. */
+  setPractice(folder?: string): void {
+    this.practice = folder
+      ? this.open({ uri: vscode.Uri.file(folder), name: 'Practice project', index: -1 }, new Ledger(folder))
+      : undefined;
+    this.openFolders();
+  }
+
   select(project: Project): void {
     if (project === this.current) return;
     void this.memory.update(CURRENT, project.key);
@@ -89,6 +115,7 @@ export class Projects extends Owner {
       );
       this.projects.push(known ?? this.open(folder, place));
     }
+    if (this.practice) this.projects.push(this.practice);
     for (const project of before) if (!this.projects.includes(project)) project.dispose();
     this.announce();
   }

@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import { type Card, compareCards } from '../../features/board/card';
 import { Refusal } from '../../ledger/model/problem';
-import { type State, STATES } from '../../ledger/model/vocabulary';
+import { type State, STATE_NAMES, STATES } from '../../ledger/model/vocabulary';
 import { assertWhole, readTicket, type Ticket, type TicketFile, ticketFileAt } from '../../ledger/tickets/ticket';
 import { command, showFailure } from '../ui/failures';
 import { isSameFile, saveDocuments, uriOf } from '../ui/files';
@@ -19,7 +19,8 @@ export interface Target {
 }
 
 /** Lenses and editor menus pass the file, a tree row holds it, and a card's menu passes its context. */
-export type TicketArgument = vscode.Uri | { uri?: vscode.Uri } | CardContext | undefined;
+export type TicketArgument =
+  vscode.Uri | { uri?: vscode.Uri } | Pick<CardContext, 'ct2Project' | 'ct2Path'> | undefined;
 
 export function targetAt(projects: Projects, uri: vscode.Uri | undefined): Target | undefined {
   const held = uri && projects.holding(uri);
@@ -27,10 +28,14 @@ export function targetAt(projects: Projects, uri: vscode.Uri | undefined): Targe
   return file && { project: held.project, file };
 }
 
+/** The ticket in front, as a panel or as a file. */
+export const activeTicket = (projects: Projects): Target | undefined =>
+  projects.panelTicket ?? targetAt(projects, vscode.window.activeTextEditor?.document.uri);
+
 export function requireLedger(projects: Projects): Project[] {
   if (projects.withLedger.length > 0) return projects.withLedger;
-  const way = projects.restorable.length > 0 ? 'CT2: Restore Ledger' : 'CT2: Set Up in This Folder';
-  throw new Refusal('no-ledger', `There is no CT2 ledger in this workspace. Run "${way}" first.`);
+  const way = projects.restorable.length > 0 ? 'CT2: Restore Deleted Tickets' : 'CT2: Set Up in This Folder';
+  throw new Refusal('no-ledger', `CT2 is not set up in this workspace. Run "${way}" first.`);
 }
 
 export async function chooseProject(among: Project[], placeHolder: string): Promise<Project | undefined> {
@@ -79,7 +84,7 @@ async function pickTicket(projects: Projects, { states, only, none }: Choice): P
           .sort(compareCards)
           .map((card) => ({
             label: inert(`${card.id} ${card.title}`),
-            description: [all.length > 1 && project.folder.name, state, card.priority].filter(Boolean).join(' · '),
+            description: [all.length > 1 && project.folder.name, STATE_NAMES[state]].filter(Boolean).join(' · '),
             target: { project, file: ticketFileAt(card.path)! },
           })),
       ),
@@ -87,9 +92,12 @@ async function pickTicket(projects: Projects, { states, only, none }: Choice): P
   if (items.length === 0)
     throw new Refusal(
       'not-found',
-      none ?? `No ticket is in ${states.length === STATES.length ? 'the ledger' : states.join(' or ')}.`,
+      none ??
+        (states.length === STATES.length
+          ? 'There is no ticket yet.'
+          : `No ticket is in ${states.map((state) => STATE_NAMES[state]).join(' or ')}.`),
     );
-  if (items.length === 1 && states.join() === 'in-progress') return items[0]!.target;
+  if (items.length === 1) return items[0]!.target;
   return (await vscode.window.showQuickPick(items, { placeHolder: 'Choose a ticket', matchOnDescription: true }))
     ?.target;
 }
@@ -104,7 +112,7 @@ async function resolveTarget(
     return project && file && { project, file, fromBoard: true };
   }
   const given = targetAt(projects, argument instanceof vscode.Uri ? argument : argument?.uri);
-  const active = targetAt(projects, vscode.window.activeTextEditor?.document.uri);
+  const active = activeTicket(projects);
   return given ?? (active && choice.states.includes(active.file.state) ? active : pickTicket(projects, choice));
 }
 

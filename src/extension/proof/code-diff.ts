@@ -1,5 +1,7 @@
 import * as vscode from 'vscode';
 import type { FileChange } from '../../core/reviews/change';
+import type { TicketChanges } from '../../features/board/changes';
+import { baseName } from '../../ledger/model/paths';
 import { Git } from '../../system/git';
 import { type Project, RESTRICTED } from '../projects/project';
 import { VirtualFiles } from '../projects/virtual-files';
@@ -11,6 +13,7 @@ export const codeFiles = new VirtualFiles<{ revision: string; path: string }>(
   'ct2-code',
   async ({ view }, { revision, path }) => {
     if (!vscode.workspace.isTrusted) return RESTRICTED;
+    if (!revision) return '';
     const git = new Git(view.workdir);
     const blob = await git.resolve(`${revision}:./${path}`);
     const size = blob && (await git.ask('cat-file', '-s', blob));
@@ -57,4 +60,20 @@ export async function openMultiDiff(
     return [workingFile(project, file.path), before, after];
   });
   await vscode.commands.executeCommand('vscode.changes', title, resources);
+}
+
+/** One changed file, or without a path all of them. */
+export async function openChanges(
+  project: Project,
+  { id }: { id: string },
+  { files, revisions }: TicketChanges,
+  path?: string,
+): Promise<void> {
+  const file = files.find((each) => each.path === path);
+  if (!file) return openMultiDiff(project, `Changes of ${id}`, files, revisions);
+  // A file that a revision lacks reads as empty there.
+  const before = fileAt(project, file.from ?? file.path, revisions.base);
+  const after =
+    sidesOf(project, file, revisions).after ?? codeFiles.uri(project, file.path, { revision: '', path: '' });
+  await vscode.commands.executeCommand('vscode.diff', before, after, `${baseName(file.path)} (changes of ${id})`);
 }

@@ -7,6 +7,7 @@ import { type CriterionProof, proofOf } from '../../core/verify/criteria-proof';
 import { setTicks } from '../../core/verify/tick';
 import { staleFiles } from '../../core/verify/wording';
 import { paths } from '../../ledger/model/paths';
+import { inPlainWords } from '../../ledger/model/plain-words';
 import { Refusal } from '../../ledger/model/problem';
 import { STATES } from '../../ledger/model/vocabulary';
 import { readRegression, regressedCriteria } from '../../ledger/records/regression';
@@ -17,7 +18,7 @@ import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
 import { chooseProject, requireLedger, savedTicket, type Target, ticketCommand } from '../projects/target';
 import { runTask } from '../tasks/run';
-import { command } from '../ui/failures';
+import { command, pickOne } from '../ui/failures';
 import { openFile, uriOf } from '../ui/files';
 import { inert } from '../ui/text';
 import { openMultiDiff, workingFile } from './code-diff';
@@ -38,13 +39,10 @@ async function setTick(busy: BusyTickets, target: Target, checked: boolean, give
   const ticket = await savedTicket(target);
   const choices = ticket.criteria
     .filter((criterion) => criterion.checked !== checked)
-    .map(({ number, label }) => ({ label: `AC${number}`, description: inert(label), number }));
+    .map(({ number, label }) => ({ label: inert(label), description: `criterion ${number}`, number }));
   if (!given && choices.length === 0)
     throw new Refusal('not-found', `${ticket.name} has nothing to ${checked ? 'tick' : 'untick'}.`);
-  const ac =
-    given ??
-    (await vscode.window.showQuickPick(choices, { placeHolder: 'Choose a criterion', matchOnDescription: true }))
-      ?.number;
+  const ac = given ?? (await pickOne(choices, { placeHolder: 'Choose a criterion', matchOnDescription: true }))?.number;
   if (!ac) return;
   if (!checked || !proofOf(ledger, ticket)[ac - 1]?.commands.length)
     return setTicks(ledger, ticket.name, [ac], checked);
@@ -70,7 +68,7 @@ const showOutput = onRun((project, { id }, { number, run }) =>
 );
 
 const showWhatChanged = onRun(async (project, ticket, proof) => {
-  const title = `Changed since AC${proof.number} of ${ticket.id} ran`;
+  const title = `Changed since criterion ${proof.number} of ${ticket.id} ran`;
   const [base, workdir] = [proof.run?.fingerprint, workdirOf(project.view, ticket)];
   const files = await withWorkingFiles(project.writable(), ticket, { keep: false }, ({ git, fingerprint }) =>
     git && base ? filesChanged(git, base, fingerprint) : undefined,
@@ -81,7 +79,7 @@ const showWhatChanged = onRun(async (project, ticket, proof) => {
     label: inert(path),
     path,
   }));
-  const picked = await vscode.window.showQuickPick(items, { title });
+  const picked = await pickOne(items, { title });
   if (picked) await vscode.commands.executeCommand('vscode.open', workingFile(project, picked.path, workdir));
 });
 
@@ -106,7 +104,7 @@ async function recheck(project: Project | undefined, ids: string[]): Promise<voi
       ? `Tickets ${listSome(regressed.map(({ id }) => id))} have regressed.`
       : `${regressedCriteria(regression)} of ticket ${first.id} has regressed.`;
   void vscode.window
-    .showWarningMessage(inert(message), `Fix ${first.id}`)
+    .showWarningMessage(inert(inPlainWords(message)), `Fix ${first.id}`)
     .then((choice) => choice && vscode.commands.executeCommand('ct2.fixRegression', uriOf(ledger, first.path)));
 }
 

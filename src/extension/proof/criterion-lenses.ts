@@ -2,6 +2,7 @@ import type * as vscode from 'vscode';
 import { type CriterionProof, isJudgedOnWorkingFiles } from '../../core/verify/criteria-proof';
 import { describeProof, staleFiles } from '../../core/verify/wording';
 import type { ProofState } from '../../ledger/model/vocabulary';
+import { capitalize } from '../../ledger/model/vocabulary';
 import { readRegression } from '../../ledger/records/regression';
 import { lens, type OpenTicket } from '../editor/documents';
 import type { BusyTicket } from '../moves/busy-tickets';
@@ -32,15 +33,15 @@ export function criterionLenses(
   const action = (title: string, command = '', tooltip?: string) => lens(line, title, command, [uri, number], tooltip);
   const [isBound, writable] = [commands.length > 0, !project.readOnly];
   if (ticket.state === 'draft') {
-    if (isBound) return [action(`AC${number}: ${inert(shorten(commands.join(', '), 60))}`)];
+    if (isBound) return [action(`Check: ${inert(shorten(commands.join(', '), 60))}`)];
     return [
-      action(`AC${number}`),
-      ...(writable ? [action('Bind a command', 'ct2.bindCommand', 'Without one, it rests on the reviews')] : []),
+      action('No check'),
+      ...(writable ? [action('Add one', 'ct2.bindCommand', 'Without one, it rests on the reviews')] : []),
     ];
   }
   const checking = busyTicket?.checking;
   if (isBound && checking && (checking.length === 0 || checking.includes(number)))
-    return [action(`$(loading~spin) AC${number} running…`)];
+    return [action(`$(loading~spin) Running…`)];
 
   const work = project.board.workOn(ticket.path);
   const { icon, meaning } = PROOF_LOOKS[state];
@@ -48,8 +49,8 @@ export function criterionLenses(
     ticket.state === 'done' && readRegression(project.view, ticket.id)?.failures.some(({ ac }) => ac === number);
   return [
     isUncompared(open, proof)
-      ? action(`AC${number} not compared with the code`, '', project.readOnly)
-      : action(`$(${icon}) AC${number} ${describeProof(proof, work)}`, '', meaning),
+      ? action('Not compared with the code', '', project.readOnly)
+      : action(`$(${icon}) ${capitalize(describeProof(proof, work))}`, '', meaning),
     state === 'failing' && run?.assertion && action(inert(shorten(run.assertion, 80)), 'ct2.showOutput', run.assertion),
     proof.passedBeforeWork && action('$(warning) passed before the work', '', PASSED_EARLY),
     regressed && action('$(error) fails today', 'ct2.showRegression'),

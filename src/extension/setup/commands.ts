@@ -13,17 +13,34 @@ import { runTask } from '../tasks/run';
 import { command, showFailure } from '../ui/failures';
 import { log } from '../ui/log';
 
+const STRATEGY_NAMES: Record<GitStrategy, string> = {
+  'branch-per-ticket': 'A branch for each ticket (recommended)',
+  'direct-to-main': 'Straight on the main branch',
+  none: 'Leave git to me',
+};
+
 async function askStrategy(): Promise<GitStrategy | undefined> {
-  const items = GIT_STRATEGIES.map((label) => ({ label, detail: STRATEGY_NOTES[label] }));
-  return (await vscode.window.showQuickPick(items, { title: 'Set Up CT2', placeHolder: 'How should tickets use git?' }))
-    ?.label;
+  const items = GIT_STRATEGIES.map((strategy) => ({
+    label: STRATEGY_NAMES[strategy],
+    description: strategy,
+    detail: STRATEGY_NOTES[strategy],
+    strategy,
+  }));
+  return (
+    await vscode.window.showQuickPick(items, {
+      title: 'Set Up CT2',
+      placeHolder: 'How should tickets use git?',
+      matchOnDescription: true,
+      ignoreFocusOut: true,
+    })
+  )?.strategy;
 }
 
 async function init(projects: Projects): Promise<void> {
   if (projects.withoutLedger.length === 0) {
     throw new Refusal(
       'not-found',
-      projects.current ? 'Every folder here has a ledger already.' : 'Open a folder first.',
+      projects.current ? 'CT2 is set up in every folder here already.' : 'Open a folder first.',
     );
   }
   const project = await chooseProject(projects.withoutLedger, 'Set up CT2 in which folder?');
@@ -37,12 +54,15 @@ async function init(projects: Projects): Promise<void> {
 
 async function restore(projects: Projects): Promise<void> {
   const lost = projects.restorable;
-  const project = await chooseProject(lost.length > 0 ? lost : requireLedger(projects), 'Restore which ledger?');
+  const project = await chooseProject(
+    lost.length > 0 ? lost : requireLedger(projects),
+    'Restore the tickets of which folder?',
+  );
   if (!project) return;
   const { files, tickets } = restoreLedger(project.writable({ anyProtocol: true }));
   project.board.reload();
   void vscode.window.showInformationMessage(
-    files > 0 ? `Restored ${plural(tickets, 'ticket')}.` : 'The ledger has all that its backup has.',
+    files > 0 ? `Restored ${plural(tickets, 'ticket')}.` : 'Nothing is missing.',
   );
 }
 

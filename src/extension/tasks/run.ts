@@ -2,6 +2,7 @@ import fs from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { inPlainWords } from '../../ledger/model/plain-words';
 import { AdvisedRefusal, type Problem, Refusal, type RefusalCode } from '../../ledger/model/problem';
 import { parseObject } from '../../ledger/text/json';
 import type { CheckoutFix } from '../../system/progress';
@@ -20,6 +21,7 @@ export interface TaskOptions {
 }
 
 interface TaskReport {
+  exitCode?: number;
   notes?: string[];
   /** The name of a ticket that it made. */
   ticket?: string;
@@ -74,12 +76,12 @@ export async function runTaskForReport(
     const reveal = options.reveal || vscode.workspace.getConfiguration().get('ct2.tasks.alwaysShowOutput');
     task.presentationOptions.reveal = reveal ? vscode.TaskRevealKind.Always : vscode.TaskRevealKind.Never;
 
-    const exitCode = await exitCodeOf(task);
-    log.info(`ct2 ${task.name}: ${exitCode === undefined ? 'cancelled' : `exit ${exitCode}`}`);
+    const ended = await exitCodeOf(task);
     const report = parseObject(await fs.readFile(reportFile, 'utf8').catch(() => undefined));
-    const { error, remedy, warnings = [] } = (report ?? {}) as TaskReport;
+    const { error, remedy, warnings = [], exitCode = ended } = (report ?? {}) as TaskReport;
+    log.info(`ct2 ${task.name}: ${exitCode === undefined ? 'cancelled' : `exit ${exitCode}`}`);
     for (const warning of warnings) log.warn(warning);
-    if (warnings.length > 0) void vscode.window.showWarningMessage(inert(warnings.join(' ')));
+    if (warnings.length > 0) void vscode.window.showWarningMessage(inert(inPlainWords(warnings.join(' '))));
     if (remedy) offerRemedy(project, remedy).catch(showFailure);
     if (error && error.code !== 'cancelled') {
       const { code, message, problems, reason } = error;

@@ -20,7 +20,9 @@ export function createTask(
   const words = [definition.command, ...(definition.args ?? [])];
   const options = { cwd: folder.uri.fsPath, env: { ELECTRON_RUN_AS_NODE: '1', ...env } };
   const execution = new vscode.ProcessExecution(process.execPath, [LAUNCHER, ...words], options);
-  const task = new vscode.Task(definition, folder, words.join(' '), TASK_TYPE, execution, PROBLEM_MATCHER);
+  // VS Code runs tasks only for folders of the workspace, which the tour's is not.
+  const scope = folder.index < 0 ? (vscode.workspace.workspaceFolders?.[0] ?? vscode.TaskScope.Workspace) : folder;
+  const task = new vscode.Task(definition, scope, words.join(' '), TASK_TYPE, execution, PROBLEM_MATCHER);
   task.presentationOptions = { echo: false, clear: true, showReuseMessage: false };
   return task;
 }

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { baseName } from '../../ledger/model/paths';
-import { type Problem, Refusal, withoutRepeats } from '../../ledger/model/problem';
+import { inPlainWords } from '../../ledger/model/plain-words';
+import { AdvisedRefusal, type Problem, Refusal, withoutRepeats } from '../../ledger/model/problem';
 import type { Ledger } from '../../ledger/reader/ledger';
 import { describeError } from '../../system/errors';
 import { openFile } from './files';
@@ -9,7 +10,7 @@ import { inert } from './text';
 
 export async function pickProblem(ledger: Ledger, title: string, problems: Problem[]): Promise<void> {
   const items = problems.map((problem) => ({
-    label: `$(error) ${inert(problem.message)}`,
+    label: `$(error) ${inert(inPlainWords(problem.message))}`,
     description: inert(`${baseName(problem.path ?? '')}:${problem.line}`),
     problem,
   }));
@@ -20,12 +21,16 @@ export async function pickProblem(ledger: Ledger, title: string, problems: Probl
   if (picked?.problem.path) await openFile(ledger, picked.problem.path, { line: picked.problem.line });
 }
 
-async function showRefusal({ message, problems: all }: Refusal, ledger: Ledger | undefined): Promise<void> {
-  const problems = withoutRepeats(all);
+/** Without advice that names a flag to type. */
+export const reasonOf = (refusal: Refusal): string =>
+  inPlainWords(refusal instanceof AdvisedRefusal ? refusal.reason : refusal.message);
+
+async function showRefusal(refusal: Refusal, ledger: Ledger | undefined): Promise<void> {
+  const [{ message }, problems] = [refusal, withoutRepeats(refusal.problems)];
   const [first, ...rest] = problems;
   const text = [message, first?.message, rest.length > 0 && `(${rest.length} more)`].filter(Boolean).join(' ');
   const actions = first && ledger ? [rest.length > 0 ? 'Show All' : 'Go to Line'] : [];
-  if ((await vscode.window.showWarningMessage(inert(text), ...actions)) && ledger)
+  if ((await vscode.window.showWarningMessage(inert(inPlainWords(text)), ...actions)) && ledger)
     await pickProblem(ledger, message, problems);
 }
 
@@ -56,3 +61,9 @@ export function command<Args extends unknown[]>(name: string, run: (...args: Arg
 export async function confirm(question: string, detail: string, ...choices: string[]): Promise<string | undefined> {
   return vscode.window.showInformationMessage(question, { modal: true, detail }, ...choices);
 }
+
+/** Nobody is asked to choose from a list of one. */
+export const pickOne = async <Item extends vscode.QuickPickItem>(
+  items: Item[],
+  options: vscode.QuickPickOptions,
+): Promise<Item | undefined> => (items.length === 1 ? items[0] : vscode.window.showQuickPick(items, options));

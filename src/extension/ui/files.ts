@@ -14,10 +14,10 @@ export const openDocumentAt = (uri: vscode.Uri): vscode.TextDocument | undefined
 export async function openFile(
   ledger: Ledger,
   path: string,
-  options: vscode.TextDocumentShowOptions & { line?: number } = {},
+  options: vscode.TextDocumentShowOptions & { line?: number; character?: number } = {},
 ): Promise<void> {
-  const { line, ...rest } = options;
-  const selection = line ? new vscode.Range(line - 1, 0, line - 1, 0) : undefined;
+  const { line, character = 0, ...rest } = options;
+  const selection = line ? new vscode.Range(line - 1, character, line - 1, character) : undefined;
   await vscode.commands.executeCommand('vscode.open', uriOf(ledger, path), { selection, ...rest });
 }
 

@@ -36,7 +36,7 @@ function rowsOf({ project, file: { id } }: Target): Row[] {
   const [file] = project.board.catalog.withId(id);
   const ticket = file && readTicket(ledger, file);
   return (ticket ? historyOf(ledger, ticket).reverse() : []).map((event) => {
-    const { kind, summary, detail, ok, timestamp } = event;
+    const { kind, text: summary, detail, ok, timestamp } = event;
     const time = parseTimestamp(timestamp);
     const source = sourceOf(project, id, event);
     return row(summary, {

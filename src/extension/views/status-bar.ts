@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Card } from '../../features/board/card';
-import { STATES } from '../../ledger/model/vocabulary';
+import { STATE_NAMES, STATES } from '../../ledger/model/vocabulary';
 import { listSome } from '../../ledger/text/lines';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
@@ -16,7 +16,7 @@ function describe({ board, view, readOnly }: Project): Pick<vscode.StatusBarItem
   const countOf = (state: (typeof STATES)[number]) => board.catalog.names(state).length;
   const counts =
     STATES.filter(countOf)
-      .map((state) => `${countOf(state)} ${state}`)
+      .map((state) => `${STATE_NAMES[state]}: ${countOf(state)}`)
       .join(', ') || 'No tickets yet';
   const escalated = countOf('escalated') > 0 ? ` $(warning) ${countOf('escalated')}` : '';
   const cards = board.cardsIn('in-progress');
@@ -42,12 +42,12 @@ function describe({ board, view, readOnly }: Project): Pick<vscode.StatusBarItem
     };
   const doubts = (['failing', 'stale'] as const).map((state) => {
     const count = card.proof?.filter((each) => each === state).length;
-    return count ? ` · ${count} ${state}` : '';
+    return count ? ` · ${count} ${state === 'stale' ? 'to run again' : state}` : '';
   });
   return {
     text: `$(project) ${inert(card.id)} · ${ticksOf(card)}${doubts.join('')}${escalated}`,
     tooltip: [`In progress: ${card.title}`, counts, readOnly].filter(Boolean).join('\n'),
-    command: { title: 'Open Ticket', command: 'ct2.openTicket', arguments: [uriOf(view, card.path)] },
+    command: { title: 'Open Ticket', command: 'ct2.showTicket', arguments: [uriOf(view, card.path)] },
   };
 }
 

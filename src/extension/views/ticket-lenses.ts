@@ -7,7 +7,8 @@ import { type CriterionProof, proofOf } from '../../core/verify/criteria-proof';
 import { blockersFor, OFFERS, offersOf } from '../../features/board/card';
 import { describeCard } from '../../features/board/describe';
 import { hasCanvas } from '../../features/canvas/view';
-import { SIDES } from '../../ledger/model/vocabulary';
+import { inPlainWords } from '../../ledger/model/plain-words';
+import { SIDES, STATE_NAMES } from '../../ledger/model/vocabulary';
 import { readBaseline } from '../../ledger/records/baseline';
 import { readSidecars } from '../../ledger/records/sidecar';
 import { plural } from '../../ledger/text/lines';
@@ -42,11 +43,12 @@ function headLenses(
   const head = (title: string, command?: string, tooltip?: string) => lens(1, title, command, [uri], tooltip);
   const card = describeCard(board.catalog, ticket, { work: board.workOn(ticket.path), landings: board.landings });
   const marks = [
-    ...card.marks.map(({ label, detail }) => head(inert(label), '', detail)),
+    head('Open panel', 'ct2.showTicket'),
+    ...card.marks.map(({ label, detail }) => head(inert(inPlainWords(label)), '', detail)),
     ...(hasCanvas(view, ticket) ? [head('Canvas', 'ct2.showCanvas')] : []),
     ...(ticket.state === 'draft' ? [] : [head('History', 'ct2.showHistory')]),
   ];
-  if (readOnly) return [head(`$(lock) ${ticket.state}, read-only`, '', readOnly), ...marks];
+  if (readOnly) return [head(`$(lock) ${STATE_NAMES[ticket.state]}, read-only`, '', readOnly), ...marks];
   if (busyTicket?.doing) return [head(`$(loading~spin) ${busyTicket.doing}…`)];
 
   const [next, ...waysBack] = movesFrom(ticket.state);
@@ -61,11 +63,11 @@ function headLenses(
   const blockers = next === 'review' ? card.blockers : blockersFor(card, next);
   const why =
     blockers.length === 1
-      ? inert(shorten(blockers[0]!.message, 60))
+      ? inert(shorten(inPlainWords(blockers[0]!.message), 60))
       : `${plural(blockers.length, 'thing')} to do first`;
   const isReviewed = next === 'review' && readSidecars(view, ticket.id, ticket.round).length === SIDES.length;
   return [
-    isReviewed ? head('$(law) Reconcile', 'ct2.reconcile') : moveLens(next),
+    isReviewed ? head('$(law) Apply the reviews', 'ct2.reconcile') : moveLens(next),
     ...(blockers.length > 0
       ? [head(`$(circle-slash) ${why}`, 'ct2.showBlockers', blockers.map(({ message }) => message).join('\n'))]
       : []),

@@ -40,6 +40,8 @@ function loadPage(
 export interface PageView<Outgoing> {
   readonly visible: boolean;
   post(message: Outgoing): void;
+  /** Absent in the sidebar. */
+  readonly panel?: vscode.WebviewPanel;
 }
 
 /** The extension's side of one page. */
@@ -69,6 +71,7 @@ export function hostPage<Incoming, Outgoing>(
     get visible() {
       return view.visible;
     },
+    panel: 'reveal' in view ? view : undefined,
     post: (message) => void webview.postMessage(message),
   });
   const listener = webview.onDidReceiveMessage(async (unchecked) => {

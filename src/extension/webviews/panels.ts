@@ -1,5 +1,5 @@
-import * as z from 'zod/mini';
 import * as vscode from 'vscode';
+import * as z from 'zod/mini';
 import { formatJson } from '../../ledger/text/json';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
@@ -32,23 +32,40 @@ export class Panels<Address extends object, Incoming, Outgoing> extends Owner {
     this.own(vscode.window.registerWebviewPanelSerializer(kind.type, { deserializeWebviewPanel }));
   }
 
-  show(address: Address): void {
+  show(address: Address, column?: vscode.ViewColumn): void {
     const known = this.open.get(this.keyOf(address));
-    if (known) known.reveal();
-    else this.host(address);
+    if (known) return known.reveal();
+    const title = this.kind.resolve(address)?.tabTitle ?? this.kind.title;
+    const dormant = this.dormantTabs().filter(({ label }) => label === title);
+    this.host(address, undefined, column);
+    void vscode.window.tabGroups.close(dormant);
+  }
+
+  close(address: Address): void {
+    this.open.get(this.keyOf(address))?.dispose();
+  }
+
+  /** After a reload, a tab comes to life only when it is shown. Until then it can be closed, and not revealed. */
+  private dormantTabs(): vscode.Tab[] {
+    const awake = [...this.open.values()].map(({ title }) => title);
+    return vscode.window.tabGroups.all
+      .flatMap(({ tabs }) => tabs)
+      .filter(
+        ({ input, label }) =>
+          input instanceof vscode.TabInputWebview && input.viewType.endsWith(this.kind.type) && !awake.includes(label),
+      );
   }
 
   private keyOf(address: Address): string {
     return formatJson(address);
   }
 
-  private host(address: Address, restored?: vscode.WebviewPanel): boolean {
+  private host(address: Address, restored?: vscode.WebviewPanel, column = vscode.ViewColumn.Active): boolean {
     const { extensionUri, kind } = this;
     const found = kind.resolve(address);
     if (!found) return false;
     const key = this.keyOf(address);
-    const panel =
-      restored ?? vscode.window.createWebviewPanel(kind.type, found.tabTitle ?? kind.title, vscode.ViewColumn.Active);
+    const panel = restored ?? vscode.window.createWebviewPanel(kind.type, found.tabTitle ?? kind.title, column);
     // A restored tab comes to life only when it is shown, perhaps after the same thing was opened again.
     this.open.get(key)?.dispose();
     this.open.set(key, panel);

@@ -1,3 +1,4 @@
+import { capitalize } from '../../ledger/model/vocabulary';
 import type { AgentEvent } from '../../ledger/records/agent-events';
 import { formatDuration } from '../../system/time';
 
@@ -18,9 +19,7 @@ const OUTCOMES = { asked: 'Asks to', allowed: 'Allowed to', denied: 'Not allowed
 
 /** What a role is doing, such as "Building". */
 export const describeDoing = (role: string, step: string): string =>
-  role === 'land'
-    ? 'Landing'
-    : ((step === 'review' ? REVIEWS[role] : STEPS[step]) ?? step.charAt(0).toUpperCase() + step.slice(1));
+  role === 'land' ? 'Landing' : ((step === 'review' ? REVIEWS[role] : STEPS[step]) ?? capitalize(step));
 
 export function describeEvent(event: AgentEvent): string {
   switch (event.type) {
@@ -34,6 +33,8 @@ export function describeEvent(event: AgentEvent): string {
       return `${OUTCOMES[event.outcome]} ${event.text}`;
     case 'message':
       return `You said: ${event.text}`;
+    case 'feedback':
+      return `CT2 found: ${event.text}`;
     case 'usage': {
       const tokens = (event.input_tokens ?? 0) + (event.output_tokens ?? 0);
       const cost = event.usd === undefined ? 'no cost reported' : `$${event.usd.toFixed(2)}`;

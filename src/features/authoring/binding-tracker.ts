@@ -1,3 +1,4 @@
+import { follow } from '../../core/tickets/sealing/moved-criteria';
 import type { LineEdit } from '../../ledger/model/problem';
 import { SECTIONS, type Ticket } from '../../ledger/tickets/ticket';
 
@@ -21,18 +22,6 @@ const bindingsOf = ({ body }: Ticket) =>
     const [, head, number, tail] = (!fenced && !commented && BINDING.exec(raw)) || [];
     return head && number && tail ? { line, head, number, tail } : [];
   });
-
-/** Where each box of `before` is in `after`. Boxes that read the same pair off; the rest do if as many came as went. */
-function follow(before: string[], after: string[]): (number | undefined)[] {
-  const free = new Set(after.keys());
-  const places = before.map((label) => {
-    const place = [...free].find((index) => after[index] === label);
-    if (place !== undefined) free.delete(place);
-    return place;
-  });
-  const edited = places.filter((place) => place === undefined).length === free.size ? [...free] : [];
-  return places.map((place) => place ?? edited.shift());
-}
 
 /** Bindings name criteria by position. This follows a draft edit by edit, and keeps each with the criterion it meant. */
 export class BindingTracker {

@@ -13,23 +13,44 @@ import { minutesSince } from '../../system/time';
 
 /** What a mark can offer to do about itself, and the words on that button. */
 export const OFFERS = {
-  resolve: 'Resolve conflict',
-  'fix-regression': 'Fix regression',
-  'follow-up': 'Open follow-up',
+  resolve: 'Resolve Conflict',
+  'fix-regression': 'Fix Regression',
+  'follow-up': 'Open Follow-up',
   land: 'Land',
-  doubts: 'Show doubts',
+  doubts: 'Show Doubts',
   confirm: 'Confirm',
-  worktree: 'Open worktree',
+  worktree: 'Open Worktree',
   unpark: 'Restore',
-  'pull-request': 'Open PR',
+  'pull-request': 'Open Pull Request',
   stop: 'Stop',
-  transcript: 'Show transcript',
-  run: 'Build and review with agents',
+  transcript: 'Show Transcript',
+  run: 'Build and Review with Agents',
+  retry: 'Retry',
+  continue: 'Continue',
+  answer: 'Answer',
+  resubmit: 'Submit Again',
+  'show-drift': 'Show What Changed',
 } as const;
 export type Offer = keyof typeof OFFERS;
 
 /** A short fact about a ticket, such as "Proven" or "Timed out once". */
 export interface Mark {
+  /** Given to those that may become a card's status line. */
+  code?:
+    | 'file-fault'
+    | 'waiting'
+    | 'failed'
+    | 'stopped'
+    | 'queued'
+    | 'drift'
+    | 'moved-on'
+    | 'setback'
+    | 'doubt'
+    | 'regressed'
+    | 'level'
+    | 'landing-failed'
+    | 'one-reviewer'
+    | 'quick-fix';
   tone: 'good' | 'neutral' | 'warning' | 'error';
   label: string;
   detail: string;
@@ -45,6 +66,10 @@ export interface AgentAtWork {
   /** Milliseconds since the epoch. */
   since: number;
   cost?: string;
+  /** Its last tool call or edit, in words. */
+  latest?: string;
+  /** It waits for a person's permission. */
+  isWaiting?: boolean;
 }
 
 /** The time that a ticket has spent in its state, against the breaker that watches that state. */
@@ -70,6 +95,15 @@ export interface Card extends QueueEntry {
   title: string;
   updated: string;
   round: number;
+  /** How many reviews a ticket may have, once it is past its first. */
+  maxRounds?: number;
+  labels?: string[];
+  /** What a search looks through. Only a live board has it. */
+  text?: string;
+  /** The words of its first failing criterion. */
+  failing?: string;
+  /** The ids of the tickets that it waits for. */
+  after?: string[];
   branch?: string;
   /** Once it is done. */
   landing?: Landing;

@@ -46,6 +46,7 @@ export function checkoutMarks(catalog: Catalog, { id, branch, state }: Ticket, l
   if (failure) {
     const detail = [failure.reason, failure.advice].filter(Boolean).join(' ');
     marks.push({
+      code: 'landing-failed',
       tone: 'error',
       label: 'Landing failed',
       detail,

@@ -4,6 +4,7 @@ import { pickupProblems } from '../../core/lifecycle/pickup';
 import { sealProblems } from '../../core/lifecycle/seal';
 import { submitProblems } from '../../core/lifecycle/submit';
 import { lensStatuses, visibleSidecars } from '../../core/reviews/visibility';
+import { dependenciesOf } from '../../core/tickets/dependencies';
 import { ticketProblems } from '../../core/tickets/problems';
 import { isProofRequired, proofOf } from '../../core/verify/criteria-proof';
 import type { Work } from '../../core/verify/work';
@@ -63,7 +64,7 @@ function clockOf(ledger: Ledger, { id, state }: Ticket): Clock | undefined {
 const agentsOn = (ledger: Ledger, id: string): AgentAtWork[] =>
   listActivities(ledger, id)
     .filter(isLive)
-    .map(({ role, step, since, cost }) => ({ role, step, since, cost }));
+    .map(({ role, step, since, cost, latest, isWaiting }) => ({ role, step, since, cost, latest, isWaiting }));
 
 /** A ticket as every board shows it. A shallow card is made from the ticket's own file and no other. */
 export function describeCard(
@@ -81,7 +82,7 @@ export function describeCard(
     path,
   }));
   const marks = ticketProblems(catalog, ticket).flatMap(({ code, message }): Mark[] =>
-    FILE_FAULTS[code] ? [{ tone: 'error', label: FILE_FAULTS[code], detail: message }] : [],
+    FILE_FAULTS[code] ? [{ code: 'file-fault', tone: 'error', label: FILE_FAULTS[code], detail: message }] : [],
   );
   const updated = ticket.front.text('updated') ?? '';
   const card: Card = {
@@ -99,6 +100,13 @@ export function describeCard(
     marks,
   };
   if (blockers.length > 0 && (state === 'backlog' || state === 'rejected')) card.passedOver = true;
+  if (ticket.order) card.order = ticket.order;
+  if (ticket.labels.length > 0) card.labels = ticket.labels;
+  if (round > 0) card.maxRounds = Math.max(ledger.config.maxReviewRounds, round + 1);
+  if (card.passedOver)
+    card.after = dependenciesOf(catalog, ticket).flatMap(({ files }) =>
+      files.filter((file) => file.state !== 'done').map((file) => file.id),
+    );
   if (ticket.fault) return { ...card, broken: true };
   const agents = shallow ? [] : agentsOn(ledger, id);
   if (agents.length > 0) card.agents = agents;
@@ -121,6 +129,7 @@ export function describeCard(
       ...githubMarks(ledger, ticket),
     ],
     proof: state === 'backlog' ? undefined : proof.map((criterion) => criterion.state),
+    failing: proof.find((criterion) => criterion.state === 'failing')?.label,
     lenses: wasCutShort ? undefined : lenses,
     clock: clockOf(ledger, ticket),
   };

@@ -1,6 +1,8 @@
 import { summaryOf } from '../../core/reviews/draft';
 import { isWithheld } from '../../core/reviews/visibility';
 import { idOf, paths } from '../../ledger/model/paths';
+import { inPlainWords } from '../../ledger/model/plain-words';
+import { SIDE_NAMES } from '../../ledger/model/vocabulary';
 import type { Ledger } from '../../ledger/reader/ledger';
 import { listMailboxes, MESSAGE_STATES, readMessages } from '../../ledger/records/message';
 import { readMoves } from '../../ledger/records/move-log';
@@ -16,7 +18,10 @@ import { formatDuration } from '../../system/time';
 export interface HistoryEvent {
   timestamp: string;
   kind: 'created' | 'move' | 'run' | 'evidence' | 'review' | 'message' | 'regression';
+  /** In the words that programs were first given. */
   summary: string;
+  /** The same, for people. */
+  text: string;
   detail?: string;
   /** Good or bad news, where it is either. */
   ok?: boolean;
@@ -26,7 +31,7 @@ export interface HistoryEvent {
 
 /** Times are whole seconds. Within one, events are put in the order that a round takes. */
 const STEPS = ['start', 'pickup', 'run', 'submit', 'review', 'verdict', 'aftermath'] as const;
-type Placed = HistoryEvent & { round: number; step: (typeof STEPS)[number] };
+type Placed = Omit<HistoryEvent, 'text'> & { text?: string; round: number; step: (typeof STEPS)[number] };
 
 const ENDINGS: Record<string, string> = {
   done: 'Done',
@@ -54,12 +59,23 @@ function describeMove(
   state: string,
   round: number,
   by?: string,
-): Pick<Placed, 'summary' | 'detail' | 'ok' | 'step'> {
+): Pick<Placed, 'summary' | 'text' | 'detail' | 'ok' | 'step'> {
   const detail = by && `by ${ACTORS[by] ?? by}`;
   if (verb === 'seal') return { summary: 'Sealed', detail, step: 'start' };
   if (verb === 'pickup')
-    return { summary: round > 0 ? `Picked up for round ${round}` : 'Picked up', detail, step: 'pickup' };
-  if (verb === 'submit') return { summary: `Submitted for round ${round}`, detail, step: 'submit' };
+    return {
+      summary: round > 0 ? `Picked up for round ${round}` : 'Picked up',
+      text: round > 0 ? 'Started again' : 'Started',
+      detail,
+      step: 'pickup',
+    };
+  if (verb === 'submit')
+    return {
+      summary: `Submitted for round ${round}`,
+      text: round > 0 ? `Submitted for review ${round + 1}` : 'Submitted',
+      detail,
+      step: 'submit',
+    };
   if (AFTERMATH[verb]) return { summary: AFTERMATH[verb], detail, step: 'aftermath' };
   return {
     summary: ENDINGS[state] ?? verb,
@@ -131,7 +147,7 @@ function reviews(ledger: Ledger, ticket: Ticket): Placed[] {
     const { side, round, verdict, front, path, blockers } = sidecar;
     const placed = { timestamp: front.text('timestamp') ?? '', kind: 'review', round, step: 'review' } as const;
     if (current.includes(sidecar) && isWithheld(ledger, ticket, sidecar))
-      return { ...placed, summary: `The ${side} review is in` };
+      return { ...placed, summary: `The ${side} review is in`, text: `The ${SIDE_NAMES[side]} review is in` };
     const author = front.text('author') ? ` (${front.text('author')})` : '';
     // The card gives its verdict, but whoever reads this may yet write the other review.
     const isAlone =
@@ -142,6 +158,7 @@ function reviews(ledger: Ledger, ticket: Ticket): Placed[] {
     return {
       ...placed,
       summary: `${side}${author} ${verdict ?? 'gave no valid verdict on'} round ${round}`,
+      text: `The ${SIDE_NAMES[side]} review${author} ${verdict === 'approved' ? 'approved it' : verdict ? 'asked for changes' : 'cannot be read'}`,
       ok: verdict === 'approved',
       ...(!isAlone && { detail, path }),
     };
@@ -158,6 +175,7 @@ function aftermath(ledger: Ledger, { id, round }: Ticket): Placed[] {
         timestamp,
         kind: 'message',
         summary: `${subject} (${type} from ${from} to ${to})`,
+        text: `Message from ${from.replace(/^ct2-/, '')}: ${subject}`,
         detail: body,
         path,
       };
@@ -179,10 +197,11 @@ export function historyOf(ledger: Ledger, ticket: Ticket): HistoryEvent[] {
   return [moves, evidence, reviews, aftermath]
     .flatMap((read) => read(ledger, ticket))
     .sort((a, b) => timeOf(a) - timeOf(b) || a.round - b.round || STEPS.indexOf(a.step) - STEPS.indexOf(b.step))
-    .map(({ timestamp, kind, summary, detail, ok, path }) => ({
+    .map(({ timestamp, kind, summary, text = inPlainWords(summary), detail, ok, path }) => ({
       timestamp,
       kind,
       summary: oneLine(summary),
+      text: oneLine(text),
       detail: detail ? oneLine(detail).slice(0, MAX_DETAIL_LENGTH) : undefined,
       ok,
       path,

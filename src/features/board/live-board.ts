@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import type { KnownLandings } from '../../core/git/branches/landings';
 import { ticketProblems } from '../../core/tickets/problems';
+import { searchTextOf } from '../../core/tickets/search';
 import type { Work } from '../../core/verify/work';
 import { type Impact, LedgerIndex } from '../../ledger/live/ledger-index';
 import { LedgerWatcher } from '../../ledger/live/watcher';
@@ -221,6 +222,7 @@ export class LiveBoard extends EventEmitter<BoardEvents> {
     if (shallow) ledger.release(path);
     const work = this.work.get(path);
     const card = describeCard(catalog, ticket, { work, shallow, landings: this.landings });
+    card.text = searchTextOf(ticket);
     // Until the working files have been looked at, every run would read as stale.
     if (ticket.state === 'in-progress' && !work) card.proof = undefined;
     const waitsFor =

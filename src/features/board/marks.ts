@@ -11,7 +11,7 @@ import { idOf } from '../../ledger/model/paths';
 import { SIDES } from '../../ledger/model/vocabulary';
 import type { Ledger } from '../../ledger/reader/ledger';
 import { readBaseline } from '../../ledger/records/baseline';
-import { readMessages } from '../../ledger/records/message';
+import { type Message, readMessages } from '../../ledger/records/message';
 import { readRegression, regressedCriteria } from '../../ledger/records/regression';
 import { runMarkOf } from '../../ledger/records/running';
 import { readSidecars } from '../../ledger/records/sidecar';
@@ -19,6 +19,7 @@ import type { DoubtCode } from '../../ledger/records/submission';
 import { plural } from '../../ledger/text/lines';
 import type { Catalog } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
+import { oneLine } from '../../system/terminal-text';
 import type { Mark } from './card';
 import { followUpMark } from './checkout-marks';
 
@@ -64,6 +65,7 @@ const doubtMarks = (ledger: Ledger, ticket: Ticket): Mark[] =>
   doubtsOf(ledger, ticket)
     .filter(({ accepted }) => !accepted)
     .map((doubt) => ({
+      code: 'doubt',
       // A refactoring ends this way, and is none the worse for it.
       tone: doubt.code === 'passes-without-change' ? 'neutral' : 'warning',
       label: DOUBT_LABELS[doubt.code],
@@ -83,14 +85,23 @@ function regressionMark(catalog: Catalog, ticket: Ticket): Mark[] {
   ];
 }
 
+/** An agent's own question is its subject too. Any other block is CT2's report of a failure. */
+const isQuestion = ({ cause, subject, body }: Message): boolean =>
+  !cause && oneLine(body).startsWith(subject.slice(0, 40));
+
 function runMarks(ledger: Ledger, ticket: Ticket): Mark[] {
   const { status, reason = '' } = runMarkOf(ledger, ticket) ?? {};
   if (status === 'queued')
-    return [{ tone: 'neutral', label: 'Queued', detail: 'The run will take it in its turn.', offer: 'stop' }];
-  if (status === 'stopped') return [{ tone: 'neutral', label: 'Stopped', detail: 'You stopped it. Its work is kept.' }];
-  if (!status || ticket.state === 'done') return [];
-  const isAsked = blocksOn(ledger, ticket.id).length > 0;
-  return [{ tone: isAsked ? 'warning' : 'error', label: isAsked ? 'Waiting for you' : 'Run failed', detail: reason }];
+    return [
+      { code: 'queued', tone: 'neutral', label: 'Queued', detail: 'The run will take it in its turn.', offer: 'stop' },
+    ];
+  if (status === 'stopped')
+    return [{ code: 'stopped', tone: 'neutral', label: 'Stopped', detail: 'You stopped it. Its work is kept.' }];
+  if (ticket.state === 'done' || (!status && ticket.state !== 'in-progress')) return [];
+  const [block] = blocksOn(ledger, ticket.id);
+  if (block && isQuestion(block))
+    return [{ code: 'waiting', tone: 'warning', label: 'Waiting for you', detail: block.body }];
+  return status || block ? [{ code: 'failed', tone: 'error', label: 'Run failed', detail: reason || block!.body }] : [];
 }
 
 /** Why a ticket is in rework or escalated: its blockers or, where no reviews decided it, the message sent with the move. */
@@ -117,16 +128,24 @@ function setbackMark(ledger: Ledger, { id, round, state }: Ticket): Mark[] {
 export function marksOf(catalog: Catalog, ticket: Ticket, proof: CriterionProof[]): Mark[] {
   const { ledger } = catalog;
   const { state, planExemption } = ticket;
-  const marks: Mark[] = state === 'done' ? [...regressionMark(catalog, ticket), assuranceMark(ledger, ticket)] : [];
-  const add = (tone: Mark['tone'], label: string, detail: string) => marks.push({ tone, label, detail });
+  const marks: Mark[] =
+    state === 'done'
+      ? [
+          ...regressionMark(catalog, ticket).map((mark) => ({ ...mark, code: 'regressed' as const })),
+          { ...assuranceMark(ledger, ticket), code: 'level' },
+        ]
+      : [];
+  const add = (tone: Mark['tone'], label: string, detail: string, code?: Mark['code']) =>
+    marks.push({ code, tone, label, detail });
 
   marks.push(...runMarks(ledger, ticket));
   if (state === 'done' || state === 'in-review') marks.push(...doubtMarks(ledger, ticket));
-  if (state === 'rejected' || state === 'escalated') marks.push(...setbackMark(ledger, ticket));
+  if (state === 'rejected' || state === 'escalated')
+    marks.push(...setbackMark(ledger, ticket).map((mark) => ({ ...mark, code: 'setback' as const })));
   if (state !== 'done' && state !== 'in-progress') {
     const baseline = readBaseline(ledger, ticket.id);
     const [drift] = matchesBaseline(ticket, baseline).problems;
-    if (drift) add('warning', baseline ? 'Changed since sealing' : 'No baseline', drift.message);
+    if (drift) add('warning', baseline ? 'Changed since sealing' : 'No sealed text', drift.message, 'drift');
   }
   if ((state === 'in-progress' || state === 'in-review') && !isProofRequired(ledger, ticket)) {
     add(
@@ -137,6 +156,7 @@ export function marksOf(catalog: Catalog, ticket: Ticket, proof: CriterionProof[
   }
   if (awaitsConfirmation(ledger, ticket))
     marks.push({
+      code: 'quick-fix',
       tone: 'neutral',
       label: 'Quick fix',
       detail: 'One confirmation writes both its reviews.',
@@ -162,8 +182,8 @@ export function marksOf(catalog: Catalog, ticket: Ticket, proof: CriterionProof[
   }
   const reviewer = state === 'backlog' || state === 'in-progress' ? undefined : soleReviewer(ledger, ticket);
   if (state === 'done' && isSelfReviewed(ledger, ticket))
-    add('neutral', 'Self-reviewed', 'Its author confirmed it as a quick fix.');
+    add('neutral', 'Self-reviewed', 'Its author confirmed it as a quick fix.', 'one-reviewer');
   else if (reviewer)
-    add('neutral', 'One reviewer', `${reviewer} served both sides, so the reviews are not independent.`);
+    add('neutral', 'One reviewer', `${reviewer} gave both reviews, so they are not independent.`, 'one-reviewer');
   return marks;
 }

@@ -15,8 +15,8 @@ import {
   stageOf,
   STOPPED_BY_YOU,
 } from '../../ledger/records/running';
-import { Catalog } from '../../ledger/tickets/catalog';
-import { assertWhole, readTicket, Ticket } from '../../ledger/tickets/ticket';
+import { Catalog, ticketWith } from '../../ledger/tickets/catalog';
+import { assertWhole, Ticket } from '../../ledger/tickets/ticket';
 import { execute, type Survey, type Work } from '../../runtime/executor';
 import { settingsHold } from '../../runtime/guard/undo';
 import { asHalt, Halt } from '../../runtime/halt';
@@ -63,9 +63,6 @@ interface Hold {
   stage: string;
   isAsked: boolean;
 }
-
-const ticketWith = (ledger: Ledger, id: string): Ticket | undefined =>
-  new Catalog(ledger).withId(id).map((file) => readTicket(ledger, file))[0];
 
 class Driver implements Work {
   readonly holds = new Map<string, Hold>();

@@ -25,7 +25,7 @@ import { disown, editsOf, watchEdits } from './edits';
 import { quotedMessages, readInbox, unheardMessages } from './messages';
 import { type Built, noteProgress, progressOf } from './progress';
 import { testCommandOf, verifyWork } from './verify';
-import { vetWork } from './vet';
+import { HEARD_ONCE, vetWork } from './vet';
 
 const Build = z.object({
   summary: z.string(),
@@ -83,7 +83,10 @@ async function build(job: AgentJob, task: BuildTask, failures: string[], earlier
         wrong,
       ),
       followUp: prompt('Go on with the same ticket, under the same rules.', merge, quotedMessages(news), wrong),
-      messages: news.map(({ body }) => body),
+      news: [
+        ...news.map(({ body: text }) => ({ type: 'message', text }) as const),
+        ...failures.flatMap((text) => (text === HEARD_ONCE ? [] : ({ type: 'feedback', text } as const))),
+      ],
       answer: Build,
       mayBuildWith: [...new Set(commands)],
     }),

@@ -31,7 +31,7 @@ async function brokenGates(job: AgentJob, snapshot: Submission, ticket: Ticket, 
   return broken.map((run) => `The repository's ${run.name} gate ${describeRun(run)}: ${run.command}\n${detailOf(run)}`);
 }
 
-const HEARD_ONCE = `The checks pass, but the doubts below would go to the reviewers. If a test that fails without your change is missing, write it. If you weakened a test or a script, undo that. If all is as the ticket wants, change nothing, and say why in "notes". You are told this once.`;
+export const HEARD_ONCE = `The checks pass, but the doubts below would go to the reviewers. If a test that fails without your change is missing, write it. If you weakened a test or a script, undo that. If all is as the ticket wants, change nothing, and say why in "notes". You are told this once.`;
 
 /** Returns what is still wrong. The builder hears of doubts once, and only while it has a call left. */
 export async function vetWork(job: AgentJob, ticket: Ticket, workdir: string): Promise<string[]> {

@@ -3,6 +3,7 @@ import { STATES } from '../model/vocabulary';
 import { scanClaims } from '../reader/claims';
 import { Ledger } from '../reader/ledger';
 import { type LogMark, markLog } from '../reader/log-mark';
+import { stampedWith } from '../records/checkout-records';
 import { Catalog } from '../tickets/catalog';
 import { ticketFile, type TicketFile, ticketFileAt } from '../tickets/ticket';
 import { CachedLedger } from './cached-ledger';
@@ -44,6 +45,13 @@ export class LedgerIndex {
       else if (path === paths.config || path === paths.protocolVersion) impact.everything = true;
       else if (file || /^\d/.test(baseName(path))) impact.ids.add(idOf(baseName(path)));
     }
+    // A message does not name its ticket in its path, and may hold up any that is being worked on.
+    if (changed.some((path) => path.startsWith(paths.inbox) || path.startsWith(paths.dismissal(''))))
+      for (const id of [
+        ...this.catalog.files(['in-progress', 'rejected', 'escalated']).map(({ id }) => id),
+        ...stampedWith(this.ledger, 'run'),
+      ])
+        impact.ids.add(id);
     if (!listingsChanged) return impact;
 
     // The two ends of a move can be reported apart. Looking for the other keeps a card from showing twice, or not at all.

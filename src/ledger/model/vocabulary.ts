@@ -33,3 +33,26 @@ export type ProofState = 'proven' | 'failing' | 'stale' | 'claimed' | 'open';
 export type LensStatus = Verdict | 'pending' | 'invalid' | 'hidden';
 
 export type Landing = 'landed' | 'not-landed' | 'conflicting';
+
+/** What people read for the protocol's words. */
+export const STATE_NAMES: Record<State, string> = {
+  draft: 'Draft',
+  backlog: 'Backlog',
+  'in-progress': 'In progress',
+  'in-review': 'In review',
+  rejected: 'Rework',
+  escalated: 'Needs a decision',
+  done: 'Done',
+};
+
+export const SIDE_NAMES: Record<Side, string> = { cc: 'quality', cx: 'correctness' };
+
+export const PROOF_NAMES: Record<ProofState, string> = {
+  proven: 'passes',
+  failing: 'fails',
+  stale: 'not checked on this code',
+  claimed: 'ticked without a check',
+  open: 'not done',
+};
+
+export const capitalize = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);

@@ -13,8 +13,8 @@ const parseEvent = shapeReader(() => {
     z.object({ time: z.number() }),
     z.discriminatedUnion('type', [
       z.object({ type: z.literal('step'), role: text, step: text, agent: text, continues: z.optional(z.boolean()) }),
-      /** `text` is the agent's own words, `output` what it or a tool printed, and `message` what a person told it. */
-      z.object({ type: z.enum(['text', 'output', 'message', 'answer', 'failure']), text }),
+      /** `text` is the agent's own words, `output` what it or a tool printed, `message` what a person told it, and `feedback` what CT2 found wrong. */
+      z.object({ type: z.enum(['text', 'output', 'message', 'feedback', 'answer', 'failure']), text }),
       z.object({ type: z.literal('tool'), kind: z.enum(['read', 'search', 'command', 'other']), text }),
       z.object({ type: z.literal('edit'), path: text, added: count, removed: count }),
       z.object({ type: z.literal('permission'), text, outcome: z.enum(['asked', 'allowed', 'denied']) }),

@@ -21,6 +21,7 @@ export interface Section {
 export interface Bullet {
   label: string;
   line: number;
+  lastLine: number;
   /** The label with its wrapped lines. */
   wholeText: string;
 }
@@ -110,9 +111,9 @@ export function bulletsOf(section: Section | undefined): Bullet[] {
   let wrapping: Bullet | undefined;
   for (const { text, number, fenced } of section?.lines ?? []) {
     const label = fenced ? undefined : BULLET.exec(text)?.[1]!.trim();
-    if (label) bullets.push((wrapping = { label, line: number, wholeText: label }));
+    if (label) bullets.push((wrapping = { label, line: number, lastLine: number, wholeText: label }));
     else if (fenced || label === '' || text.trim() === '') wrapping = undefined;
-    else if (wrapping) wrapping.wholeText += ` ${text.trim()}`;
+    else if (wrapping) Object.assign(wrapping, { wholeText: `${wrapping.wholeText} ${text.trim()}`, lastLine: number });
   }
   return bullets;
 }

@@ -135,3 +135,6 @@ export class Catalog {
 
 export const openTicket = (ledger: Ledger, query: string, states?: readonly State[]): Ticket =>
   new Catalog(ledger).open(query, states);
+
+export const ticketWith = (ledger: Ledger, id: string): Ticket | undefined =>
+  new Catalog(ledger).withId(id).map((file) => readTicket(ledger, file))[0];

@@ -99,6 +99,15 @@ export class Ticket implements TicketFile {
     return this.front.list('touched-files').flatMap(({ value }) => (isNull(value) ? [] : value));
   }
 
+  get labels(): string[] {
+    return this.front.list('labels').flatMap(({ value }) => (isNull(value) ? [] : value));
+  }
+
+  /** Its place among the tickets of its priority, if somebody has moved it. */
+  get order(): string | undefined {
+    return /^\d+$/.exec(this.front.text('order') ?? '')?.[0];
+  }
+
   get dependencies(): Item[] {
     return this.front.list('depends-on').filter(({ value }) => !isNull(value));
   }

@@ -289,7 +289,7 @@ describe('an agent that is', () => {
   test.each([
     ['forge: {command: [no-such-agent]}', /"no-such-agent", was not found/],
     ['forge: {use: claude}', /not installed.*npm install/],
-    ['forge: {use: gemini}', /harness.yaml:\d+: .*must be claude or codex/],
+    ['forge: {use: hal}', /harness.yaml:\d+: .*must be one of claude, codex, gemini/],
     ['forge: {command: my-agent --quiet}', /must be a list/],
     ['froge: {use: codex}', /froge is not a role/],
   ])('set up as %s moves no ticket', async (entry, error) => {

@@ -1,3 +1,5 @@
+import { until } from './until.mjs';
+
 /** The ticket board inside its webview. */
 export class Board {
   constructor(frame, root) {
@@ -19,6 +21,20 @@ export class Board {
     return this.column(column)
       .locator('[data-ticket]')
       .evaluateAll((cards) => cards.map((card) => card.dataset.ticket));
+  }
+
+  /** Drags a card to just above another. */
+  async dragAbove(id, other) {
+    const { mouse } = this.frame.page();
+    await this.card(id).hover({ position: { x: 40, y: 10 } });
+    const [from, to] = [await this.card(id).boundingBox(), await this.card(other).boundingBox()];
+    await mouse.down();
+    await mouse.move(from.x + 60, from.y + 12, { steps: 3 });
+    await until(`a place above ${other}`, async () => {
+      await mouse.move(to.x + 60, to.y + 4, { steps: 3 });
+      return (await this.card(other).getAttribute('data-drop')) === 'before';
+    });
+    await mouse.up();
   }
 
   /** Drags a card onto a column. `whileOver` runs before the drop, to look at how the columns answer. */

@@ -63,6 +63,16 @@ export class Palette {
     await row.click();
   }
 
+  /** Runs one of those that "CT2: More Commands…" lists. */
+  async more(title) {
+    await this.run('CT2: More Commands…');
+    await this.quickInput.widget.getByPlaceholder('Choose a CT2 command').fill(title);
+    await this.quickInput.rows
+      .filter({ has: this.page.getByText(title, { exact: true }) })
+      .first()
+      .click();
+  }
+
   /** The titles now on offer that start with `prefix`, as far as they fit on the screen. */
   async titles(prefix) {
     await this.search(`>${prefix}`);

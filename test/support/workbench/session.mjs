@@ -24,7 +24,7 @@ const BROWSER_FLAGS = [
 export const launchBrowser = async () =>
   chromium.launch({ executablePath: await provideChromium(), args: BROWSER_FLAGS });
 
-export async function startSession({ vsix, settings, env, restricted, viewport, deviceScaleFactor } = {}) {
+export async function startSession({ vsix, settings, usual, env, restricted, viewport, deviceScaleFactor } = {}) {
   const scratch = makeScratchFolder('workbench');
   let server, browser;
 
@@ -35,7 +35,7 @@ export async function startSession({ vsix, settings, env, restricted, viewport, 
   }
 
   try {
-    const profile = makeProfile(scratch, { ...TEST_SETTINGS, ...settings });
+    const profile = makeProfile(scratch, { ...(!usual && TEST_SETTINGS), ...settings });
     server = await startServer({ profile, vsix, askForTrust: restricted, env: { ...isolatedEnv(scratch), ...env } });
     browser = await launchBrowser();
     const page = await browser.newPage({

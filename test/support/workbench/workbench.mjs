@@ -26,6 +26,7 @@ const THEMES = {
  * @param {string} [options.folder] The folder to open, or a .code-workspace file.
  * @param {string[]} [options.folders] Instead of `folder`: the roots of a multi-root workspace.
  * @param {object} [options.settings] User settings, on top of the harness's own.
+ * @param {boolean} [options.usual] Leaves the harness's own settings out, as a user has it.
  * @param {string} [options.theme] A key of THEMES, or the id of any colour theme.
  * @param {boolean} [options.restricted] Opens in Restricted Mode.
  * @param {{ width: number, height: number }} [options.viewport]
@@ -99,6 +100,12 @@ class Workbench {
     const marker = `[data-board="${place}"]`;
     const frame = await this.webview(marker);
     return new Board(frame, frame.locator(marker));
+  }
+
+  /** The panel of a ticket, once it is on screen. */
+  async ticket(id) {
+    const marker = `[data-ticket-panel="${id}"]`;
+    return (await this.webview(marker)).locator(marker);
   }
 
   /** By its name in the picker. */

@@ -1,9 +1,9 @@
-import { MOVES, nextMove } from '../../../src/core/tickets/move-table';
-import { type Card, OFFERS } from '../../../src/features/board/card';
-import { IconButton } from '../../ui/IconButton';
+import type { Card } from '../../../src/features/board/card';
+import { OFFERS } from '../../../src/features/board/card';
+import { nextStepOf, STEP_HINTS } from '../../../src/features/board/status';
 import { openContextMenu } from '../../ui/contextMenu';
-import { moveAhead, takeOffer } from '../store/actions';
-import './CardActions.css';
+import { IconButton } from '../../ui/IconButton';
+import { takeOffer, takeStep } from '../store/actions';
 
 interface Props {
   card: Card;
@@ -12,24 +12,10 @@ interface Props {
 }
 
 export function CardActions({ card, movable, tabIndex }: Props) {
-  const move = movable && !card.broken && !card.agents ? nextMove(card.state) : undefined;
-  const isRunnable = move === 'pickup' || move === 'submit' || move === 'review';
+  const step = movable ? nextStepOf(card) : undefined;
+  const isRunnable = step?.move === 'pickup' || step?.move === 'submit' || step?.move === 'review';
   return (
     <div className="card-actions">
-      {move && (
-        <button
-          className="card-move"
-          title={`${MOVES[move].label} (Shift+Right)`}
-          tabIndex={tabIndex}
-          onClick={(event) => {
-            // This button goes while the move runs, so focus waits on the card.
-            event.currentTarget.closest<HTMLElement>('[data-ticket]')?.focus();
-            moveAhead(card);
-          }}
-        >
-          {MOVES[move].label}
-        </button>
-      )}
       {isRunnable && (
         <IconButton icon="sparkle" label={OFFERS.run} tabIndex={tabIndex} onClick={() => takeOffer(card, 'run')} />
       )}
@@ -40,6 +26,20 @@ export function CardActions({ card, movable, tabIndex }: Props) {
         tabIndex={tabIndex}
         onClick={(event) => openContextMenu(event.currentTarget)}
       />
+      {step && (
+        <button
+          className="button"
+          title={STEP_HINTS[step.move ?? step.offer]}
+          tabIndex={tabIndex}
+          onClick={(event) => {
+            // This button goes while the move runs, so focus waits on the card.
+            event.currentTarget.closest<HTMLElement>('[data-ticket]')?.focus();
+            takeStep(card, step);
+          }}
+        >
+          {step.label}
+        </button>
+      )}
     </div>
   );
 }

@@ -1,46 +1,59 @@
-import { draggable } from '@atlaskit/pragmatic-drag-and-drop/adapter/element-adapter';
-import { memo, type MouseEvent, useEffect, useEffectEvent, useId, useRef } from 'react';
-import type { CardContext } from '../../../src/extension/projects/card-context';
-import { type Card, offersOf } from '../../../src/features/board/card';
+import { memo, type MouseEvent, useId, useRef } from 'react';
+import type { Card } from '../../../src/features/board/card';
+import { type Status, statusOf } from '../../../src/features/board/status';
+import { capitalize, type Priority } from '../../../src/ledger/model/vocabulary';
+import { cardContext } from '../../ui/cardContext';
+import { Icon, type Tone } from '../../ui/Icon';
+import { ProofBar } from '../../ui/ProofBar';
+import { useNow } from '../../ui/useNow';
 import { isReadOnly, moveUnderWay } from '../model/state';
 import { describeCard } from '../model/wording';
-import { openCard, select, startDrag } from '../store/actions';
-import { useBoard } from '../store/store';
-import { Agents } from './Agents';
-import { Blockers } from './Blockers';
+import { markUpTo, openCard, select, toggleMark } from '../store/actions';
+import { board, useBoard } from '../store/store';
 import { CardActions } from './CardActions';
 import './CardView.css';
-import { Headline } from './Headline';
-import { Proof } from './Proof';
-import { Standing } from './Standing';
 import { onCardKeyDown, onCardKeyUp } from './keys';
+import { useCardDrag } from './useCardDrag';
+
+const PRIORITY_LOOKS: Partial<Record<Priority, { name: string; tone?: Tone }>> = {
+  critical: { name: 'flame', tone: 'error' },
+  high: { name: 'arrow-up', tone: 'warning' },
+  low: { name: 'arrow-down' },
+};
 
 interface Props {
   card: Card;
   position: number;
   outOf: number;
   selected: boolean;
-  /** Tab reaches one card in each lane; arrows reach the rest. */
+  /** Tab reaches one card in each list; arrows reach the rest. */
   tabStop: boolean;
 }
 
+/** One line of a narrow list, or a card in a column. The style sheet lays the same parts out for both. */
 export const CardView = memo(function CardView({ card, position, outOf, selected, tabStop }: Props) {
   const ref = useRef<HTMLDivElement>(null);
+  const before = useRef<Card>(undefined);
   const id = useId();
   const project = useBoard((state) => state.header?.project ?? '');
   const busy = useBoard((state) => moveUnderWay(state, card));
   const dragged = useBoard((state) => state.dragged?.path === card.path);
+  const marked = useBoard((state) => state.marked.includes(card.path));
   const movable = !useBoard(isReadOnly) && !busy;
-  const buttonTabIndex = selected ? 0 : -1;
+  const dropSide = useCardDrag(ref, card, movable);
+  const now = useNow();
+  const status: Status = busy
+    ? { icon: 'loading', tone: 'neutral', text: `${busy}…`, isBadge: true }
+    : statusOf(card, now);
+  const priority = card.state === 'done' || card.broken ? undefined : PRIORITY_LOOKS[card.priority];
+  const proof = card.proof ?? Array.from({ length: card.criteria.total }, () => 'open' as const);
 
-  const onDragStart = useEffectEvent(() => startDrag(card));
-  useEffect(() => {
-    if (movable && ref.current) return draggable({ element: ref.current, onDragStart: () => onDragStart() });
-  }, [movable]);
-
-  function onClick({ target, detail: clicks }: MouseEvent) {
+  function onClick({ target, detail: clicks, ctrlKey, metaKey, shiftKey }: MouseEvent) {
+    if ((target as Element).closest('button')) return;
+    if (shiftKey) markUpTo(card, before.current);
+    else if (ctrlKey || metaKey) toggleMark(card);
     // After a click on a move, its button is gone, and a second click would land on the card.
-    if (clicks < 2 && !(target as Element).closest('button')) openCard(card);
+    else if (clicks < 2) openCard(card);
   }
 
   return (
@@ -49,42 +62,52 @@ export const CardView = memo(function CardView({ card, position, outOf, selected
       className="card"
       role="listitem"
       tabIndex={tabStop ? 0 : -1}
-      aria-label={describeCard(card)}
-      aria-describedby={`${id}headline ${id}details`}
+      aria-label={describeCard(card) + (marked ? ', selected' : '')}
+      aria-describedby={id}
       aria-posinset={position}
       aria-setsize={outOf}
       aria-current={selected || undefined}
       aria-busy={busy ? true : undefined}
       data-ticket={card.id}
       data-state={card.state}
+      data-status={status.isRoutine ? 'routine' : status.isBadge ? 'badge' : 'line'}
       data-broken={card.broken || undefined}
       data-dragged={dragged || undefined}
-      data-vscode-context={JSON.stringify(menuContext(card, project))}
+      data-marked={marked || undefined}
+      data-drop={dropSide}
+      data-vscode-context={cardContext(card, project)}
+      onMouseDown={() => (before.current = board.get().selected)}
       onFocus={() => select(card)}
       onClick={onClick}
       onKeyDown={(event) => onCardKeyDown(event, card)}
       onKeyUp={onCardKeyUp}
     >
-      <Headline id={`${id}headline`} card={card} busy={busy} />
-      <p className="card-title" title={card.title} dir="auto">
+      <Icon name={marked ? 'check' : status.icon} tone={status.tone} />
+      <span className="card-id truncate">{card.id}</span>
+      <span className="card-title" title={card.title} dir="auto">
         {card.title}
-      </p>
-      <div id={`${id}details`} className="card-details">
-        {card.proof && card.proof.length > 0 && <Proof proof={card.proof} />}
-        {card.agents && <Agents agents={card.agents} />}
-        <Standing card={card} tabIndex={buttonTabIndex} />
-        {card.blockers.length > 0 && !card.agents && <Blockers card={card} tabIndex={buttonTabIndex} />}
-      </div>
-      <CardActions card={card} movable={movable} tabIndex={buttonTabIndex} />
+      </span>
+      <span className="card-facts">
+        {card.labels?.slice(0, 3).map((label) => (
+          <span key={label} className="card-label truncate">
+            {label}
+          </span>
+        ))}
+        {priority && (
+          <span
+            role="img"
+            aria-label={`${capitalize(card.priority)} priority`}
+            title={`${capitalize(card.priority)} priority`}
+          >
+            <Icon {...priority} />
+          </span>
+        )}
+        {proof.length > 0 && !card.shallow && <ProofBar proof={proof} />}
+      </span>
+      <span id={id} className="card-status" title={[status.text, status.detail].filter(Boolean).join('\n')}>
+        {status.text}
+      </span>
+      <CardActions card={card} movable={movable} tabIndex={selected ? 0 : -1} />
     </div>
   );
-});
-
-const menuContext = (card: Card, project: string): CardContext => ({
-  webviewSection: 'card',
-  preventDefaultContextMenuItems: true,
-  ct2Project: project,
-  ct2Path: card.path,
-  ct2State: card.state,
-  ct2Offers: [...offersOf(card), card.landing && card.landing !== 'landed' ? 'unlanded' : ''].join(' '),
 });

@@ -4,7 +4,7 @@ import { openContextMenu } from '../../ui/contextMenu';
 import { consume, keyName } from '../../ui/keys';
 import { currentLayout } from '../model/layout';
 import { cardAfterKey, reachable } from '../model/navigation';
-import { focusCard, moveAhead, moveBack, openCard } from '../store/actions';
+import { act, focusCard, moveAhead, moveBack, nudge, openCard, toggleMark } from '../store/actions';
 import { board } from '../store/store';
 
 function actionFor(key: string, event: KeyboardEvent, card: Card): (() => void) | undefined {
@@ -18,6 +18,16 @@ function actionFor(key: string, event: KeyboardEvent, card: Card): (() => void) 
       return event.repeat ? undefined : () => moveAhead(card);
     case 'Shift+ArrowLeft':
       return event.repeat ? undefined : () => moveBack(card);
+    case 'Shift+ArrowUp':
+      return () => nudge(card, -1);
+    case 'Shift+ArrowDown':
+      return () => nudge(card, 1);
+    case 'x':
+      return () => toggleMark(card);
+    case 'F2':
+      return () => act(card, 'rename');
+    case 'Delete':
+      return card.state === 'draft' && !event.repeat ? () => act(card, 'deleteDraft') : undefined;
     case 'Shift+F10':
     case 'ContextMenu':
       return () => openContextMenu(event.currentTarget);

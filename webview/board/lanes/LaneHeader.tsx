@@ -1,9 +1,10 @@
+import { STATE_NAMES } from '../../../src/ledger/model/vocabulary';
 import { Icon } from '../../ui/Icon';
-import { setPreferences } from '../store/actions';
 import type { Lane } from '../model/lanes';
 import { toggled } from '../model/preferences';
 import { narrows } from '../model/query';
-import { formatCount, STATE_NAMES } from '../model/wording';
+import { formatCount } from '../model/wording';
+import { setPreferences } from '../store/actions';
 import { board, useBoard } from '../store/store';
 import './LaneHeader.css';
 

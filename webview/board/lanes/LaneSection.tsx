@@ -1,26 +1,29 @@
-import { useRef } from 'react';
-import { useLayout } from '../model/layout';
+import { type ReactNode, useRef } from 'react';
+import { STATE_NAMES } from '../../../src/ledger/model/vocabulary';
 import type { Lane } from '../model/lanes';
-import { STATE_NAMES } from '../model/wording';
+import { useLayout } from '../model/layout';
+import { isCollapsed } from '../model/state';
 import { useBoard } from '../store/store';
-import { CardList } from './CardList';
 import { GateOverlay } from './GateOverlay';
 import { LaneHeader } from './LaneHeader';
-import { EmptyNote, SlotNote } from './notes';
 import { useDropTarget } from './useDropTarget';
 
-export function LaneSection({ lane }: { lane: Lane }) {
+export function LaneSection({ lane, height, children }: { lane: Lane; height?: number; children?: ReactNode }) {
   const ref = useRef<HTMLElement>(null);
   const collapsible = useLayout() === 'stacked';
-  const collapsed = useBoard((state) => state.preferences.collapsed.includes(lane)) && collapsible;
-  const empty = useBoard((state) => state.shown[lane].length === 0);
+  const collapsed = useBoard((state) => isCollapsed(state, lane)) && collapsible;
   const { accepts, gate, hovered } = useDropTarget(ref, lane);
-
   return (
-    <section ref={ref} className="lane" aria-label={STATE_NAMES[lane]} data-column={lane} data-accepts={accepts}>
+    <section
+      ref={ref}
+      className="lane"
+      style={{ height }}
+      aria-label={STATE_NAMES[lane]}
+      data-column={lane}
+      data-accepts={accepts}
+    >
       <LaneHeader lane={lane} collapsible={collapsible} collapsed={collapsed} />
-      {!collapsed && !empty && lane === 'backlog' && <SlotNote />}
-      {!collapsed && (empty ? <EmptyNote lane={lane} /> : <CardList lane={lane} />)}
+      {children}
       {gate && <GateOverlay gate={gate} hovered={hovered} />}
     </section>
   );

@@ -9,6 +9,7 @@ import {
   whyNoMove,
 } from '../../../src/core/tickets/move-table';
 import { blockersFor, type Card } from '../../../src/features/board/card';
+import { inPlainWords } from '../../../src/ledger/model/plain-words';
 
 /** What a column would say to a card. It is a preview: the host judges the move itself. */
 export type DropGate =
@@ -20,8 +21,8 @@ export function gateFor(card: Card, column: Column, slotHolder: Card | undefined
   const { label } = MOVES[move];
   const [blocker, ...others] = blockersFor(card, move);
   return blocker
-    ? { accepts: false, move: label, reason: blocker.message, more: others.length }
-    : { accepts: true, move: move === 'pickup' && slotHolder ? `Park ${slotHolder.id} and pick up` : label };
+    ? { accepts: false, move: label, reason: inPlainWords(blocker.message), more: others.length }
+    : { accepts: true, move: move === 'pickup' && slotHolder ? `Set ${slotHolder.id} aside and start` : label };
 }
 
 /** The column that a card's next move is asked for on. */

@@ -5,6 +5,9 @@ import { type Card, compareCards } from '../../../src/features/board/card';
 export const LANES = ['escalated', ...COLUMNS] as const;
 export type Lane = (typeof LANES)[number];
 
+/** In one list, what is moving comes first. */
+export const STACKED_LANES: readonly Lane[] = ['escalated', 'in-progress', 'in-review', 'backlog', 'draft', 'done'];
+
 /** Each lane's cards in order. A lane that did not change keeps its array, and so is not drawn again. */
 export type Lanes = Record<Lane, readonly Card[]>;
 

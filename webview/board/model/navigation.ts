@@ -1,17 +1,20 @@
 import { COLUMNS } from '../../../src/core/tickets/move-table';
 import type { Card } from '../../../src/features/board/card';
-import { type Lane, laneOf, LANES, type Lanes, mapLanes, placeOf } from './lanes';
+import { type Lane, laneOf, LANES, type Lanes, mapLanes, placeOf, STACKED_LANES } from './lanes';
 import type { BoardState } from './state';
+import { isCollapsed } from './state';
 
 export type Layout = 'stacked' | 'wide';
 
 const PAGE = 10;
 
-/** The cards that focus can land on: those that neither the query nor a collapsed lane hides. */
-export const reachable = ({ shown, preferences }: BoardState, layout: Layout): Lanes =>
-  mapLanes((lane) => (layout === 'stacked' && preferences.collapsed.includes(lane) ? [] : shown[lane]));
+const orderOf = (layout: Layout) => (layout === 'stacked' ? STACKED_LANES : LANES);
 
-export const firstCard = (lanes: Lanes): Card | undefined => firstFilled(lanes, LANES)?.[0];
+/** The cards that focus can land on: those that neither the query nor a collapsed lane hides. */
+export const reachable = (state: BoardState, layout: Layout): Lanes =>
+  mapLanes((lane) => (layout === 'stacked' && isCollapsed(state, lane) ? [] : state.shown[lane]));
+
+export const firstCard = (lanes: Lanes, layout: Layout): Card | undefined => firstFilled(lanes, orderOf(layout))?.[0];
 
 /** The card that a key leads to: `from` itself at an edge, and nothing for a key that does not navigate. */
 export function cardAfterKey(key: string, from: Card, lanes: Lanes, layout: Layout): Card | undefined {
@@ -51,8 +54,8 @@ export function nearestTo(gone: Card, lanes: Lanes): Card | undefined {
 
 /** The lanes on each side of one, nearest first. */
 function neighbours(lane: Lane, layout: Layout): Record<'above' | 'below' | 'left' | 'right', Lane[]> {
-  const before = LANES.slice(0, LANES.indexOf(lane)).reverse();
-  const after = LANES.slice(LANES.indexOf(lane) + 1);
+  const order = orderOf(layout);
+  const [before, after] = [order.slice(0, order.indexOf(lane)).reverse(), order.slice(order.indexOf(lane) + 1)];
   if (layout === 'stacked') return { above: before, below: after, left: before, right: after };
   if (lane === 'escalated') return { above: [], below: [...COLUMNS], left: [], right: [] };
   return { above: ['escalated'], below: [], left: before.filter((each) => each !== 'escalated'), right: after };

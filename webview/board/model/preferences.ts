@@ -8,22 +8,21 @@ export interface Preferences {
   filtersOpen: boolean;
   /** Only the stacked layout collapses lanes. */
   collapsed: Lane[];
-  unsentTitle: string;
 }
 
 /** Takes what still makes sense of a saved state, which another release may have written. */
 export function readPreferences(saved: unknown): Preferences {
-  const { query, filtersOpen, collapsed, unsentTitle } = fieldsOf(saved);
-  const { text, priorities, conditions } = fieldsOf(query);
+  const { query, filtersOpen, collapsed = ['done'] } = fieldsOf(saved);
+  const { text, priorities, conditions, labels } = fieldsOf(query);
   return {
     query: {
       text: textOf(text),
       priorities: known(PRIORITIES, priorities),
       conditions: known(CONDITION_NAMES, conditions),
+      labels: Array.isArray(labels) ? labels.map(textOf) : [],
     },
     filtersOpen: filtersOpen === true,
     collapsed: known(LANES, collapsed),
-    unsentTitle: textOf(unsentTitle),
   };
 }
 

@@ -1,4 +1,5 @@
 import { nextMove } from '../../../src/core/tickets/move-table';
+import { searchFor, wordsOf } from '../../../src/core/tickets/search';
 import type { Card } from '../../../src/features/board/card';
 import type { Priority } from '../../../src/ledger/model/vocabulary';
 
@@ -26,41 +27,30 @@ export const CONDITIONS = {
 export type Condition = keyof typeof CONDITIONS;
 export const CONDITION_NAMES = Object.keys(CONDITIONS) as Condition[];
 
-/** A card must have every word, any one of the priorities and any one of the conditions. An empty list asks nothing. */
+/** A card must have every word, and any one each of the priorities, the conditions and the labels. An empty list asks nothing. */
 export interface Query {
   text: string;
   priorities: Priority[];
   conditions: Condition[];
+  labels: string[];
 }
 
-export const EVERYTHING: Query = { text: '', priorities: [], conditions: [] };
+export const EVERYTHING: Query = { text: '', priorities: [], conditions: [], labels: [] };
 
-export const hasFilters = (query: Query): boolean => query.priorities.length + query.conditions.length > 0;
+export const hasFilters = (query: Query): boolean =>
+  query.priorities.length + query.conditions.length + query.labels.length > 0;
 
 export const narrows = (query: Query): boolean => hasFilters(query) || wordsOf(query.text).length > 0;
 
 export function filterCards(cards: readonly Card[], query: Query): readonly Card[] {
   if (!narrows(query)) return cards;
-  const { priorities, conditions } = query;
-  const wordTests = wordsOf(query.text).map(wordTest);
+  const { priorities, conditions, labels } = query;
+  const matches = searchFor(query.text);
   return cards.filter(
     (card) =>
       (priorities.length === 0 || priorities.includes(card.priority)) &&
       (conditions.length === 0 || conditions.some((condition) => CONDITIONS[condition].holds(card))) &&
-      wordTests.every((hasWord) => hasWord(card)),
+      (labels.length === 0 || labels.some((label) => card.labels?.includes(label))) &&
+      matches(card.id, card.text ?? card.title),
   );
 }
-
-/** Tests the card's own strings: folding or joining 100,000 titles first would cost more than the search. */
-function wordTest(typed: string): (card: Card) => boolean {
-  // Input methods type full-width digits, and macOS may store an accent apart from its letter.
-  const word = typed.normalize('NFKC');
-  const spellings = new Set([typed, word, word.normalize('NFD')]);
-  const inTitle = new RegExp([...spellings].map(escapeRegExp).join('|'), 'i');
-  const inId = new RegExp(escapeRegExp(word).replace(/^#/, '^'), 'i');
-  return (card) => inTitle.test(card.title) || inId.test(card.id);
-}
-
-const wordsOf = (text: string): string[] => text.match(/\S+/g) ?? [];
-
-const escapeRegExp = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');

@@ -1,10 +1,10 @@
 import type { BoardHeader, ToBoard } from '../../../src/extension/board/protocol';
 import type { Card } from '../../../src/features/board/card';
+import { STATE_NAMES } from '../../../src/ledger/model/vocabulary';
 import { findCard, NO_CARDS, patchLanes } from './lanes';
 import { nearestTo } from './navigation';
 import { EVERYTHING } from './query';
-import { announce, type BoardState, isShown, prefer, spotlight, withLanes, withQuery } from './state';
-import { STATE_NAMES } from './wording';
+import { announce, type BoardState, isShown, spotlight, withLanes, withQuery } from './state';
 
 /** The board after a message from the host. `mayFocus` is false while the user is working anywhere but on the cards. */
 export function receive(state: BoardState, message: ToBoard, mayFocus: boolean): BoardState {
@@ -32,7 +32,7 @@ function reset(state: BoardState, header: BoardHeader, cards: Card[], mayFocus: 
   const next = withLanes({ ...state, header }, patchLanes(NO_CARDS, cards, []).lanes);
   return header.project === state.header?.project
     ? followSelected(next, cards, mayFocus)
-    : { ...next, selected: undefined, dragged: undefined, refusal: undefined, createError: undefined };
+    : { ...next, selected: undefined, marked: [], dragged: undefined, refusal: undefined, createError: undefined };
 }
 
 function patch(state: BoardState, cards: Card[], removed: string[], mayFocus: boolean): BoardState {
@@ -41,6 +41,7 @@ function patch(state: BoardState, cards: Card[], removed: string[], mayFocus: bo
   const next = {
     ...withLanes(state, lanes),
     dragged: dragged && (cards.find((card) => card.path === dragged.path) ?? dragged),
+    marked: removed.length > 0 ? state.marked.filter((path) => !removed.includes(path)) : state.marked,
     // A refusal's lines are in a file that is no longer there.
     refusal: refusal?.card && removed.includes(refusal.card.path) ? undefined : refusal,
   };
@@ -92,9 +93,9 @@ function created(state: BoardState, error: string | undefined): BoardState {
   const next = { ...state, creating: undefined, createError: error };
   if (error !== undefined || state.creating === undefined) return next;
   // A quick typist has already begun the next title, after the one that was sent.
-  const typed = state.preferences.unsentTitle;
-  const unsentTitle = typed.startsWith(state.creating) ? typed.slice(state.creating.length) : typed;
-  return announce(prefer(next, { unsentTitle }), `Created "${state.creating.trim()}".`);
+  const typed = state.preferences.query.text;
+  const text = typed.startsWith(state.creating) ? typed.slice(state.creating.length) : typed;
+  return announce(withQuery(next, { text }), `Created "${state.creating.trim()}".`);
 }
 
 /** Two files may share an id. The one that the user is acting on is the likelier meaning. */

@@ -1,9 +1,9 @@
 import type { BoardHeader } from '../../../src/extension/board/protocol';
 import type { Card } from '../../../src/features/board/card';
 import type { Problem } from '../../../src/ledger/model/problem';
-import { laneOf, type Lanes, mapLanes, NO_CARDS } from './lanes';
+import { type Lane, laneOf, type Lanes, mapLanes, NO_CARDS } from './lanes';
 import type { Preferences } from './preferences';
-import { filterCards, type Query } from './query';
+import { filterCards, narrows, type Query } from './query';
 
 export interface Refusal {
   /** Absent when the ticket is not on the board. */
@@ -21,6 +21,8 @@ export interface BoardState {
   shown: Lanes;
   busy: Record<string, string>;
   selected?: Card;
+  /** The paths of the cards that are picked out, to be sealed or run together. */
+  marked: string[];
   /** A request to bring the selected card into view. Its list takes it up once. */
   spotlight?: { focus: boolean };
   /** The id of a ticket to reveal as soon as it has been read. */
@@ -39,6 +41,7 @@ export const initialState = (preferences: Preferences): BoardState => ({
   lanes: NO_CARDS,
   shown: NO_CARDS,
   busy: {},
+  marked: [],
   announcement: { text: '', serial: 0 },
 });
 
@@ -71,6 +74,10 @@ export function withLanes(state: BoardState, lanes: Lanes): BoardState {
   );
   return { ...state, lanes, shown };
 }
+
+/** A search looks into closed lanes too. */
+export const isCollapsed = ({ preferences }: BoardState, lane: Lane): boolean =>
+  preferences.collapsed.includes(lane) && !narrows(preferences.query);
 
 export const isShown = (state: BoardState, card: Card): boolean => state.shown[laneOf(card)].includes(card);
 

@@ -1,8 +1,8 @@
 import { Icon } from '../../ui/Icon';
 import { IconButton } from '../../ui/IconButton';
 import { consume, keyName } from '../../ui/keys';
-import { dismissRefusal, focusCards } from '../store/actions';
 import { ProblemList } from '../problems/ProblemList';
+import { dismissRefusal, focusCards } from '../store/actions';
 import { useBoard } from '../store/store';
 import './RefusalPanel.css';
 
@@ -32,7 +32,7 @@ export function RefusalPanel() {
         <p>{message}</p>
         <IconButton icon="close" label="Dismiss" onClick={close} />
       </div>
-      {problems.length > 0 && <ProblemList problems={problems} ticketPath={card?.path} showPlace />}
+      {problems.length > 0 && <ProblemList problems={problems} ticketPath={card?.path} />}
     </div>
   );
 }

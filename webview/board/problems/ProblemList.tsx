@@ -1,3 +1,4 @@
+import { inPlainWords } from '../../../src/ledger/model/plain-words';
 import type { Problem } from '../../../src/ledger/model/problem';
 import { formatCount } from '../model/wording';
 import { openFile } from '../store/actions';
@@ -10,11 +11,9 @@ interface Props {
   problems: readonly Problem[];
   /** The file of any problem that names none. */
   ticketPath: string | undefined;
-  showPlace?: boolean;
-  tabIndex?: number;
 }
 
-export function ProblemList({ problems, ticketPath, showPlace, tabIndex }: Props) {
+export function ProblemList({ problems, ticketPath }: Props) {
   return (
     <ul className="problems">
       {problems.slice(0, MOST_LISTED).map((problem, index) => {
@@ -25,12 +24,12 @@ export function ProblemList({ problems, ticketPath, showPlace, tabIndex }: Props
             <button
               className="problem"
               title={`${problem.message}\nOpen ${place}`}
-              tabIndex={tabIndex}
+
               disabled={path === undefined}
               onClick={() => path !== undefined && openFile(path, problem.line)}
             >
-              <span>{problem.warning ? `Warning: ${problem.message}` : problem.message}</span>{' '}
-              {showPlace && <span className="problem-place">{place}</span>}
+              <span>{problem.warning ? `Warning: ${problem.message}` : inPlainWords(problem.message)}</span>{' '}
+              <span className="problem-place">{place}</span>
             </button>
           </li>
         );

@@ -1,7 +1,8 @@
-import { setQuery } from '../store/actions';
 import { countCards } from '../model/lanes';
 import { EVERYTHING, narrows } from '../model/query';
+import { isReadOnly } from '../model/state';
 import { formatCount } from '../model/wording';
+import { createTicket, setQuery } from '../store/actions';
 import { useBoard } from '../store/store';
 import { SEARCH_ID } from './Search';
 
@@ -15,6 +16,7 @@ export function Matches() {
   const narrowed = useBoard((state) => narrows(state.preferences.query));
   const shown = useBoard((state) => countCards(state.shown));
   const total = useBoard((state) => countCards(state.lanes));
+  const mayAdd = useBoard((state) => state.preferences.query.text.trim() !== '' && !isReadOnly(state));
   if (!narrowed) return null;
 
   return (
@@ -25,6 +27,11 @@ export function Matches() {
       <button className="link" onClick={clear}>
         Clear
       </button>
+      {mayAdd && (
+        <button className="link" title="Add a draft with this title (Shift+Enter)" onClick={createTicket}>
+          Add as a Ticket
+        </button>
+      )}
     </p>
   );
 }
