@@ -8,7 +8,7 @@ import { readTicket } from '../ledger/tickets/ticket';
 export async function conclude(
   ledger: WritableLedger,
   id: string,
-  round: number,
+  round: number | undefined,
   { actor, publish = true }: { actor?: string; publish?: boolean },
 ): Promise<StepReport & { result: Reconciliation }> {
   const result = await reconcile(ledger, id, round, actor);

@@ -6,6 +6,7 @@ import { assertCarriable, startBranch } from '../core/git/checkouts/start-branch
 import { commitAll } from '../core/git/files/commit';
 import { openRepository } from '../core/git/files/fingerprint';
 import { assertGitState } from '../core/git/files/git-state';
+import { switchBranch } from '../core/git/files/guard';
 import { ownerOfChanges } from '../core/git/files/owner';
 import { captureWork, park } from '../core/git/files/parking';
 import { skipped, type StepReport } from '../core/git/files/step-report';
@@ -18,12 +19,14 @@ import { createTicket, type NewTicket, titleFault } from '../core/tickets/create
 import { isVaguePath } from '../core/tickets/sealing/seal-gate';
 import { weaknessOf } from '../core/tickets/sealing/wording';
 import { slotHolders } from '../core/tickets/slot';
+import { touchedBy } from '../core/tickets/touched-files';
 import { announced, type CheckProgress, type CheckResult, claimOf } from '../core/verify/run-checks';
 import { recordClaim, runJob } from '../core/verify/runner';
 import { setTicks } from '../core/verify/tick';
 import { LEDGER } from '../ledger/model/paths';
 import { Refusal } from '../ledger/model/problem';
 import type { Ledger, WritableLedger } from '../ledger/reader/ledger';
+import { isLive, listActivities } from '../ledger/records/activity';
 import { LOOSE, parkedRecord, quickRecord, worktreeRecord } from '../ledger/records/checkout-records';
 import { formatJson } from '../ledger/text/json';
 import { listSome, plural } from '../ledger/text/lines';
@@ -52,15 +55,22 @@ export interface Diff {
   files: string[];
   /** Those of them that git has never been told of. */
   untracked: string[];
+  /** The ticket in progress here, and those of the files that it names. */
+  holder?: { id: string; files: string[] };
 }
 
-function assertSlotFree(ledger: Ledger): void {
-  const [holder] = slotHolders(new Catalog(ledger));
-  if (!holder) return;
-  const way = worktreeRecord.read(ledger, holder.id)
-    ? `"ct2 put-back ${holder.id}" frees the slot; then make the fix in ${ledger.project}.`
-    : `These changes may be its work. "ct2 put-back ${holder.id}" parks them all; then make the fix.`;
-  throw new Refusal('conflict', `${holder.name} is in progress. ${way}`);
+/** The ticket that is in progress in this very folder. */
+function holderHere(ledger: Ledger): Ticket | undefined {
+  const catalog = new Catalog(ledger);
+  const holder = catalog
+    .files(['in-progress'])
+    .find(({ id }) => (worktreeRecord.read(ledger, id)?.workdir ?? ledger.project) === ledger.workdir);
+  if (holder && (listActivities(ledger, holder.id).some(isLive) || worktreeRecord.read(ledger, holder.id)))
+    throw new Refusal(
+      'conflict',
+      `This folder is in use for ${holder.name}. Make the fix in ${ledger.project}, once no agent is at work there.`,
+    );
+  return holder && catalog.open(holder.name);
 }
 
 /** What a quick fix would hold. It refuses where there can be none, and changes nothing. */
@@ -72,7 +82,7 @@ export async function currentDiff(ledger: Ledger): Promise<Diff> {
       'A quick fix is made of a diff, which needs a git repository with a commit. Use "ct2 new".',
     );
   await assertGitState(git);
-  assertSlotFree(ledger);
+  const holder = holderHere(ledger);
   const owner = await ownerOfChanges(ledger, git);
   if (owner) {
     const way = worktreeRecord.read(ledger, owner.id)
@@ -85,7 +95,13 @@ export async function currentDiff(ledger: Ledger): Promise<Diff> {
     if (changes.length === 0) throw new Refusal('not-found', 'There are no uncommitted changes. Make the fix first.');
     const files = changes.flatMap(({ from, path }) => (from ? [from, path] : path));
     const others = new Set(await git.paths('ls-files', '-z', '--others', '--exclude-standard', '--', ':/'));
-    return { git, fingerprint, files, untracked: files.filter((file) => others.has(file) || others.has(`${file}/`)) };
+    return {
+      git,
+      fingerprint,
+      files,
+      untracked: files.filter((file) => others.has(file) || others.has(`${file}/`)),
+      holder: holder && { id: holder.id, files: files.filter(touchedBy(holder.touchedFiles)) },
+    };
   });
 }
 
@@ -103,6 +119,8 @@ const draftOf = ({ title, checks, fields }: QuickFix, files: string[]): NewTicke
   fields: { 'plan-exempt': 'quick fix', quick: 'true', ...fields },
 });
 
+export const CHECK_FAILS = 'The check fails';
+
 /** The checks run before anything is made, so a failure or a mistyped command leaves nothing to clear up. */
 async function checkFirst(
   ledger: Ledger,
@@ -118,7 +136,7 @@ async function checkFirst(
       { ...announced(progress), purpose: 'check', record: false },
     );
     if (!result.ok)
-      throw new Refusal('unproven', `The check fails: ${command}. No ticket was made, and nothing was committed.`);
+      throw new Refusal('unproven', `${CHECK_FAILS}: ${command}. No ticket was made, and nothing was committed.`);
     results.push({ ...result, fingerprint: diff.fingerprint });
   }
   const { fingerprint } = await currentDiff(ledger);
@@ -146,14 +164,20 @@ export async function quick(ledger: WritableLedger, fix: QuickFix, progress: Che
   if (fault) throw new Refusal('usage', fault);
   const whole = await currentDiff(ledger);
   const { git } = whole;
-  const others = filesLeftOut(whole, fix.files);
-  if (others.length === 0) return makeQuickFix(ledger, { ...fix, checks }, whole, progress);
+  const others = fix.files || !whole.holder ? filesLeftOut(whole, fix.files) : whole.holder.files;
+  if (others.length === whole.files.length)
+    throw new Refusal(
+      'conflict',
+      `${listSome(others)} may be the work of ${whole.holder?.id}, which is in progress. Name the files of the fix with --file.`,
+    );
+  const home = whole.holder && (await git.currentBranch());
+  if (others.length === 0 && !home) return makeQuickFix(ledger, { ...fix, checks }, whole, progress);
 
   // The check has to pass on what is committed, so the other changes wait outside the folder meanwhile.
   await startingCommit(ledger, git);
   const earlier = parkedRecord.read(ledger, LOOSE);
   try {
-    await park(ledger, git, LOOSE, others);
+    if (others.length > 0) await park(ledger, git, LOOSE, others);
     const diff = await currentDiff(ledger);
     const stuck = diff.files.filter((file) => others.includes(file));
     if (stuck.length > 0)
@@ -163,9 +187,12 @@ export async function quick(ledger: WritableLedger, fix: QuickFix, progress: Che
       );
     return await makeQuickFix(ledger, { ...fix, checks }, diff, progress);
   } finally {
-    const { warnings } = await unpark(ledger, git, LOOSE, { except: earlier }).catch((error) =>
-      skipped(describeError(error)),
-    );
+    const restore = async () => {
+      // The work that was in progress goes on where it was.
+      if (home && (await git.currentBranch()) !== home) await switchBranch(git, home);
+      return others.length > 0 ? unpark(ledger, git, LOOSE, { except: earlier }) : { warnings: [] };
+    };
+    const { warnings } = await restore().catch((error) => skipped(describeError(error)));
     warnings.forEach((warning) => progress.onWarning?.(warning));
   }
 }
@@ -218,7 +245,8 @@ export async function finishQuick(
   const isIn = (state: string) => openTicket(ledger, name).state === state;
   try {
     if (isIn('draft')) await seal(ledger, name);
-    if (isIn('backlog')) await pickup(ledger, { query: name });
+    if (isIn('backlog'))
+      await pickup(ledger, { query: name, owner: slotHolders(new Catalog(ledger)).length > 0 ? 'parallel' : 'person' });
     if (!isIn('in-progress')) return openTicket(ledger, name);
     const ticket = openTicket(ledger, name);
     for (const result of results) recordClaim(ledger, result, claimOf(ticket, result));

@@ -2,12 +2,15 @@ import { Command } from '@commander-js/extra-typings';
 import { version } from '../../package.json';
 import { allowCaching } from '../ledger/reader/cache';
 import { installedProtocol } from '../ledger/reader/protocol';
-import { COMMANDS } from './commands/index';
+import { COMMANDS, GROUPS } from './commands/index';
 import { type CommandSpec, finishUp } from './support/command';
 import { leaveEditorReport } from './support/editor-report';
 import { reportFailure } from './support/failure';
 import { write } from './support/output';
 import { stopSpinner } from './support/terminal';
+
+const groupOf = (name: string): string =>
+  `${Object.keys(GROUPS).find((group) => Object.hasOwn(GROUPS[group]!, name))}:`;
 
 export const COMMAND_NAMES = Object.keys(COMMANDS);
 
@@ -20,9 +23,16 @@ function createProgram(specs: Map<string, CommandSpec>): Command {
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ writeOut: (text) => write(text), writeErr: (text) => write(text, 'stderr') })
     .exitOverride()
-    .addHelpText('after', examplesHelp(['ct2 init && ct2 new "Retry failed uploads"']));
+    .addHelpText(
+      'after',
+      examplesHelp(['ct2 start 014 && git commit -a && ct2 submit && ct2 review 014 && ct2 land 014']),
+    );
   for (const [name, spec] of specs) {
-    const command = program.command(name).description(spec.summary).option('--json', 'print one JSON object');
+    const command = program
+      .command(name)
+      .helpGroup(groupOf(name))
+      .description(spec.summary)
+      .option('--json', 'print one JSON object');
     spec.define(command);
     for (const each of [command, ...command.commands]) {
       const usage = [each.parent === program ? name : `${name} ${each.name()}`, each.usage()].join(' ');
@@ -42,6 +52,7 @@ export async function main(launcher?: string): Promise<void> {
   const specs = new Map<string, CommandSpec>();
   try {
     for (const each of COMMAND_NAMES.includes(name) ? [name] : COMMAND_NAMES) specs.set(each, await COMMANDS[each]!());
+    if (launcher) args.splice(1, 0, ...(specs.get(launcher)?.launcherArgs ?? []));
     await createProgram(specs).parseAsync(args, { from: 'user' });
   } catch (error) {
     process.exitCode = reportFailure(error, specs.get(name)?.exits, args.includes('--json'));

@@ -9,6 +9,7 @@ import { authoringCommands } from './authoring/commands';
 import { provideConfigHelp } from './authoring/config-help';
 import { Diagnostics } from './authoring/diagnostics';
 import { driftCommands } from './authoring/drift';
+import { importPreviews } from './authoring/import';
 import { keepBindingsInPlace } from './authoring/keep-bindings';
 import { provideQuickFixes } from './authoring/quick-fixes';
 import { provideTicketCompletions } from './authoring/ticket-completions';
@@ -62,7 +63,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const kept = new KeptEdits(context);
   const desk = new ReviewDesk(projects);
   const threads = new FindingThreads(projects, desk);
-  const panels = decisionPanels(extensionUri, projects, workspaceState);
+  const panels = decisionPanels(extensionUri, projects, kept);
   const runs = runPanels(extensionUri, projects);
 
   const board = [
@@ -105,6 +106,7 @@ export function activate(context: vscode.ExtensionContext): void {
     new ProofGutter(extensionUri, projects),
     new TestExplorer(projects, busy),
     codeFiles.provide(projects),
+    importPreviews.provide(projects),
     outputFiles.provide(projects),
     ...proofCommands(projects, busy),
   ];

@@ -1,7 +1,7 @@
 import { newestBase } from '../core/git/branches/branches';
 import { assertCanCommit } from '../core/git/files/commit';
 import { probeChecks } from '../core/verify/probe';
-import { leaveReport } from '../features/attention/reports';
+import { leaveReport, withdrawReports } from '../features/attention/reports';
 import { GitHubFailure } from '../features/github/client';
 import type { Person } from '../runtime/ask-person';
 import { asHalt } from '../runtime/halt';
@@ -40,6 +40,7 @@ export async function runSupervised(context: RunContext, log: RunLog, person: Pe
   if (log.run.status === 'complete') return handoffOf(log, runViewOf(log));
   const run = new SupervisedRun(context.with({ actor: log.run.profile.issue ? 'autoplan' : 'auto' }), log, person);
   context.usages.push(...usagesOf(log));
+  await withdrawReports(context.ledger, titleOf(log));
   try {
     await probeBeforePlanning(run);
     await (run.profile.issue ? runAutoplan : runAutoFlow)(run);
@@ -48,13 +49,13 @@ export async function runSupervised(context: RunContext, log: RunLog, person: Pe
     log.readNewEvents();
     if (error instanceof Paused || context.progress.signal?.aborted) {
       run.note({ status: log.run.status === 'stopped' ? 'stopped' : 'paused' });
-      return handoffOf(log, runViewOf(log));
+    } else {
+      const { rule, message } = asStop(error, context);
+      run.note({ status: rule === 'timebox' ? 'ended' : 'waiting', rule, blocker: message });
     }
-    const { rule, message } = asStop(error, context);
-    run.note({ status: rule === 'timebox' ? 'ended' : 'waiting', rule, blocker: message });
   }
   const view = runViewOf(log);
   const handoff = handoffOf(log, view);
-  await leaveReport(context.ledger, titleOf(log), outcomeOf(log, view), handoff);
+  if (view.status !== 'stopped') await leaveReport(context.ledger, titleOf(log), outcomeOf(log, view), handoff);
   return handoff;
 }

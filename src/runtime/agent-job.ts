@@ -11,7 +11,7 @@ import { PRODUCTS } from '../agents/vendors';
 import { checkoutVariables } from '../core/git/setup/variables';
 import { hiddenFromLenses } from '../core/reviews/visibility';
 import type { CheckProgress } from '../core/verify/run-checks';
-import { describeEvent } from '../features/activity/wording';
+import { describeDoing, describeEvent } from '../features/activity/wording';
 import { describeUsage, usdOf } from '../features/insights/cost';
 import { backUpNow } from '../ledger/backup/mirror';
 import { restoreLedger } from '../ledger/backup/restore';
@@ -108,7 +108,7 @@ export class AgentJob {
   doing(step: string): void {
     const { ticket, role } = this.assignment;
     const { onStep = (text: string) => this.context.say([ticket, text].filter(Boolean).join(' ')) } = this.progress;
-    onStep(`${role}: ${step}`);
+    onStep(describeDoing(role, step));
     this.lease.show({ step });
   }
 

@@ -1,5 +1,5 @@
 /** Every question to a person is a decision record, so it is in Needs You and survives the command that asked it. */
-import { answer, ask, type Question, questionsOf, waitForAnswer } from '../features/decisions/questions';
+import { answer, ask, type Asking, type Question, questionsOf, waitForAnswer } from '../features/decisions/questions';
 import { openDecision } from '../ledger/records/decision';
 import { Halt } from './halt';
 import type { RunContext } from './run-context';
@@ -21,12 +21,14 @@ export async function putQuestions(
   { ledger }: RunContext,
   role: string,
   asked: { question: string; options: string[] }[],
+  more: Pick<Asking, 'free_text' | 'follows' | 'position'> = {},
 ): Promise<string> {
   const questions = asked.map(({ question, options }) => ({ question, options }));
   const record = {
     provider: 'ct2',
     role: `ct2-${role}`,
     kind: 'clarification',
+    ...more,
     ...questions[0]!,
     ...(questions.length > 1 && { questions }),
   };

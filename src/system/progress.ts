@@ -5,7 +5,7 @@ export interface CheckoutFix {
 
 /** How a door follows slow work, and cancels it. */
 export interface Progress {
-  /** A fresh checkout cannot run the checks, and this would mend that. */
+  /** A fresh checkout cannot run the checks, and this would fix that. */
   onRemedy?: (remedy: CheckoutFix) => void;
   signal?: AbortSignal;
   /** Something slow other than a check has begun. */

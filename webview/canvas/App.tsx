@@ -16,7 +16,7 @@ import { Summary } from './summary/Summary';
 const STAGES = {
   open: 'waiting for you',
   answered: 'confirmed',
-  sealed: 'sealed as plan evidence',
+  sealed: 'sealed',
   expired: 'expired',
 };
 
@@ -49,7 +49,7 @@ function Canvas({ view }: { view: CanvasView }) {
         <header>
           <h1 className="prose">{canvas.title || ticket}</h1>
           <p className="hint" data-stage={stage}>
-            {ticket} · round {round} · {STAGES[stage]}
+            {[ticket.split('-')[0], round > 0 && `plan ${round + 1}`, STAGES[stage]].filter(Boolean).join(' · ')}
           </p>
         </header>
         <fieldset disabled={stage !== 'open' || readOnly !== undefined}>

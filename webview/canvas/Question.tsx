@@ -9,9 +9,9 @@ interface AskedProps {
   onChoose: (choice: string) => void;
 }
 
-function Asked({ asked: { id, question, options, secret }, choice, onChoose }: AskedProps) {
+function Asked({ asked: { id, question, options, secret, isOpen, isSettled }, choice, onChoose }: AskedProps) {
   return (
-    <section className="panel" role="group" aria-label={question}>
+    <fieldset className="panel" aria-label={question} disabled={isSettled}>
       <p className="prose asked">{question}</p>
       {options.map((option) => (
         <label key={option} className="option">
@@ -19,14 +19,22 @@ function Asked({ asked: { id, question, options, secret }, choice, onChoose }: A
           <span className="prose">{option}</span>
         </label>
       ))}
+      {isOpen && options.length > 0 && (
+        <TextCell
+          label="Your own answer"
+          placeholder="Or answer in your own words"
+          value={options.includes(choice) ? '' : choice}
+          onChange={onChoose}
+        />
+      )}
       {options.length === 0 && !secret && <TextCell label="Your answer" value={choice} onChange={onChoose} />}
       {options.length === 0 && secret && (
         <>
           <Cell label="Your answer" type="password" value={choice} onChange={onChoose} />
-          <p className="hint">It is stored as plain text in the ledger.</p>
+          <p className="hint">It is stored as plain text in the .ct2 folder.</p>
         </>
       )}
-    </section>
+    </fieldset>
   );
 }
 
@@ -35,12 +43,12 @@ function About({ ticket: { name, title, state, path, criteria } }: { ticket: Non
     <section className="panel" aria-label="Ticket">
       <h3>About</h3>
       <button className="link wraps" disabled={!path} onClick={() => path && openFile(path)}>
-        {name} {title} <span className="hint">{state ?? 'is not in the ledger'}</span>
+        {name} {title} <span className="hint">{state ?? 'is not on the board'}</span>
       </button>
       <ul className="notes">
         {criteria.map((label, index) => (
           <li key={index} className="prose">
-            <span className="hint">AC{index + 1}</span> {label}
+            <span className="hint">{index + 1}.</span> {label}
           </li>
         ))}
       </ul>
@@ -54,13 +62,15 @@ export function Question({ view }: { view: QuestionView }) {
   const [typed, type] = useTyped();
   const locked = useCanvas(({ busy, readOnly }) => busy || readOnly !== undefined);
   const isPending = status === 'pending';
-  const choices = isPending ? questions.map(({ id }) => typed[`answer ${id}`] ?? '') : view.choices;
+  const choices = questions.map(({ id, choice, isSettled }) => (isSettled ? choice : (typed[`answer ${id}`] ?? '')));
   return (
     <main className="question">
       <header>
-        <h1>A question from {role}</h1>
+        <h1>
+          {role} has {questions.length > 1 ? `${questions.length} questions` : 'a question'}
+        </h1>
         <p className="hint" data-stage={status}>
-          {status}
+          {{ pending: 'It waits for your answer.', answered: 'Answered', expired: 'Discarded' }[status]}
         </p>
       </header>
       <fieldset disabled={!isPending}>
@@ -76,7 +86,7 @@ export function Question({ view }: { view: QuestionView }) {
       {isPending && (
         <div className="row">
           <Button
-            disabled={locked || choices.some((choice) => choice.trim() === '')}
+            disabled={locked || choices.some((choice, at) => choice.trim() === '' && !questions[at]!.isSettled)}
             onClick={() => request({ kind: 'answer', choices })}
           >
             Answer

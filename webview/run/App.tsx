@@ -18,6 +18,11 @@ const LOOKS: Record<ShownRun['status'], [icon: string, tone?: Tone]> = {
   complete: ['verified', 'good'],
 };
 
+const PLAIN_NAMES: Partial<Record<string, string>> = {
+  'active packet': 'current ticket',
+  'decision debt': 'open decisions',
+};
+
 function Header({ run, locked }: { run: ShownRun; locked: boolean }) {
   const { status, spentMs, timeboxMs, at } = run;
   const now = useNow();
@@ -61,7 +66,7 @@ export function App() {
     return (
       <main className="run">
         <h1>No run yet</h1>
-        <p>Auto takes a request or a PRD through packets, proof and review to its delivery.</p>
+        <p>Auto takes a request or a PRD through tickets, proof and review to its delivery.</p>
         <p>
           <Button disabled={readOnly !== undefined} onClick={() => send({ kind: 'start' })}>
             Start a run
@@ -72,12 +77,22 @@ export function App() {
   return (
     <main className="run">
       <Header run={run} locked={readOnly !== undefined} />
+      {run.handoff.length > 0 && (
+        <section aria-label="Where it stands">
+          <h2>Where it stands</h2>
+          {run.handoff.map((line, at) => (
+            <p key={at} dir="auto">
+              {line}
+            </p>
+          ))}
+        </section>
+      )}
       <section aria-labelledby="capsule">
-        <h2 id="capsule">State capsule</h2>
+        <h2 id="capsule">Status</h2>
         <dl>
           {run.capsule.map(([name, value]) => (
             <div key={name}>
-              <dt>{name}</dt>
+              <dt>{PLAIN_NAMES[name] ?? name}</dt>
               <dd dir="auto">{value}</dd>
             </div>
           ))}

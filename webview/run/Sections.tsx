@@ -9,6 +9,7 @@ const LOOKS: Record<string, [icon: string, tone?: Tone]> = {
   done: ['pass', 'good'],
   pass: ['pass', 'good'],
   building: ['loading'],
+  unfinished: ['debug-pause'],
   blocked: ['error', 'error'],
   left: ['circle-slash', 'warning'],
   N: ['dash'],
@@ -78,7 +79,7 @@ export function Packets({ packets }: Pick<ShownRun, 'packets'>) {
     <State>{[state, note?.slice(0, 300)].filter(Boolean).join(': ')}</State>,
   ]);
   return (
-    <Table title="Packets" heads={['Ticket', 'Kind', 'Mode', 'State']} rows={rows}>
+    <Table title="Tickets" heads={['Ticket', 'Kind', 'Mode', 'State']} rows={rows}>
       <Graph tickets={packets} />
     </Table>
   );
@@ -90,7 +91,7 @@ export function Matrix({ matrix }: Pick<ShownRun, 'matrix'>) {
     command ? <code title={harness}>{command}</code> : harness,
     <State>{result.slice(0, 300)}</State>,
   ]);
-  return <Table title="Proof matrix" heads={['Scenario', 'Harness', 'Result']} rows={rows} />;
+  return <Table title="What has to be shown" heads={['Scenario', 'Check', 'Result']} rows={rows} />;
 }
 
 export function Lanes({ lanes }: Pick<ShownRun, 'lanes'>) {
@@ -101,9 +102,9 @@ export function Lanes({ lanes }: Pick<ShownRun, 'lanes'>) {
       {score === undefined
         ? waiver
           ? `N/A: ${waiver}`
-          : 'no receipt yet'
+          : 'no evidence yet'
         : `${isComplete ? 'done' : 'short'}, ${score}`}
     </State>,
   ]);
-  return <Table title="Closeout lanes" heads={['Lane', 'Owner', 'Score']} rows={rows} />;
+  return <Table title="Areas" heads={['Area', 'Owner', 'Score']} rows={rows} />;
 }

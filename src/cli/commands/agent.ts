@@ -38,7 +38,7 @@ export const agent: CommandSpec = {
         const ticket = options.ticket === undefined ? undefined : openTicket(ledger, options.ticket).id;
         const vendor = options.use ?? defaultVendor(ledger, role);
         if (seatOf(role) === 'lens' && vendor !== vendorsFor(role)[0])
-          warn(`${vendor} usually serves the other lens. If it writes both reviews, they are not independent.`);
+          warn(`${vendor} usually gives the other review. If it writes both reviews, they are not independent.`);
         const args = argumentsFor(ledger, vendor, { role, ticket, launcher: path.join(__dirname, 'bin', 'ct2') });
         if (options.dryRun) {
           const words = [programNameOf(vendor), ...args];

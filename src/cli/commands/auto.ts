@@ -1,5 +1,5 @@
-import path from 'node:path';
 import { Option } from '@commander-js/extra-typings';
+import path from 'node:path';
 import { startRun } from '../../flows/auto/auto';
 import { reopenRun } from '../../flows/supervisor/begin';
 import { pauseRun, stopRun } from '../../flows/supervisor/control';
@@ -20,7 +20,7 @@ const RUN = ['[run]', 'its id; by default, the newest'] as const;
 const MAX_PLAN_BYTES = 16 * 1024 * 1024;
 
 const SUMMARIES: Record<Mode, string> = {
-  full: 'Split a request or a PRD into packets, and build, prove, review and deliver them',
+  full: 'Split a request or a PRD into tickets, and build, prove, review and deliver them',
   sweep: 'Find and make the best safe improvements inside a folder',
   clean: 'Prove, review and deliver the uncommitted changes, with no new scope',
   prd: 'Write and check a product requirements document',
@@ -62,10 +62,10 @@ export const auto: CommandSpec = {
         .addOption(
           new Option('--deliver <way>', 'land it here, or open a pull request (default: local)').choices(DELIVERIES),
         )
-        .option('--boundary <paths>', 'the files or folders that packets may touch, with commas between')
-        .option('--max-packets <count>', 'the most packets', positive)
+        .option('--boundary <paths>', 'the files or folders that its tickets may touch, with commas between')
+        .option('--max-packets <count>', 'the most tickets to make', positive)
         .addOption(explorersOption())
-        .addOption(parallelOption('how many independent packets to build at once (default: 1)'))
+        .addOption(parallelOption('how many independent tickets to build at once (default: 1)'))
         .option('--build', 'for design: build it too')
         .option('--out <file>', 'for a document: where it goes')
         .addOption(usdCap())

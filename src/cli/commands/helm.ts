@@ -1,7 +1,10 @@
+import { completeDraft, incompleteDrafts } from '../../flows/plan/complete';
 import { helm as plan, type HelmAudit } from '../../flows/plan/helm';
+import { listSome, plural } from '../../ledger/text/lines';
 import { openTicket } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
-import { type CommandSpec, PROJECT_DIR_OPTION, textOf, writableLedgerIn } from '../support/command';
+import { RunContext } from '../../runtime/run-context';
+import { PROJECT_DIR_OPTION, textOf, writableLedgerIn, type CommandSpec } from '../support/command';
 import { editorReport } from '../support/editor-report';
 import { note, print, report } from '../support/output';
 import { askYesOrNo, isInteractive } from '../support/prompt';
@@ -22,6 +25,19 @@ function auditLines({ tickets, requirements, open }: HelmAudit): string[] {
   ];
 }
 
+async function complete(context: RunContext, options: { json?: boolean; ticket?: string }): Promise<void> {
+  const { ledger } = context;
+  const drafts =
+    options.ticket === undefined ? incompleteDrafts(ledger) : [openTicket(ledger, options.ticket, ['draft'])];
+  for (const draft of drafts) await completeDraft(context, draft);
+  const left = incompleteDrafts(ledger).map(({ id }) => id);
+  editorReport.notes = [
+    `Helm filled in ${plural(drafts.length, 'draft')}. Read them before you seal them, since their checks are run as commands.`,
+    ...(left.length > 0 ? [`These still need you: ${listSome(left)}.`] : []),
+  ];
+  report(options, { completed: drafts.map(({ id }) => id), incomplete: left }, editorReport.notes);
+}
+
 export const helm: CommandSpec = {
   summary: 'Have an agent turn an intent into tickets. It asks what it must, and shows the drafts before sealing',
   examples: ['ct2 helm "Let shops export their orders as CSV"'],
@@ -31,6 +47,7 @@ export const helm: CommandSpec = {
       .argument('[intent...]', 'what should change')
       .option('--intent-file <file>', 'the same, from a file')
       .option('--ticket <ticket>', 'plan this draft, on a canvas')
+      .option('--complete', 'fill in what each unfinished draft lacks, or only that of --ticket')
       .option('--canvas', 'put the plan on a Helm Canvas')
       .option('--seal', 'seal the drafts without asking')
       .option('--wait', 'wait for answers from Needs You, rather than ask here')
@@ -40,6 +57,7 @@ export const helm: CommandSpec = {
       .option(...PROJECT_DIR_OPTION)
       .action(async (words, options) => {
         const ledger = writableLedgerIn(options.projectDir);
+        if (options.complete) return complete(runContextFor(ledger, options), options);
         const review = async (drafts: Ticket[]) => {
           for (const draft of drafts) (options.json ? note : print)(`\n${draft.path}\n${draft.text}`);
           return (

@@ -17,7 +17,7 @@ async function askStrategy(): Promise<GitStrategy> {
 }
 
 export const init: CommandSpec = {
-  summary: 'Create the ledger, .ct2/, and hide it from git',
+  summary: 'Set up CT2 here: create the .ct2 folder, and hide it from git',
   examples: ['ct2 init --git-strategy none'],
   define: (command) =>
     command
@@ -30,7 +30,7 @@ export const init: CommandSpec = {
         const result = await initLedger(folder, { repair, chooseStrategy });
 
         if (result.outcome === 'exists') {
-          note('There is a ledger here already, so nothing was changed.');
+          note('CT2 is set up here already, so nothing was changed.');
           const ledger = new Ledger(path.resolve(folder));
           const way = result.missing.some((part) => isRestorable(ledger, part))
             ? RESTORE_ADVICE

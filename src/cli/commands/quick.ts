@@ -46,7 +46,11 @@ async function confirmOrCancel(ledger: WritableLedger, ticket: Ticket): Promise<
 
 /** Untracked files are often notes or secrets, so a person is asked about them. */
 async function askForFiles(ledger: Ledger): Promise<string[] | undefined> {
-  const { files, untracked } = await currentDiff(ledger);
+  const { files: all, untracked: allNew, holder } = await currentDiff(ledger);
+  const [files, untracked] = [all, allNew].map((some) => some.filter((file) => !holder?.files.includes(file))) as [
+    string[],
+    string[],
+  ];
   if (untracked.length === 0 || files.length === 1) return undefined;
   print(['These files are new to git:', ...untracked.map((file, at) => `  ${at + 1}  ${oneLine(file)}`)].join('\n'));
   for (;;) {

@@ -84,7 +84,7 @@ export const recheck: CommandSpec = {
           ...regressed.flatMap(({ id, title, results }) => [
             `${id} has regressed: ${title}`,
             ...results.filter(({ ok }) => !ok).map(({ ac, command }) => `  AC${ac} fails: ${command}`),
-            `  "ct2 follow-up ${id}" drafts a ticket to mend it.`,
+            `  "ct2 follow-up ${id}" drafts a ticket to fix it.`,
           ]),
           `${plural(tickets.length, 'ticket')} rechecked with ${plural(commands, 'command')}, ${regressed.length} regressed.`,
         ]);
@@ -93,7 +93,7 @@ export const recheck: CommandSpec = {
 };
 
 export const followUp: CommandSpec = {
-  summary: 'Draft a ticket to mend a done one that has regressed, or that cannot land',
+  summary: 'Draft a ticket to fix a done one that has regressed, or that cannot land',
   examples: ['ct2 follow-up 014', 'ct2 follow-up 014 --start'],
   define: (command) =>
     command

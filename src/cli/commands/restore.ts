@@ -25,7 +25,7 @@ export const restore: CommandSpec = {
         const { files, tickets, others } = restored;
         const line = `Restored ${plural(tickets, 'ticket')}, in ${plural(files, 'file')} with their records.`;
         report(options, restored, [
-          files > 0 ? line : 'The ledger has all that its backup has.',
+          files > 0 ? line : 'The .ct2 folder has all that its backup has.',
           ...others.map(
             (id) => `Another ledger has a backup too. Move .ct2/ away, then run "ct2 restore --from ${id}".`,
           ),

@@ -31,7 +31,7 @@ const WORST_FIRST = [2, 1, 3];
 async function reconcileAndReport(
   ledger: WritableLedger,
   id: string,
-  round: number,
+  round: number | undefined,
   options: { actor?: string; publish: boolean },
 ) {
   const actor = options.actor || process.env.CT2_RECONCILER_ACTOR || undefined;
@@ -48,12 +48,12 @@ async function reconcileAndReport(
 
 export const reconcile: CommandSpec = {
   summary: 'Turn two reviews into one verdict. Nothing else puts a ticket in done',
-  examples: ['ct2 reconcile 014 0', 'ct2 reconcile --discover'],
+  examples: ['ct2 reconcile 014', 'ct2 reconcile --discover'],
   exits: RECONCILE_EXITS,
   define: (command) =>
     command
       .argument('[id]', 'the ticket; with --discover, the project')
-      .argument('[round]', 'its review round')
+      .argument('[round]', 'its review round; by default, the current one')
       .option('--discover', 'reconcile every ticket whose two reviews are in')
       .option('--actor <name>', 'the sender of any message')
       .option('--no-publish', 'leave the pull request alone, whatever the configuration says')
@@ -61,11 +61,15 @@ export const reconcile: CommandSpec = {
       .action(async (id, round, options) => {
         const ledger = writableLedgerIn(options.projectDir ?? (options.discover ? id : undefined));
         if (!options.discover) {
-          if (id === undefined || round === undefined)
-            throw new Refusal('usage', 'Give an id and a round, or --discover.');
-          if (!/^\d+$/.test(id + round))
+          if (id === undefined) throw new Refusal('usage', 'Give an id, or --discover.');
+          if (!/^\d+$/.test(id + (round ?? '')))
             throw new Refusal('not-found', 'The id and the round are digits, as in "ct2 reconcile 014 0".');
-          const { data, line } = await reconcileAndReport(ledger, id, Number(round), options);
+          const { data, line } = await reconcileAndReport(
+            ledger,
+            id,
+            round === undefined ? undefined : Number(round),
+            options,
+          );
           return report(options, data, line);
         }
 

@@ -49,7 +49,7 @@ export const show: CommandSpec = {
             ({ timestamp, summary, detail }) => `  ${timestamp}  ${[summary, detail].filter(Boolean).join(' · ')}`,
           ),
           ...(move && !ticket.fault
-            ? ['', `Next move: ${MOVES[move].label}${card.blockers.length > 0 ? ', once these are mended' : ''}`]
+            ? ['', `Next move: ${MOVES[move].label}${card.blockers.length > 0 ? ', once these are fixed' : ''}`]
             : []),
           ...formatProblems(
             ledger.project,

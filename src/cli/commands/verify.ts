@@ -11,7 +11,7 @@ export const verify: CommandSpec = {
   define: (command) =>
     command
       .argument(...PROJECT_DIR)
-      .option('--repair', 'mend what can be mended with nothing lost')
+      .option('--repair', 'mend what can be fixed with nothing lost')
       .option('--strict-sealed-baseline', 'count a missing baseline as a failure')
       .action(async (folder, options) => {
         const ledger = ledgerIn(folder);
@@ -37,7 +37,7 @@ export const verify: CommandSpec = {
           ...repaired.map((name) => `Repaired ${name}.`),
           ...formatProblems(ledger.project, problems),
           ...(ok ? [] : [`${plural(invariants.filter(fails).length, 'check')} failed.`]),
-          ...(hasDeletions ? [RESTORE_OR_FORGET] : ok ? ['The ledger is sound.'] : []),
+          ...(hasDeletions ? [RESTORE_OR_FORGET] : ok ? ['The .ct2 folder is sound.'] : []),
         ]);
         failIf(!ok);
       }),

@@ -60,14 +60,15 @@ export const sendBack: CommandSpec = {
 };
 
 export const revise: CommandSpec = {
-  summary: 'Return a ticket to draft, archiving its baseline, plans and reviews',
-  examples: ['ct2 revise --from=rejected 014'],
+  summary: 'Return a ticket to draft, archiving its sealed text, plans and reviews',
+  examples: ['ct2 revise 014'],
+  launcherArgs: ['--from=escalated'],
   exits: { usage: 1 },
   define: (command) =>
     command
       .argument(...TICKET)
       .argument(...PROJECT_DIR)
-      .addOption(new Option('--from <state>', 'where it is').choices(REVISABLE).default('escalated' as const))
+      .addOption(new Option('--from <state>', 'refuse unless it is in this state').choices(REVISABLE))
       .option('--discard', 'also close its pull request and delete its branch, here and on origin')
       .action(async (query, folder, options) => {
         const ledger = writableLedgerIn(folder);

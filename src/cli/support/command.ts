@@ -16,6 +16,8 @@ export interface CommandSpec {
   examples: string[];
   /** Where the protocol gives this command another exit code than the usual one. */
   exits?: Partial<Record<RefusalCode | 'missing-argument', number>>;
+  /** The protocol's defaults for `ct2-NAME`, where `ct2 NAME` works them out. */
+  launcherArgs?: string[];
   define(command: BaseCommand): unknown;
 }
 

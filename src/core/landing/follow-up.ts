@@ -105,7 +105,7 @@ async function draftOnce(ledger: WritableLedger, done: Ticket): Promise<Ticket> 
   return draft(toLand(ledger, done, base, conflicts), landFailureRecord.pathOf(done.id), failure);
 }
 
-/** Drafts the ticket that mends a regression, or a failure to land. Until that has landed, it returns the same one. */
+/** Drafts the ticket that fixes a regression, or a failure to land. Until that has landed, it returns the same one. */
 export const draftFollowUp = (ledger: WritableLedger, done: Ticket): Promise<Ticket> =>
   withLease(ledger, `follow-up-${done.id}`, 1, {}, () => draftOnce(ledger, done));
 

@@ -81,7 +81,7 @@ export async function assertGreen(
   options: CheckProgress & { gates?: RepositoryGate[] },
 ): Promise<string[]> {
   const { id } = tickets.at(-1)!;
-  const mend = `"ct2 follow-up ${id}" drafts a ticket to mend that.`;
+  const fix = `"ct2 follow-up ${id}" drafts a ticket to fix that.`;
   const refuse = (what: string, advice = mend) =>
     new AdvisedRefusal('diverged', `Merged with ${base}, ${what}. Nothing was changed.`, advice);
   const files = (await filesChanged(new Git(ledger.project), onto, merged)).flatMap(({ path, from = path }) => [
@@ -117,7 +117,7 @@ export async function assertGreen(
   if (check)
     throw refuse(
       `${id} breaks AC${check.ac} of the landed ticket ${check.id}: "${check.command}" ${describeRun(check)}`,
-      `${mend} If that behaviour is meant to change, run "ct2 recheck ${check.id} --retire ${check.ac} --reason TEXT" and land again.`,
+      `${fix} If that behaviour is meant to change, run "ct2 recheck ${check.id} --retire ${check.ac} --reason TEXT" and land again.`,
     );
   return [
     ...gates.failingBefore.map(

@@ -54,15 +54,19 @@ export interface Landed extends StepReport {
   commit?: string;
 }
 
+const UNREVIEWED =
+  ' Its branch has newer commits, but only the reviewed commit lands. If they resolve the conflict, its follow-up takes them over, so that they are reviewed too.';
+
 export class MergeConflict extends AdvisedRefusal {
   constructor(
     id: string,
     base: string,
     readonly files: string[],
+    hasNewCommits: boolean,
   ) {
     super(
       'diverged',
-      `${id} conflicts with ${base} in ${listSome(files)}. Nothing was changed.`,
+      `${id} conflicts with ${base} in ${listSome(files)}. Nothing was changed.${hasNewCommits ? UNREVIEWED : ''}`,
       `"ct2 follow-up ${id} --start" starts the merge for you to resolve, and "ct2 run ${id} --land" has an agent do it.`,
     );
   }
@@ -82,7 +86,7 @@ interface LandingJob {
   result: Landed;
 }
 
-/** The unlanded tickets under this one. They land first, unless this one exists to mend what keeps them from it. */
+/** The unlanded tickets under this one. They land first, unless this one exists to fix what keeps them from it. */
 async function carriedAlong({ ledger, git, ticket }: LandingJob, withStack = false): Promise<Ticket[]> {
   const catalog = new Catalog(ledger);
   const below = stackBelow(ledger, ticket.id).map((id) => catalog.open(id, ['done']));
@@ -105,7 +109,8 @@ async function mergeApart({ ledger, git, ticket, change, base, onto }: LandingJo
       [onto, change.commit],
       `Merge branch '${change.branch}'\n\n${withoutClosingKeywords(ticket.title)}`,
     );
-  throw new MergeConflict(ticket.id, base, conflicts);
+  const tip = await git.localBranch(change.branch);
+  throw new MergeConflict(ticket.id, base, conflicts, tip !== undefined && tip !== change.commit);
 }
 
 /** Says each doubt, or refuses where one needs a person and none is there. */

@@ -40,7 +40,7 @@ export interface Refreshed extends StepReport {
 
 const wayOut = ({ id, state }: Ticket): string =>
   state === 'done'
-    ? `"ct2 follow-up ${id}" drafts a ticket to mend that.`
+    ? `"ct2 follow-up ${id}" drafts a ticket to fix that.`
     : `"ct2 send-back ${id} --reason TEXT" returns it for rework.`;
 
 const diverged = (ticket: Ticket, why: string) =>

@@ -15,10 +15,11 @@ import { Catalog } from '../../ledger/tickets/catalog';
 import { assertWhole, readTicket, type Ticket, type TicketFile } from '../../ledger/tickets/ticket';
 import { mendedRegressions } from '../tickets/follow-ups';
 import { isProofRequired } from '../verify/criteria-proof';
-import { branchChangedSince } from '../verify/snapshot';
 import { doneProblems } from './assurance';
+import { ROUND_EVIDENCE } from './done-gate';
 import { escalation, notice } from './notices';
 import { afterRejection, endOfReview } from './step-back';
+import { hasMovedOn } from './withdraw';
 
 export type Reconciliation =
   { outcome: 'idle'; reason: string } | { outcome: 'moved'; ticket: TicketFile; warnings: Problem[] };
@@ -27,20 +28,14 @@ const LENS_KEYS = { cc: 'lens-claude', cx: 'lens-codex' } as const;
 const idle = (reason: string): Reconciliation => ({ outcome: 'idle', reason });
 
 async function branchProblems(ledger: Ledger, ticket: Ticket): Promise<Problem[]> {
-  const submission = readSubmission(ledger, ticket.id, ticket.round);
-  if (
-    ledger.config.gitStrategy !== 'branch-per-ticket' ||
-    !submission ||
-    !(await branchChangedSince(ledger, ticket, submission))
-  )
-    return [];
-  const message = `${submission.branch} has changed since it was submitted, and nobody has reviewed that. Send the ticket back and submit it again.`;
+  if (!(await hasMovedOn(ledger, ticket))) return [];
+  const message = `${ticket.branch} has changed since it was submitted, and nobody has reviewed that. Submit it again.`;
   return [{ code: 'branch_unchanged', line: ticket.front.lineOf('branch'), message }];
 }
 
 function doneGateNotice(ticket: Ticket, from: string, problems: Problem[], held: boolean): Effect {
   const outcome = held
-    ? `It stays in review. Mend these and run "ct2 reconcile ${ticket.id} ${ticket.round}", or use "ct2 send-back".`
+    ? `It stays in review. Fix these and run "ct2 reconcile ${ticket.id} ${ticket.round}", or use "ct2 send-back".`
     : 'It was moved to done all the same, and is not shown as proven.';
   const failures = problems.map(({ code, message }) => `- ${code}: ${message}`).join('\n');
   const body = `Both reviewers approved ${ticket.name} in round ${ticket.round}, but these checks failed:\n\n${failures}\n\n${outcome}`;
@@ -103,7 +98,9 @@ function decide(ledger: WritableLedger, ticket: Ticket, actor: string, branch: P
   );
   const fields = { verdict: approved ? 'approved' : to, 'review-status': Object.fromEntries(lenses) };
   const moved = moveTicket(ledger, ticket, { to, fields, effects, log: `reconcile ticket=${id} -> ${to}` });
-  const warnings = inFile(moved.path, [...faults, ...doubts]).map((problem) => ({ ...problem, warning: true }));
+  // A ticket with no check, such as one for documentation, is expected to have no run on record.
+  const news = doubts.filter(({ code, warning }) => !(warning && code === ROUND_EVIDENCE));
+  const warnings = inFile(moved.path, [...faults, ...news]).map((problem) => ({ ...problem, warning: true }));
   return { outcome: 'moved', ticket: moved, warnings };
 }
 
@@ -111,7 +108,7 @@ function decide(ledger: WritableLedger, ticket: Ticket, actor: string, branch: P
 export async function reconcile(
   ledger: WritableLedger,
   id: string,
-  round: number,
+  askedRound: number | undefined,
   actor = 'ct2-reconcile',
 ): Promise<Reconciliation> {
   const catalog = new Catalog(ledger);
@@ -124,6 +121,7 @@ export async function reconcile(
   const reconciledMeanwhile = idle(`Another process is settling ${file.name}, or has just done so.`);
   const seen = readTicket(ledger, file);
   if (!seen) return reconciledMeanwhile;
+  const round = askedRound ?? seen.round;
   if (assertWhole(seen).round !== round)
     throw new Refusal('conflict', `${seen.name} is in round ${seen.round}, not ${round}.`);
   const missing = SIDES.filter((side) => !ledger.exists(paths.sidecar(seen.id, side, round)));

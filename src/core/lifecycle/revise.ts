@@ -13,6 +13,7 @@ import { compactTimestamp, timestamp } from '../../ledger/text/stamps';
 import { Catalog } from '../../ledger/tickets/catalog';
 import { editToTick } from '../../ledger/tickets/criteria';
 import type { Ticket, TicketFile } from '../../ledger/tickets/ticket';
+import { BUILT_BY_HAND } from '../reviews/plan';
 import { outdatedByRevising } from '../tickets/canvas-expiry';
 import { refuseUnless } from '../tickets/gate-check';
 import { MOVES } from '../tickets/move-table';
@@ -91,7 +92,10 @@ export async function moveToDraft(
         ...before.criteria.map((criterion) => editToTick(lines, criterion, false)),
         ...renumbered,
       ]),
-      fields: Object.fromEntries(Object.entries(RESET).filter(([key]) => front.field(key))),
+      fields: {
+        ...Object.fromEntries(Object.entries(RESET).filter(([key]) => front.field(key))),
+        ...(before.planExemption === BUILT_BY_HAND && { 'plan-exempt': 'null' }),
+      },
       effects: [
         ...effects,
         ...outdatedByRevising(ledger, before),

@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Ledger } from '../../ledger/reader/ledger';
 import { readSubmission } from '../../ledger/records/submission';
 import type { Ticket } from '../../ledger/tickets/ticket';
-import type { Git } from '../../system/git';
+import { Git } from '../../system/git';
 import { emptyTree } from '../../system/trees';
 import { forkPoint } from '../git/branches/branches';
 import { mendedBy } from '../git/checkouts/merge';
@@ -110,4 +110,19 @@ export async function submittedChange(ledger: Ledger, ticket: Ticket): Promise<C
     ),
     alteredTests: files.filter(({ path, from = path, status }) => status !== 'added' && isTestFile(from)),
   };
+}
+
+/** In a later round, what has changed since the reviewers last read it. Undefined where that is not known, or nothing. */
+export async function changeSinceLastRound(
+  ledger: Ledger,
+  ticket: Ticket,
+  whole: Change,
+): Promise<Required<Pick<Change, 'range' | 'files'>> | undefined> {
+  const last = ticket.round > 0 ? readSubmission(ledger, ticket.id, ticket.round - 1) : undefined;
+  const git = new Git(ledger.workdir);
+  if (!whole.range || !last?.commit || !last.base || !(await git.resolve(`${last.commit}^{commit}`))) return undefined;
+  // What the base branch brought in meanwhile is no part of it.
+  const own = new Set([...whole.files, ...(await filesChanged(git, last.base, last.commit))].map(({ path }) => path));
+  const files = (await filesChanged(git, last.commit, whole.range.commit)).filter(({ path }) => own.has(path));
+  return files.length > 0 ? { range: { base: last.commit, commit: whole.range.commit }, files } : undefined;
 }

@@ -2,11 +2,11 @@
 import os from 'node:os';
 import { paths } from '../../ledger/model/paths';
 import { type LineEdit, Refusal } from '../../ledger/model/problem';
-import type { Side, Verdict } from '../../ledger/model/vocabulary';
+import { type Side, SIDE_NAMES, type Verdict } from '../../ledger/model/vocabulary';
 import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { type Finding, REVIEW_SECTIONS, reviewerOf, Sidecar, type WrittenFinding } from '../../ledger/records/sidecar';
 import { readSubmission } from '../../ledger/records/submission';
-import { createFile, replaceFile } from '../../ledger/store/disk';
+import { createFile, removeFile, replaceFile } from '../../ledger/store/disk';
 import { asProse, asProseWithCode, endOf, meaningfulText } from '../../ledger/text/body';
 import { renderDocument, setFields } from '../../ledger/text/frontmatter-edit';
 import { applyEdits, splitLines } from '../../ledger/text/lines';
@@ -17,6 +17,7 @@ import { Git } from '../../system/git';
 import { maskSecrets } from '../../system/secrets';
 import { oneLine } from '../../system/terminal-text';
 import { ACCEPTS } from './doubts';
+import { reviewsOfOtherCode } from './reviewed-code';
 
 const HINTS = {
   summary: '<!-- What you checked, and how. -->',
@@ -65,11 +66,32 @@ export function blankReview(
 }
 
 /** Returns this side's unfinished review, which is started from a template if there is none. */
-export async function startDraft(ledger: WritableLedger, ticket: Ticket, side: Side): Promise<Sidecar> {
+export async function startDraft(
+  ledger: WritableLedger,
+  ticket: Ticket,
+  side: Side,
+  { isOpening = false } = {},
+): Promise<Sidecar> {
   const author = (await new Git(ledger.workdir).ask('config', 'user.name')) || os.userInfo().username;
-  const { path, text } = blankReview(ledger, ticket, side, { author });
-  createFile(ledger, path, text);
+  const blank = blankReview(ledger, ticket, side, { author });
+  createFile(ledger, blank.path, blank.text);
+  const draft = readDraft(ledger, ticket, side)!;
+  const [snapshot, patch] = [blank.front.text('snapshot'), blank.front.text('patch')];
+  if (!snapshot || !isOpening || reviewsOfOtherCode(ledger, ticket, [draft]).length === 0) return draft;
+  // The ticket was submitted again. The findings are kept, and the new code is what is being read.
+  saveDraft(ledger, draft, withText(draft, setFields(draft.text, { snapshot, ...(patch && { patch }) })));
   return readDraft(ledger, ticket, side)!;
+}
+
+/** Makes an unfinished review the other side's. */
+export function moveDraft(ledger: WritableLedger, ticket: Ticket, draft: Sidecar, side: Side): void {
+  const path = paths.reviewDraft(ticket.id, side, ticket.round);
+  if (!createFile(ledger, path, setFields(draft.text, { reviewer: reviewerOf(side) })))
+    throw new Refusal(
+      'conflict',
+      `Somebody has begun the ${SIDE_NAMES[side]} review of ${ticket.id} already, in ${path}.`,
+    );
+  removeFile(ledger, draft.path);
 }
 
 const edited = (draft: Sidecar, edits: LineEdit[]): Sidecar => withText(draft, applyEdits(draft.text, edits));

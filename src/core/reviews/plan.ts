@@ -1,9 +1,10 @@
 import { paths } from '../../ledger/model/paths';
 import type { State } from '../../ledger/model/vocabulary';
-import type { Ledger } from '../../ledger/reader/ledger';
-import { createFile } from '../../ledger/store/disk';
-import { openForWriting } from '../../ledger/store/lock';
-import { Catalog } from '../../ledger/tickets/catalog';
+import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
+import { createFile, replaceFile } from '../../ledger/store/disk';
+import { openForWriting, withLedgerLock } from '../../ledger/store/lock';
+import { setFields } from '../../ledger/text/frontmatter-edit';
+import { Catalog, openTicket } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { lessonsForWork } from './lessons';
 import { blockersOfLastRound, RESOLUTIONS } from './rework';
@@ -75,5 +76,17 @@ export function auditPlans(ledger: Ledger): PlanReport[] {
       ok: Boolean(path ?? ticket.planExemption),
       warnings: path ? planWarnings(ledger, path) : [],
     };
+  });
+}
+
+export const BUILT_BY_HAND = 'built by hand';
+
+/** A person need write no plan. Where there is none, or only the template, the ticket says why. */
+export function exemptFromPlan(ledger: WritableLedger, query: string): Promise<void> {
+  return withLedgerLock(ledger, () => {
+    const ticket = openTicket(ledger, query, ['in-progress']);
+    const path = planPath(ledger, ticket);
+    if (ticket.planExemption || (path && ledger.read(path) !== planTemplate(ledger, ticket))) return;
+    replaceFile(ledger, ticket.path, setFields(ticket.text, { 'plan-exempt': BUILT_BY_HAND }), ticket.text);
   });
 }

@@ -148,7 +148,7 @@ export function readTemplate(ledger: Ledger): string {
   const template = ledger.read(paths.template) ?? defaultTemplate;
   const { fault } = asDraft(template);
   if (!fault) return template;
-  throw new Refusal('unreadable', 'The ticket template is broken. Mend it, or delete it.', [
+  throw new Refusal('unreadable', 'The ticket template is broken. Fix it, or delete it.', [
     { ...fault, path: paths.template },
   ]);
 }

@@ -16,14 +16,14 @@ export function fixerOf(catalog: Catalog, id: string): Ticket | undefined {
   return files.map((file) => readTicket(ledger, file)).find((ticket) => ticket?.front.text('mends') === id);
 }
 
-/** The ticket that is to mend a regression, until that has landed. */
+/** The ticket that is to fix a regression, until that has landed. */
 export function restorerOf(catalog: Catalog, { follow_up = '' }: Regression): TicketFile | undefined {
   const isPending = ({ id, state }: TicketFile) =>
     state !== 'done' || catalog.ledger.exists(paths.stamp(id, 'unlanded'));
   return catalog.withId(follow_up).find(isPending);
 }
 
-/** Clears the regressions that this ticket was made to mend. */
+/** Clears the regressions that this ticket was made to fix. */
 export const mendedRegressions = (ledger: Ledger, id: string): Effect[] =>
   ledger
     .list(paths.regressions)

@@ -1,7 +1,7 @@
 import { errorsIn, inFile, type Problem, Refusal } from '../../ledger/model/problem';
 import type { Ticket } from '../../ledger/tickets/ticket';
 
-/** One line of an audit. `evidence` is the protocol's account of it, and `problems` ours: where, why and how to mend. */
+/** One line of an audit. `evidence` is the protocol's account of it, and `problems` ours: where, why and how to fix. */
 export interface GateCheck {
   name: string;
   ok: boolean;

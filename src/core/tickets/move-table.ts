@@ -45,3 +45,8 @@ export function whyNoMove(state: State, column: Column): string {
   if (column === 'done') return 'Only two approving reviews put a ticket in done.';
   return `A ticket cannot go from ${STATE_NAMES[state]} to ${STATE_NAMES[column]}. Its next step is "${MOVES[next].label}".`;
 }
+
+const SETTLED_BY_SUBMITTING = ['acceptance_criteria_checked', 'plan_evidence', 'rework_resolutions', 'work_committed'];
+
+/** False of what a person's submit sees to by itself: ticks, the plan, and the commit. */
+export const needsPerson = ({ code }: { code: string }): boolean => !SETTLED_BY_SUBMITTING.includes(code);

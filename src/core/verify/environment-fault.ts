@@ -181,7 +181,7 @@ export async function assertStarted(
   }
 }
 
-/** Whether set-up fails on a file that a ticket is to change, as when the ticket is to mend the build. */
+/** Whether set-up fails on a file that a ticket is to change, as when the ticket is to fix the build. */
 export const isTicketsToMend = (error: unknown, touchedFiles: string[]): boolean =>
   error instanceof EnvironmentFault &&
   error.isGeneral &&

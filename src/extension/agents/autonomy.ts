@@ -126,6 +126,11 @@ export function autonomyCommands(projects: Projects, decisions: DecisionPanels, 
       await vscode.env.openExternal(vscode.Uri.parse(pr.url));
     }),
     projectCommand(projects, 'ct2.findWork', findWork),
+    projectCommand(
+      projects,
+      'ct2.completeDrafts',
+      async (project) => (await ensureAgent(project, ['helm'])) && runRole(project, decisions, ['helm', '--complete']),
+    ),
     projectCommand(projects, 'ct2.runGates', (project) =>
       project.saveCode().then(() => runTask(project, ['gate'], { reveal: true })),
     ),

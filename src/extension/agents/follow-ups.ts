@@ -42,7 +42,7 @@ const cannotLand = ({ id }: Card, { view, board }: Project): boolean =>
 const hasRegressed = ({ id }: Card, { view }: Project): boolean => readRegression(view, id) !== undefined;
 
 export function followUpCommands(projects: Projects, panels: DecisionPanels): vscode.Disposable[] {
-  const mend = (question: (id: string) => string, detail: string) => async (target: Target) => {
+  const fix = (question: (id: string) => string, detail: string) => async (target: Target) => {
     const [{ project }, done] = [target, await savedTicket(target)];
     const choice = await confirm(question(done.id), detail, AGENT, MYSELF);
     if (!choice) return;
@@ -61,7 +61,7 @@ export function followUpCommands(projects: Projects, panels: DecisionPanels): vs
       projects,
       'ct2.resolveConflict',
       { states: ['done'], only: cannotLand, none: 'No done ticket has a conflict that waits to be resolved.' },
-      mend(
+      fix(
         (id) => `Who is to resolve the conflict of ${id}?`,
         'A follow-up ticket merges the base branch in, in a worktree of its own. Once it is reviewed, land it, and both tickets land.',
       ),
@@ -70,7 +70,7 @@ export function followUpCommands(projects: Projects, panels: DecisionPanels): vs
       projects,
       'ct2.fixRegression',
       { states: ['done'], only: hasRegressed, none: 'No done ticket has a regression that waits to be fixed.' },
-      mend((id) => `Who is to fix the regression of ${id}?`, 'A follow-up ticket makes the failing checks pass again.'),
+      fix((id) => `Who is to fix the regression of ${id}?`, 'A follow-up ticket makes the failing checks pass again.'),
     ),
   ];
 }

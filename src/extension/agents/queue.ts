@@ -52,5 +52,5 @@ export async function queueTickets(project: Project, panels: DecisionPanels, tic
   if (isAtWork || tickets.length > 1) await askForWidth(project);
   if (await queueInRun(project.writable(), { tickets, isNamed: true, land: run?.land, push: run?.push })) return;
   // It outlives this command, for as long as its terminal is open.
-  runRole(project, panels, ['run', '--wait', ...tickets.map(({ id }) => id)]).catch(showFailure);
+  runRole(project, panels, ['run', '--wait', ...tickets.map(({ id }) => id)], { reveal: false }).catch(showFailure);
 }

@@ -4,6 +4,7 @@ import { answer, PERMISSION } from '../../features/decisions/questions';
 import { baseName, idOf } from '../../ledger/model/paths';
 import { inPlainWords } from '../../ledger/model/plain-words';
 import { openDecision } from '../../ledger/records/decision';
+import { fromProse } from '../../ledger/text/body';
 import { plural } from '../../ledger/text/lines';
 import { setLongTimeout } from '../../system/timers';
 import { discard } from '../canvas/discard';
@@ -11,6 +12,7 @@ import { type DecisionPanels, showDecision } from '../canvas/panels';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
 import { Owner } from '../ui/disposables';
+import { confirm } from '../ui/failures';
 import { uriOf } from '../ui/files';
 import { log } from '../ui/log';
 import { inert, shorten } from '../ui/text';
@@ -60,7 +62,12 @@ function toRow(project: Project, need: Need, showProject: boolean): NeedRow {
     contextValue: `need:${remedy === 'follow-up' ? kind : remedy}`,
     iconPath: ICONS[kind],
     description: inert(
-      shorten([showProject && project.folder.name, inPlainWords(detail)].filter(Boolean).join(' · '), 200),
+      shorten(
+        [showProject && project.folder.name, inPlainWords(detail.replace(/^ct2-[\w-]+: /, ''))]
+          .filter(Boolean)
+          .join(' · '),
+        200,
+      ),
     ),
     tooltip: `${title}\n${shorten(detail, 2000)}`,
     // A click shows the matter. Whatever changes something is on the row's button.
@@ -87,7 +94,7 @@ export class NeedsYouView extends Owner {
       projects.onDidTouch(({ impact }) => impact && this.updateIn(DEBOUNCE_MS)),
       rowCommand(OPEN, ({ id }: Row) => this.open(id)),
       rowCommand('ct2.needs.discard', ({ project, need }: NeedRow) =>
-        discard(project, baseName(need.path).replace(/\.json$/, '')),
+        discard(project, [baseName(need.path).replace(/\.json$/, '')]),
       ),
       ...Object.entries(PERMISSION).map(([name, choice]) =>
         rowCommand(`ct2.needs.${name}`, ({ project, need }: NeedRow) =>
@@ -105,6 +112,10 @@ export class NeedsYouView extends Owner {
     const { project, need, uri } = this.rows.find((each) => each.id === id) ?? {};
     if (!project || !need) return;
     if (need.kind === 'deleted') return showDeleted(project);
+    if (need.kind === 'report')
+      return /^Auto(plan)?\b/.test(need.title)
+        ? vscode.commands.executeCommand('ct2.auto.show', { project })
+        : confirm(need.title, shorten(inPlainWords(fromProse(need.detail.replace(/^ct2-run: /, ''))), 3000));
     const [file] =
       need.ticket && need.kind !== 'canvas' && need.kind !== 'question'
         ? project.board.catalog.withId(idOf(need.ticket))

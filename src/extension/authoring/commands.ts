@@ -57,7 +57,7 @@ function createFromSelection(projects: Projects): Promise<void> {
   });
 }
 
-export async function askForCommand(ledger: Ledger, title: string, prompt: string): Promise<string | undefined> {
+async function askForCommand(ledger: Ledger, title: string, prompt: string): Promise<string | undefined> {
   const known = projectCommands(ledger).map(({ command, detail }) => ({
     label: command,
     description: inert(detail),

@@ -36,7 +36,7 @@ export function driftCommands(projects: Projects): vscode.Disposable[] {
     const document = await vscode.workspace.openTextDocument(uriOf(project.view, file.path));
     const text = asSealed(project.fresh(), ticketIn(projects, document)!.ticket);
     if (text === document.getText())
-      throw new Refusal('not-found', `${file.name} has no change that its baseline could undo.`);
+      throw new Refusal('not-found', `${file.name} has no change that its sealed text could undo.`);
     return { document, text };
   }
 

@@ -19,7 +19,9 @@ export function provideBoards(extensionUri: vscode.Uri, projects: Projects, busy
     address: z.object({}),
     resolve: () => ({ open }),
   });
-  if (projects.current && vscode.workspace.getConfiguration().get('ct2.openBoardOnStartup'))
+  // After a reload, the tabs that were open stay in front.
+  const hasTabs = vscode.window.tabGroups.all.some(({ tabs }) => tabs.some(({ input }) => input !== undefined));
+  if (projects.current && !hasTabs && vscode.workspace.getConfiguration().get('ct2.openBoardOnStartup'))
     void vscode.commands.executeCommand('workbench.view.extension.ct2').then(() => panels.show({}));
   return [
     panels,

@@ -1,35 +1,43 @@
 import * as vscode from 'vscode';
+import * as z from 'zod/mini';
 import { createDrafts, type Drafted, previewGates } from '../../features/canvas/drafts';
-import { recover } from '../../features/canvas/lifecycle';
+import { recover, reopenCanvas } from '../../features/canvas/lifecycle';
 import { Plan, planOf } from '../../features/canvas/plan';
 import { resolveItem } from '../../features/canvas/sealing';
 import { canvasViewOf, proposalOf } from '../../features/canvas/view';
-import { answer } from '../../features/decisions/questions';
+import { answerTogether, askedWith } from '../../features/decisions/questions';
 import { openDecision } from '../../ledger/records/decision';
+import { Catalog } from '../../ledger/tickets/catalog';
 import { ticketFile } from '../../ledger/tickets/ticket';
 import { describeError } from '../../system/errors';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
 import { runTask } from '../tasks/run';
+import { Debounced } from '../ui/debounced';
 import { Owner } from '../ui/disposables';
 import { openFile, saveDocuments, uriOf } from '../ui/files';
 import { log } from '../ui/log';
 import { inert } from '../ui/text';
+import { KeptEdits } from '../webviews/kept-edits';
 import type { Page, PageView } from '../webviews/page';
 import { discard } from './discard';
 import type { FromCanvas, ToCanvas } from './protocol';
 import { questionView } from './question-view';
 
+const PAUSE_MS = 200;
+const Typed = z.record(z.string(), z.string());
+
 /** The host side of one canvas or question. The panel shows the record, and the record is all that counts. */
 export class DecisionPanel extends Owner implements Page<FromCanvas> {
   private lastShown = '';
+  private readonly gates = this.own(new Debounced(PAUSE_MS, () => this.showGates(this.edits)));
 
   constructor(
     private readonly page: PageView<ToCanvas>,
     private readonly projects: Projects,
     private readonly project: Project,
     private readonly id: string,
-    private readonly memory: vscode.Memento,
+    private readonly kept: KeptEdits,
   ) {
     super();
     this.own(
@@ -44,17 +52,18 @@ export class DecisionPanel extends Owner implements Page<FromCanvas> {
   }
 
   private get edits(): Plan | undefined {
-    return Plan.safeParse(this.memory.get(this.editsKey)).data;
+    return Plan.safeParse(this.kept.get(this.editsKey)).data;
   }
 
   private show(): void {
     if (!this.page.visible) return;
     try {
-      const { readOnly, board } = this.project;
-      const decision = openDecision(this.project.fresh(), this.id);
+      // From the disk, since the board hears of a seal a moment after it is made.
+      const [{ readOnly }, catalog] = [this.project, new Catalog(this.project.fresh())];
+      const decision = openDecision(catalog.ledger, this.id);
       const message: ToCanvas = decision.isCanvas
-        ? { kind: 'canvas', readOnly, view: canvasViewOf(board.catalog, decision) }
-        : { kind: 'question', readOnly, view: questionView(board.catalog, decision) };
+        ? { kind: 'canvas', readOnly, view: canvasViewOf(catalog, decision) }
+        : { kind: 'question', readOnly, view: questionView(catalog, decision) };
       const shown = JSON.stringify(message);
       if (shown !== this.lastShown)
         this.page.post(message.kind === 'canvas' ? { ...message, edits: this.edits } : message);
@@ -75,17 +84,21 @@ export class DecisionPanel extends Owner implements Page<FromCanvas> {
     try {
       if (message.kind === 'ready') {
         this.lastShown = '';
+        this.page.post({ kind: 'typed', typed: Typed.safeParse(this.kept.get(`${this.editsKey}:typed`)).data ?? {} });
         this.show();
         this.showGates(this.edits);
       } else if (message.kind === 'edited') {
-        await this.memory.update(this.editsKey, message.plan);
-        this.showGates(message.plan);
+        this.kept.set(this.editsKey, message.plan);
+        this.gates.request();
+      } else if (message.kind === 'typed') {
+        this.kept.set(`${this.editsKey}:typed`, message.typed);
       } else if (message.kind === 'open') {
         const { view } = this.project;
         if (this.projects.holding(uriOf(view, message.path)))
           await openFile(view, message.path, { line: message.line });
       } else {
         await this.act(message);
+        this.show();
         this.page.post({ kind: 'finished' });
       }
     } catch (error) {
@@ -94,15 +107,18 @@ export class DecisionPanel extends Owner implements Page<FromCanvas> {
     }
   }
 
-  private async act(request: Exclude<FromCanvas, { kind: 'ready' | 'edited' | 'open' }>): Promise<unknown> {
+  private async act(request: Exclude<FromCanvas, { kind: 'ready' | 'edited' | 'typed' | 'open' }>): Promise<unknown> {
     const { id, project } = this;
     const ledger = project.writable();
     switch (request.kind) {
       case 'confirm':
         await recover(ledger, request.token);
-        return this.memory.update(this.editsKey, undefined);
+        return this.kept.set(this.editsKey, undefined);
+      case 'reopen':
+        this.kept.set(this.editsKey, await reopenCanvas(ledger, id));
+        return this.gates.request();
       case 'answer':
-        return answer(ledger, id, request.choices);
+        return answerTogether(ledger, id, request.choices);
       case 'resolveItem':
         return resolveItem(ledger, id, request.item, request.note);
       case 'createDrafts':
@@ -112,7 +128,12 @@ export class DecisionPanel extends Owner implements Page<FromCanvas> {
         await this.saveDrafts();
         return runTask(project, ['helm-canvas', 'finish', id]);
       case 'discard':
-        return discard(project, id);
+        return discard(
+          project,
+          askedWith(ledger, openDecision(ledger, id)).flatMap((each) =>
+            each.status === 'pending' || each.isCanvas ? each.id : [],
+          ),
+        );
     }
   }
 

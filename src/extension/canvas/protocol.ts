@@ -7,15 +7,16 @@ import type { Question } from '../../features/decisions/questions';
 export interface QuestionView {
   status: 'pending' | 'answered' | 'expired';
   role: string;
-  questions: Question[];
-  /** What was answered, by question. */
-  choices: string[];
+  /** Each with what was answered. */
+  questions: (Question & { choice: string; isSettled: boolean })[];
   ticket?: { name: string; title?: string; state?: string; path?: string; criteria: string[] };
 }
 
 export type ToCanvas =
   /** `edits` are unconfirmed ones from an earlier panel. */
   | { kind: 'canvas'; view: CanvasView; edits?: Plan; readOnly?: string }
+  /** What was typed beside the plan, in an earlier panel. */
+  | { kind: 'typed'; typed: Record<string, string> }
   | { kind: 'question'; view: QuestionView; readOnly?: string }
   /** What stops each proposal from being sealed, by its key. */
   | { kind: 'gates'; gates: Record<string, string[]> }
@@ -27,6 +28,8 @@ export const FromCanvas = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('edited'), plan: Plan }),
   z.object({ kind: z.literal('open'), path: z.string(), line: z.optional(z.int()) }),
   z.object({ kind: z.literal('confirm'), token: z.string() }),
+  z.object({ kind: z.literal('typed'), typed: z.record(z.string(), z.string()) }),
+  z.object({ kind: z.literal('reopen') }),
   z.object({ kind: z.literal('createDrafts') }),
   z.object({ kind: z.literal('resolveItem'), item: z.int(), note: z.optional(z.string()) }),
   z.object({ kind: z.literal('seal') }),

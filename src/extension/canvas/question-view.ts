@@ -1,23 +1,34 @@
-import { questionsOf } from '../../features/decisions/questions';
+import { askedWith, askerOf, questionsOf } from '../../features/decisions/questions';
 import type { Decision } from '../../ledger/records/decision';
 import type { Catalog } from '../../ledger/tickets/catalog';
 import { readTicket } from '../../ledger/tickets/ticket';
 import type { QuestionView } from './protocol';
 
 export function questionView(catalog: Catalog, decision: Decision): QuestionView {
-  const questions = questionsOf(decision);
-  const given = {
-    [questions[0]!.id]: decision.text('choice'),
-    ...(decision.fields.choices as Record<string, unknown> | undefined),
-  };
+  const decisions = askedWith(catalog.ledger, decision);
+  const asked = decisions.flatMap((each, at) => {
+    const questions = questionsOf(each);
+    const given = {
+      [questions[0]!.id]: each.text('choice'),
+      ...(each.fields.choices as Record<string, unknown> | undefined),
+    };
+    return questions.map((question) => {
+      const choice = given[question.id];
+      return {
+        ...question,
+        id: `${at} ${question.id}`,
+        choice: typeof choice === 'string' ? choice : '',
+        isSettled: each.status !== 'pending',
+      };
+    });
+  });
   const name = decision.text('ticket');
   const [file] = name ? catalog.matching(name) : [];
   const ticket = file && readTicket(catalog.ledger, file);
   return {
-    status: decision.status,
-    role: decision.text('role') ?? 'an agent',
-    questions,
-    choices: questions.map(({ id }) => (typeof given[id] === 'string' ? given[id] : '')),
+    status: decisions.some(({ status }) => status === 'pending') ? 'pending' : decision.status,
+    role: askerOf(decision),
+    questions: asked,
     ticket:
       name === undefined
         ? undefined

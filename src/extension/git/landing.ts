@@ -17,7 +17,7 @@ import { inert } from '../ui/text';
 
 function offerWayOut(project: Project, ticket: Ticket, message: string): void {
   const [label, name] =
-    ticket.state === 'done' ? ['Resolve Conflict', 'ct2.resolveConflict'] : ['Send Back for Rework', 'ct2.sendBack'];
+    ticket.state === 'done' ? ['Resolve Conflict', 'ct2.resolveConflict'] : ['Request Changes', 'ct2.sendBack'];
   void vscode.window
     .showWarningMessage(inert(message), label)
     .then((choice) => choice && vscode.commands.executeCommand(name, uriOf(project.view, ticket.path)));

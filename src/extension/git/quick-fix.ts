@@ -1,13 +1,16 @@
 import * as vscode from 'vscode';
-import { cancelQuick, currentDiff, type Diff } from '../../app/quick-fix';
+import { cancelQuick, CHECK_FAILS, currentDiff, type Diff } from '../../app/quick-fix';
 import { selfReview } from '../../app/self-review';
 import { submittedChange } from '../../core/reviews/change';
 import { assertConfirmable } from '../../core/reviews/self-review';
 import { titleFault } from '../../core/tickets/create';
+import { projectCommands } from '../../core/verify/bind';
+import { Refusal } from '../../ledger/model/problem';
+import { Ledger } from '../../ledger/reader/ledger';
 import { listSome } from '../../ledger/text/lines';
 import { openTicket } from '../../ledger/tickets/catalog';
+import { unbindable } from '../../ledger/tickets/criteria';
 import type { Ticket } from '../../ledger/tickets/ticket';
-import { askForCommand } from '../authoring/commands';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
 import { chooseProject, requireLedger, savedTicket, ticketCommand } from '../projects/target';
@@ -23,11 +26,15 @@ async function cancel(project: Project, { name }: Ticket): Promise<void> {
 }
 
 /** Files that are new to git are often notes or secrets, so they start out unticked. */
-async function chooseFiles({ files, untracked }: Diff): Promise<string[] | undefined> {
-  if (files.length === 1) return files;
+async function chooseFiles({ files, untracked, holder }: Diff): Promise<string[] | undefined> {
+  if (files.length === 1 && !holder?.files.length) return files;
   const items = files.map((file) => {
-    const isNew = untracked.includes(file);
-    return { file, label: inert(file), description: isNew ? 'new to git' : undefined, picked: !isNew };
+    const description = holder?.files.includes(file)
+      ? `named by ${holder.id}, which is in progress`
+      : untracked.includes(file)
+        ? 'new to git'
+        : undefined;
+    return { file, label: inert(file), description, picked: !description };
   });
   const picked = await vscode.window.showQuickPick(items, {
     title: 'Quick Fix',
@@ -61,6 +68,38 @@ async function askToConfirm(project: Project, ticket: Ticket, { isNew = false } 
     .then((land) => land && vscode.commands.executeCommand('ct2.land', uriOf(ledger, result.ticket.path)));
 }
 
+/** One box: what is typed is the command, and the project's own are there to choose. */
+function askForCheck(ledger: Ledger, { check, fault }: { check: string; fault?: string }): Promise<string | undefined> {
+  const known = projectCommands(ledger).map(({ command, detail }) => ({
+    label: inert(command),
+    description: inert(detail),
+    command,
+  }));
+  const box = vscode.window.createQuickPick<vscode.QuickPickItem & { command: string }>();
+  const list = () => {
+    const typed = box.value.trim();
+    box.items = typed
+      ? [{ label: inert(typed), description: unbindable(typed), alwaysShow: true, command: typed }, ...known]
+      : known;
+  };
+  Object.assign(box, {
+    title: fault ?? 'Check the Quick Fix',
+    placeholder: 'Type or choose a command that shows that it works',
+    value: check,
+    ignoreFocusOut: true,
+  });
+  list();
+  return new Promise<string | undefined>((resolve) => {
+    box.onDidChangeValue(list);
+    box.onDidAccept(() => {
+      const command = box.selectedItems[0]?.command ?? box.value.trim();
+      if (!unbindable(command)) resolve(command);
+    });
+    box.onDidHide(() => resolve(undefined));
+    box.show();
+  }).finally(() => box.dispose());
+}
+
 async function quickFix(project: Project | undefined): Promise<void> {
   if (!project) return;
   const ledger = project.writable();
@@ -73,11 +112,19 @@ async function quickFix(project: Project | undefined): Promise<void> {
     ignoreFocusOut: true,
     validateInput: titleFault,
   });
-  const check = title && (await askForCommand(ledger, 'Check the Quick Fix', 'A command that shows that it works'));
-  if (!check) return;
-  const text = { flag: '--from-file', value: JSON.stringify({ title, checks: [check], files }) };
-  const { ticket } = await runTaskForReport(project, ['quick'], { text, reveal: true });
-  if (ticket) await askToConfirm(project, openTicket(project.fresh(), ticket), { isNew: true });
+  if (!title) return;
+  for (let last: { check: string; fault?: string } = { check: '' }; ;) {
+    const check = await askForCheck(ledger, last);
+    if (!check) return;
+    const text = { flag: '--from-file', value: JSON.stringify({ title, checks: [check], files }) };
+    try {
+      const { ticket } = await runTaskForReport(project, ['quick'], { text, reveal: true });
+      return ticket ? await askToConfirm(project, openTicket(project.fresh(), ticket), { isNew: true }) : undefined;
+    } catch (error) {
+      if (!(error instanceof Refusal && error.message.startsWith(CHECK_FAILS))) throw error;
+      last = { check, fault: 'That check fails, as the terminal shows. Correct it, or press Escape.' };
+    }
+  }
 }
 
 export const quickFixCommands = (projects: Projects): vscode.Disposable[] => [

@@ -1,6 +1,5 @@
 /** Each move: preview its gate through the core, ask what has to be asked, then run the commands as tasks. */
 import * as vscode from 'vscode';
-import { planPush } from '../../core/git/branches/push';
 import { resumesTo, resume as resumeTicket, RESUMPTIONS } from '../../core/lifecycle/resume';
 import { recordsOf } from '../../core/lifecycle/revise';
 import { afterRejection } from '../../core/lifecycle/step-back';
@@ -20,6 +19,7 @@ import { uriOf } from '../ui/files';
 import type { BusyTickets } from './busy-tickets';
 import { askConsent } from './consent';
 import { pickup } from './pickup';
+import { submit } from './submit';
 
 export interface MoveContext {
   project: Project;
@@ -43,31 +43,10 @@ async function resume({ ledger, ticket }: MoveContext): Promise<void> {
   if (await confirm(`Resume ticket ${ticket.id}?`, detail, 'Resume')) await resumeTicket(ledger, ticket.name);
 }
 
-/** Undefined when the user backs out. Nothing leaves the machine until they have said so once for this branch. */
-async function shouldPush({ ledger, ticket }: MoveContext): Promise<boolean | undefined> {
-  const plan = await planPush(ledger, ticket);
-  if ('instead' in plan) return false;
-  if (!plan.isFirst) return true;
-  const [push, stay] = ['Push and Submit', 'Submit Without Pushing'];
-  const detail = `This pushes ${plan.branch} to ${await plan.git.remote()} and, if gh is set up, opens a pull request against ${plan.base}.`;
-  const choice = await confirm(`Push ticket ${ticket.id} for review?`, detail, push, stay);
-  return choice === undefined ? undefined : choice === push;
-}
-
-async function submit(context: MoveContext): Promise<void> {
-  const { project, ledger, ticket } = context;
-  await project.saveCode();
-  refuseUnless(ticket, 'submitted', await previewNextMove(ledger, ticket));
-  const push = await shouldPush(context);
-  if (push === undefined) return;
-
-  await runTask(project, ['review-enter', ticket.id, ...(push ? ['--push'] : [])], { reveal: push });
-}
-
 async function sendBack({ project, ledger, ticket }: MoveContext): Promise<void> {
   const escalates = afterRejection(ledger, ticket) === 'escalated';
   const reason = await vscode.window.showInputBox({
-    title: `Send Back ${ticket.id}`,
+    title: `Request Changes to ${ticket.id}`,
     prompt: escalates
       ? 'Why? This is its last round, so it will be escalated.'
       : 'What has to change? This ends the round, as a rejection does.',
@@ -106,7 +85,7 @@ export async function performMove(busy: BusyTickets, target: Target, move: Move)
   await busy.run({ target, doing: MOVES[move].label }, async () => {
     const ledger = project.writable();
     const ticket = await savedTicket(target);
-    new Catalog(ledger).find(ticket.id, MOVES[move].from);
+    new Catalog(ledger).find(ticket.id, move === 'submit' ? ['in-progress', 'in-review'] : MOVES[move].from);
     await askConsent(project);
     await STEPS[move]({ project, ledger, ticket });
   });

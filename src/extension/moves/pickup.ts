@@ -16,8 +16,10 @@ import type { MoveContext } from './moves';
 
 /** Each of these returns the flags that the answer calls for, or undefined when the user backs out. */
 async function askForRoom(holder: { id: string }, { id }: Ticket): Promise<string[] | undefined> {
-  const detail = `${holder.id} goes back to the backlog. Its uncommitted work is parked, and returns when you pick it up again.`;
-  return (await confirm(`Park ${holder.id} and pick up ${id}?`, detail, 'Park and Switch')) ? ['--switch'] : undefined;
+  const detail = `${holder.id} goes back to the backlog. Its uncommitted work is set aside, and returns when you start it again.`;
+  return (await confirm(`Set ${holder.id} aside and start ${id}?`, detail, 'Set Aside and Start'))
+    ? ['--switch']
+    : undefined;
 }
 
 async function askAboutChanges(ledger: Ledger, ticket: Ticket): Promise<string[] | undefined> {

@@ -3,7 +3,7 @@ import { describeError } from '../../system/errors';
 import type { Project } from './project';
 import type { Projects } from './projects';
 
-/** Read-only documents whose address says how to make them again, so that their tabs survive a reload. */
+/** Read-only documents whose address says how to make them again, so that their tabs survive a reload. For that, package.json names each scheme as an activation event. */
 export class VirtualFiles<Source extends object> {
   constructor(
     private readonly scheme: string,

@@ -8,20 +8,22 @@ import { VirtualFiles } from '../projects/virtual-files';
 
 const MAX_SHOWN_BYTES = 8 * 1024 * 1024;
 
+export async function textAt(
+  { view }: Project,
+  { revision, path }: { revision: string; path: string },
+): Promise<string> {
+  if (!vscode.workspace.isTrusted) return RESTRICTED;
+  if (!revision) return '';
+  const git = new Git(view.workdir);
+  const blob = await git.resolve(`${revision}:./${path}`);
+  const size = blob && (await git.ask('cat-file', '-s', blob));
+  if (!blob || size === undefined) return blob ? `Submodule at ${blob}` : '';
+  const text = Number(size) > MAX_SHOWN_BYTES ? '\0' : (await git.attempt('cat-file', 'blob', blob)).stdout;
+  return text.includes('\0') ? `Binary or very large file, ${size} bytes (${blob})` : text;
+}
+
 /** A project file as it is in a commit or a fingerprint. */
-export const codeFiles = new VirtualFiles<{ revision: string; path: string }>(
-  'ct2-code',
-  async ({ view }, { revision, path }) => {
-    if (!vscode.workspace.isTrusted) return RESTRICTED;
-    if (!revision) return '';
-    const git = new Git(view.workdir);
-    const blob = await git.resolve(`${revision}:./${path}`);
-    const size = blob && (await git.ask('cat-file', '-s', blob));
-    if (!blob || size === undefined) return blob ? `Submodule at ${blob}` : '';
-    const text = Number(size) > MAX_SHOWN_BYTES ? '\0' : (await git.attempt('cat-file', 'blob', blob)).stdout;
-    return text.includes('\0') ? `Binary or very large file, ${size} bytes (${blob})` : text;
-  },
-);
+export const codeFiles = new VirtualFiles('ct2-code', textAt);
 
 export const workingFile = ({ view }: Project, path: string, workdir = view.workdir): vscode.Uri =>
   vscode.Uri.joinPath(vscode.Uri.file(workdir), path);

@@ -2,8 +2,7 @@ import * as vscode from 'vscode';
 import { startDraft, withGrade } from '../../core/reviews/draft';
 import { MOVES } from '../../core/tickets/move-table';
 import { paths } from '../../ledger/model/paths';
-import { SIDES, type Verdict } from '../../ledger/model/vocabulary';
-import { readSidecars } from '../../ledger/records/sidecar';
+import type { Verdict } from '../../ledger/model/vocabulary';
 import { removeFile } from '../../ledger/store/disk';
 import type { BusyTickets } from '../moves/busy-tickets';
 import type { Projects } from '../projects/projects';
@@ -13,7 +12,7 @@ import { tabsOf } from '../ui/files';
 import { setContext } from '../ui/tree';
 import type { ReviewDesk } from './desk';
 import { publish, reconcile } from './publishing';
-import { chooseSide, editDraft, noReview, type Review, reviewAt, reviewOf, savedDraft } from './review';
+import { editDraft, noReview, type Review, reviewAt, reviewOf, savedDraft, sideToDraft } from './review';
 
 /** Lenses and rows pass the draft's address, alone or with a criterion. */
 type ReviewArgument = vscode.Uri | { uri?: vscode.Uri; ac?: number } | undefined;
@@ -46,29 +45,26 @@ export function reviewCommands(
     const { project } = target;
     const ledger = project.writable();
     const ticket = await savedTicket(target);
-    if (readSidecars(ledger, ticket.id, ticket.round).length === SIDES.length) return reconcileTicket(target);
-    const side = await chooseSide(project, ticket);
-    if (!side) return;
-    await startDraft(ledger, ticket, side);
+    const side = sideToDraft(ledger, ticket);
+    if (!side) return reconcileTicket(target);
+    await startDraft(ledger, ticket, side, { isOpening: true });
     desk.select(reviewOf(project, ticket, side));
     await setContext('reviewing', true);
     await vscode.commands.executeCommand('ct2.reviewDesk.focus');
-    await desk.showDiff(project, ticket);
+    await desk.showDiff(project, ticket, { sinceLast: true });
   }
 
-  async function close({ ticket, uri }: Review): Promise<void> {
+  async function close({ project, ticket, uri }: Review): Promise<void> {
     await vscode.window.tabGroups.close(tabsOf(uri));
-    await desk.closeDiff(ticket);
+    await desk.closeDiff(project, ticket);
     // The Review view is about to go, and VS Code would fall back to the Explorer.
     await vscode.commands.executeCommand('workbench.view.extension.ct2');
   }
 
   const finish = (verdict: Verdict) => (review: Review) =>
-    whileBusy({ project: review.project, file: review.ticket }, async () => {
-      if (!(await publish(review, verdict))) return;
-      await close(review);
-      await reconcile(review.project, review.ticket, memory);
-    });
+    whileBusy({ project: review.project, file: review.ticket }, () =>
+      publish(review, verdict, memory, () => close(review)),
+    );
 
   async function discard(review: Review): Promise<void> {
     const { project, ticket, side } = review;

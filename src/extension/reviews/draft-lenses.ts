@@ -27,7 +27,7 @@ export function provideDraftLenses(projects: Projects, desk: ReviewDesk): vscode
       });
       return [
         lens(1, '$(check) Approve', 'ct2.review.approve', [uri]),
-        lens(1, '$(request-changes) Reject', 'ct2.review.reject', [uri]),
+        lens(1, '$(request-changes) Request Changes', 'ct2.review.reject', [uri]),
         lens(1, 'Discard', 'ct2.review.discard', [uri]),
         ...grades,
       ];

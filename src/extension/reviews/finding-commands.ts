@@ -50,7 +50,7 @@ export function findingCommands(projects: Projects, desk: ReviewDesk, threads: F
     });
     const items = SEVERITIES.map((label) => ({
       label,
-      description: label === 'BLOCKING' ? 'Must be mended before approval' : 'Worth knowing',
+      description: label === 'BLOCKING' ? 'Must be fixed before approval' : 'Worth knowing',
     }));
     const severity =
       title && (await vscode.window.showQuickPick(items, { title: 'Add a Finding', ignoreFocusOut: true }))?.label;

@@ -1,24 +1,26 @@
 import * as vscode from 'vscode';
-import { saveDraft, summaryOf, withVerdict } from '../../core/reviews/draft';
-import { publicationProblems } from '../../core/reviews/publish';
+import { assertApprovable, finishedReview, openSides } from '../../app/review-by-hand';
+import { moveDraft } from '../../core/reviews/draft';
 import { isPublished } from '../../features/github/finalize';
-import { baseName } from '../../ledger/model/paths';
-import { errorsIn, Refusal } from '../../ledger/model/problem';
-import { SIDES, type Verdict } from '../../ledger/model/vocabulary';
-import { readSidecars } from '../../ledger/records/sidecar';
-import { Catalog } from '../../ledger/tickets/catalog';
+import { capitalize, SIDE_NAMES, STATE_NAMES, type Side, type Verdict } from '../../ledger/model/vocabulary';
+import { readSidecars, Sidecar } from '../../ledger/records/sidecar';
+import { plural } from '../../ledger/text/lines';
+import { openTicket } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { askConsent } from '../moves/consent';
 import type { Project } from '../projects/project';
 import { runTask } from '../tasks/run';
 import { confirm } from '../ui/failures';
-import { type Review, savedDraft } from './review';
+import { uriOf } from '../ui/files';
+import { inert } from '../ui/text';
+import { savedDraft, type Review } from './review';
 
 /** A merge cannot be taken back, so the editor asks once for each project before the first. */
-async function mayPublish(project: Project, ticket: Ticket, memory: vscode.Memento): Promise<boolean> {
+async function mayPublish(project: Project, ticket: Ticket, memory: vscode.Memento, isFinal = true): Promise<boolean> {
   await askConsent(project);
   const ledger = project.fresh();
-  const approved = readSidecars(ledger, ticket.id, ticket.round).every(({ verdict }) => verdict === 'approved');
+  const approved =
+    isFinal && readSidecars(ledger, ticket.id, ticket.round).every(({ verdict }) => verdict === 'approved');
   const key = `mayPublish:${project.key}`;
   if (!approved || !isPublished(ledger, ticket, 'approved') || memory.get(key)) return true;
   const detail =
@@ -29,52 +31,91 @@ async function mayPublish(project: Project, ticket: Ticket, memory: vscode.Memen
   return allowed;
 }
 
-export async function reconcile(project: Project, ticket: Ticket, memory: vscode.Memento): Promise<void> {
-  const { id, round } = ticket;
-  const missing = SIDES.filter(
-    (side) => !readSidecars(project.fresh(), id, round).some((sidecar) => sidecar.side === side),
-  );
-  if (missing.length > 0)
-    return void vscode.window.showInformationMessage(`Ticket ${id} waits for a review from ${missing.join(' and ')}.`);
-  await runTask(project, [
-    'reconcile',
-    id,
-    String(round),
-    ...((await mayPublish(project, ticket, memory)) ? [] : ['--no-publish']),
-  ]);
-  const { state } = new Catalog(project.fresh()).find(id);
-  vscode.window.setStatusBarMessage(`Ticket ${id} is now in ${state}.`, 6000);
+function sayOutcome(project: Project, { name }: Ticket): void {
+  const ledger = project.fresh();
+  const ticket = openTicket(ledger, name);
+  const { id, state, branch, path } = ticket;
+  const missing = openSides(ledger, ticket).map((side) => SIDE_NAMES[side]);
+  if (state === 'in-review')
+    return void vscode.window.showInformationMessage(`${id} waits for its ${missing.join(' and ')} review.`);
+  if (state !== 'done' || !branch) return void vscode.window.setStatusBarMessage(`${id}: ${STATE_NAMES[state]}.`, 6000);
+  void vscode.window
+    .showInformationMessage(`${id} is done. Landing merges it into the base branch.`, 'Land It')
+    .then((land) => land && vscode.commands.executeCommand('ct2.land', uriOf(ledger, path)));
 }
 
-/** Turns the draft into this side's review, for good. False when the user backs out. */
-export async function publish(review: Review, verdict: Verdict): Promise<boolean> {
-  const { project, ticket } = review;
-  const ledger = project.writable();
-  const check = async (summary = '') => {
-    const draft = await savedDraft(review);
-    const finished = withVerdict(draft, ticket, verdict, summary);
-    const faults = errorsIn(publicationProblems(ledger, ticket, finished));
-    if (faults.length > 0) throw new Refusal('gate', 'The review cannot be published yet.', faults);
-    return { draft, finished };
-  };
+export async function reconcile(project: Project, ticket: Ticket, memory: vscode.Memento): Promise<void> {
+  if (openSides(project.fresh(), ticket).length === 0)
+    await runTask(project, [
+      'reconcile',
+      ticket.id,
+      ...((await mayPublish(project, ticket, memory)) ? [] : ['--no-publish']),
+    ]);
+  sayOutcome(project, ticket);
+}
 
-  const { draft: sofar } = await check();
-  const unsummarised = summaryOf(sofar) === '' || (verdict === 'rejected' && sofar.blockers.length === 0);
-  const [verb, question] =
-    verdict === 'approved' ? ['Approve', 'What did you check?'] : ['Reject', 'What has to change?'];
-  const title = `${verb} ${ticket.id} as ${review.side}`;
-  const warning = 'A published review cannot be changed.';
-  const summary = unsummarised
-    ? await vscode.window.showInputBox({
-        title,
-        prompt: `${question} ${warning}`,
-        ignoreFocusOut: true,
-        validateInput: (text) => (text.trim() === '' ? 'Write a line of summary.' : undefined),
-      })
-    : await confirm(`${title}?`, warning, verb);
-  if (!summary) return false;
+async function askForSides({ project, ticket }: Review): Promise<Side[] | undefined> {
+  const open = openSides(project.fresh(), ticket);
+  const only = (side: Side) => `${capitalize(SIDE_NAMES[side])} Only`;
+  const choices: Record<string, Side[]> =
+    open.length > 1 ? { 'Give Both Reviews': open, [only('cc')]: ['cc'], [only('cx')]: ['cx'] } : { Approve: open };
+  const what =
+    open.length > 1
+      ? 'A ticket needs two reviews, one of its quality and one of its correctness. If you give both, its card says so.'
+      : `This is its ${SIDE_NAMES[open[0] ?? 'cc']} review.`;
+  return choices[
+    (await confirm(
+      inert(`Approve ${ticket.id} ${ticket.title}?`),
+      `${what} A review cannot be changed afterwards.`,
+      ...Object.keys(choices),
+    )) ?? ''
+  ];
+}
 
-  const { draft, finished } = await check(summary);
-  saveDraft(ledger, draft, finished);
-  return runTask(project, ['sidecar-publish', draft.path, baseName(draft.path)]);
+/** Empty where the findings say it already. */
+async function askForReason({ ticket }: Review, draft: Sidecar): Promise<string | undefined> {
+  const [title, consequence] = [
+    inert(`Request changes to ${ticket.id} ${ticket.title}`),
+    'The ticket goes back at once.',
+  ];
+  if (draft.blockers.length > 0)
+    return (
+      (await confirm(
+        `${title}?`,
+        `Your review has ${plural(draft.blockers.length, 'finding')} to fix. ${consequence}`,
+        'Request Changes',
+      )) && ''
+    );
+  const validateInput = (text: string) => (text.trim() === '' ? 'Say what has to change.' : undefined);
+  return vscode.window.showInputBox({
+    title,
+    prompt: `What has to change? ${consequence}`,
+    ignoreFocusOut: true,
+    validateInput,
+  });
+}
+
+/** Turns the draft into a review, for good. `onAgreed` runs unless the user backs out. */
+export async function publish(
+  review: Review,
+  verdict: Verdict,
+  memory: vscode.Memento,
+  onAgreed: () => Promise<void>,
+): Promise<void> {
+  const { project, ticket, side } = review;
+  const [ledger, isApproval] = [project.writable(), verdict === 'approved'];
+  const draft = await savedDraft(review);
+  if (isApproval) await assertApprovable(ledger, ticket);
+  finishedReview(ledger, ticket, draft, verdict);
+  const reason = isApproval ? '' : await askForReason(review, draft);
+  const sides = isApproval ? await askForSides(review) : [side];
+  if (reason === undefined || !sides) return;
+
+  const isFinal = isApproval && sides.length === openSides(ledger, ticket).length;
+  const flags = [`--as=${sides.length > 1 ? 'both' : SIDE_NAMES[sides[0]!]}`, isApproval ? '--approve' : '--reject'];
+  if (!(await mayPublish(project, ticket, memory, isFinal))) flags.push('--no-publish');
+  await onAgreed();
+  if (!sides.includes(side)) moveDraft(ledger, ticket, await savedDraft(review), sides[0]!);
+  if (await runTask(project, ['review', ticket.id, ...flags], { text: { flag: '--reason-file', value: reason } }))
+    sayOutcome(project, ticket);
 }

@@ -7,9 +7,10 @@ import { blockersOfLastRound } from '../../core/reviews/rework';
 import { lensStatuses } from '../../core/reviews/visibility';
 import { proofOf } from '../../core/verify/criteria-proof';
 import { describeDoubt } from '../../core/verify/trials/doubts';
-import { describeProof } from '../../core/verify/wording';
 import { DOUBT_LABELS } from '../../features/board/marks';
+import { outcomeOf } from '../../features/board/ticket-view';
 import { baseName, folderOf } from '../../ledger/model/paths';
+import { SIDE_NAMES } from '../../ledger/model/vocabulary';
 import { otherSide, type Sidecar, type WrittenFinding } from '../../ledger/records/sidecar';
 import { plural } from '../../ledger/text/lines';
 import { startOfLine } from '../editor/documents';
@@ -34,7 +35,7 @@ function criteriaRows({ project, ticket, uri }: Review, draft: Sidecar): Row[] {
     const { number: ac, label, state, commands, run, line } = proof;
     const grade = draft.grades.findLast((each) => each.ac === ac);
     const looks = PROOF_LOOKS[state];
-    const evidence = row(commands.length > 0 ? describeProof(proof) : `${state}, with no check`, {
+    const evidence = row(outcomeOf(proof), {
       description: commands.join(', '),
       tooltip: [looks.meaning, ...commands].join('\n'),
       iconPath: icon(looks.icon, looks.color),
@@ -43,7 +44,7 @@ function criteriaRows({ project, ticket, uri }: Review, draft: Sidecar): Row[] {
     const early = proof.passedBeforeWork
       ? [row('passed before the work', { tooltip: PASSED_EARLY, iconPath: WARNING })]
       : [];
-    return row(`AC${ac} ${label}`, {
+    return row(label, {
       id: `ac${ac}`,
       uri,
       ac,
@@ -54,7 +55,7 @@ function criteriaRows({ project, ticket, uri }: Review, draft: Sidecar): Row[] {
           ? icon('thumbsup-filled', 'testing.iconPassed')
           : icon('thumbsdown-filled', 'testing.iconFailed'),
       accessibilityInformation: {
-        label: `AC${ac} ${label}, ${!grade ? 'not graded' : grade.pass ? 'passed' : 'failed'}`,
+        label: `${label}, ${!grade ? 'not graded' : grade.pass ? 'passed' : 'failed'}`,
       },
       collapsibleState: vscode.TreeItemCollapsibleState.Expanded,
       command: openAt(ticketUri, line),
@@ -91,7 +92,9 @@ function doubtRows({ project, ticket }: Review): Row[] {
 function planRows({ project: { view }, ticket }: Review): Row[] {
   const path = planPath(view, ticket);
   if (!path)
-    return [row(ticket.planExemption ? `Exempt: ${ticket.planExemption}` : 'There is no plan', { iconPath: WARNING })];
+    return [
+      ticket.planExemption ? row(`None: ${ticket.planExemption}`, {}) : row('There is no plan', { iconPath: WARNING }),
+    ];
   const command = openAt(uriOf(view, path));
   const answers = blockersOfLastRound(view, ticket).map(({ title, resolved }) =>
     row(title, {
@@ -100,7 +103,7 @@ function planRows({ project: { view }, ticket }: Review): Row[] {
       command,
     }),
   );
-  return [row(baseName(path), { iconPath: icon('book'), command }), ...answers];
+  return [row('Open the plan', { iconPath: icon('book'), command }), ...answers];
 }
 
 function fileRow({ project }: Review, change: Change, file: FileChange): Row {
@@ -123,13 +126,17 @@ function rowsOf(review: Review, change: Change | undefined): Row[] {
   const files = (some: FileChange[] = []) => some.map((file) => fileRow(review, change!, file));
   const graded = ticket.criteria.filter(({ number }) => draft.grades.some(({ ac }) => ac === number)).length;
   const findings = findingRows(review, draft, change);
+  const whole = row('Show all changes', {
+    iconPath: icon('diff-multiple'),
+    command: action('ct2.review.showDiff', review.uri),
+  });
   return [
     ...group('criteria', 'Criteria', criteriaRows(review, draft), {
       description: `${graded} of ${ticket.criteria.length} graded`,
     }),
     ...group('doubts', 'Questions for you', doubtRows(review), { iconPath: WARNING }),
     ...group('findings', 'Your findings', findings, { description: plural(draft.blockers.length, 'blocker') }),
-    ...group('outside', 'Outside touched-files', files(change?.outsideScope), { iconPath: WARNING }),
+    ...group('outside', 'Files that the ticket does not name', files(change?.outsideScope), { iconPath: WARNING }),
     ...group('tests', 'Changed or deleted tests', files(change?.alteredTests), { iconPath: WARNING }),
     ...group('plan', 'Plan', planRows(review)),
     ...group('verdict', 'Your verdict', [
@@ -137,12 +144,14 @@ function rowsOf(review: Review, change: Change | undefined): Row[] {
         iconPath: icon('pass', 'testing.iconPassed'),
         command: action('ct2.review.approve', review.uri),
       }),
-      row('Reject…', {
+      row('Request Changes…', {
         iconPath: icon('error', 'testing.iconFailed'),
         command: action('ct2.review.reject', review.uri),
       }),
     ]),
-    ...group('files', 'Files', files(change?.files), { description: String(change?.files.length) }),
+    ...group('files', 'Files', [...(ticket.round > 0 ? [whole] : []), ...files(change?.files)], {
+      description: String(change?.files.length),
+    }),
   ];
 }
 
@@ -163,7 +172,7 @@ export class ReviewView extends Owner {
       const isOtherIn = lensStatuses(project.view, ticket)[otherSide(side)] !== 'pending';
       const notes = [
         `${ticket.id} ${ticket.title}.`,
-        `You are ${side}.`,
+        isOtherIn && `Yours is the ${SIDE_NAMES[side]} review.`,
         isOtherIn && 'The other review stays hidden until yours is in.',
         changeOf(review)?.caveat,
       ];

@@ -1,8 +1,10 @@
 import * as vscode from 'vscode';
+import { openSides } from '../../app/review-by-hand';
 import { readDraft, saveDraft } from '../../core/reviews/draft';
 import { baseName, folderOf, paths } from '../../ledger/model/paths';
 import { Refusal } from '../../ledger/model/problem';
-import { type Side, SIDES } from '../../ledger/model/vocabulary';
+import { SIDE_NAMES, type Side } from '../../ledger/model/vocabulary';
+import { Ledger } from '../../ledger/reader/ledger';
 import { parseSidecarName, type Sidecar } from '../../ledger/records/sidecar';
 import { readTicket, type Ticket } from '../../ledger/tickets/ticket';
 import type { Project } from '../projects/project';
@@ -52,7 +54,8 @@ export function unfinishedReviews(projects: Projects): Review[] {
 export async function savedDraft({ project, ticket, side, uri }: Review): Promise<Sidecar> {
   await saveDocuments((each) => isSameFile(each, uri));
   const draft = readDraft(project.fresh(), ticket, side);
-  if (!draft) throw new Refusal('not-found', `The ${side} review of ${ticket.id} has been published or discarded.`);
+  if (!draft)
+    throw new Refusal('not-found', `The ${SIDE_NAMES[side]} review of ${ticket.id} has been published or discarded.`);
   return draft;
 }
 
@@ -62,20 +65,8 @@ export async function editDraft(review: Review, edit: (draft: Sidecar) => Sideca
   saveDraft(ledger, draft, edit(draft));
 }
 
-/** The side that the user is reviewing as. With one begun or only one left, there is nothing to ask. */
-export async function chooseSide(project: Project, { id, round }: Ticket): Promise<Side | undefined> {
-  const ledger = project.fresh();
-  const open = SIDES.filter((side) => !ledger.exists(paths.sidecar(id, side, round)));
-  const begun = open.find((side) => ledger.exists(paths.reviewDraft(id, side, round)));
-  if (begun || open.length < SIDES.length) return begun ?? open[0];
-  const items = [
-    { label: 'cc', description: 'Quality and design', side: 'cc' },
-    { label: 'cx', description: 'Correctness and edge cases', side: 'cx' },
-  ] as const;
-  return (
-    await vscode.window.showQuickPick(items, {
-      title: `Review ${id}`,
-      placeHolder: 'Both lenses must approve. Which one are you?',
-    })
-  )?.side;
+/** The side whose draft holds the user's notes: one that is begun, or the first that is missing. */
+export function sideToDraft(ledger: Ledger, ticket: Ticket): Side | undefined {
+  const open = openSides(ledger, ticket);
+  return open.find((side) => ledger.exists(paths.reviewDraft(ticket.id, side, ticket.round))) ?? open[0];
 }

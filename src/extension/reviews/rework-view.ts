@@ -7,12 +7,12 @@ import { startOfLine } from '../editor/documents';
 import type { FindingSource } from '../moves/lessons';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
-import { workingFile } from '../proof/code-diff';
 import { Owner } from '../ui/disposables';
 import { showFailure } from '../ui/failures';
 import { isSameFile, saveDocuments, uriOf } from '../ui/files';
 import { inert } from '../ui/text';
-import { action, type Row, row, RowsView, setContext } from '../ui/tree';
+import { action, type Row, row, rowCommand, RowsView, setContext } from '../ui/tree';
+import { fileToFix, openFinding } from './finding-place';
 
 interface BlockerRow extends Row, FindingSource {
   project: Project;
@@ -20,6 +20,7 @@ interface BlockerRow extends Row, FindingSource {
   finding: Blocker;
 }
 
+const OPEN = 'ct2.rework.open';
 const { Checked, Unchecked } = vscode.TreeItemCheckboxState;
 
 function rowsOf(project: Project): BlockerRow[] {
@@ -27,17 +28,19 @@ function rowsOf(project: Project): BlockerRow[] {
   return [...board.catalog.tickets(['in-progress'])].flatMap((ticket) =>
     blockersOfLastRound(view, ticket).map((blocker) => {
       const { title, detail, file, line = 1, resolved, sidecar, headingLine } = blocker;
-      const inCode = file && view.exists(workingFile(project, file).fsPath);
-      const [uri, at] = inCode ? [workingFile(project, file), line] : [uriOf(view, sidecar), headingLine];
+      const raised = file && { project, ticket, round: ticket.round - 1, file, line };
+      const isInCode = raised && view.exists(fileToFix(raised).fsPath);
       return row(title, {
         project,
         ticket,
         finding: blocker,
         review: uriOf(view, sidecar),
-        description: file ? `${baseName(file)}:${line}` : baseName(sidecar),
+        description: [ticket.id, file && baseName(file)].filter(Boolean).join(' · '),
         tooltip: [title, detail].filter(Boolean).join('\n\n'),
         checkboxState: project.readOnly ? undefined : resolved ? Checked : Unchecked,
-        command: action('vscode.open', uri, { selection: startOfLine(at) }),
+        command: isInCode
+          ? action(OPEN, raised)
+          : action('vscode.open', uriOf(view, sidecar), { selection: startOfLine(headingLine) }),
       });
     }),
   );
@@ -75,6 +78,7 @@ export class ReworkView extends Owner {
       tree.refresh();
     };
     this.own(
+      rowCommand(OPEN, openFinding),
       projects.onDidChange(update),
       projects.onDidTouch(({ impact }) => impact && update()),
       tree.view.onDidChangeCheckboxState(async ({ items }) => {

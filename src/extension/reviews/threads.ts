@@ -3,15 +3,18 @@ import type { Change } from '../../core/reviews/change';
 import { readDraft } from '../../core/reviews/draft';
 import { blockersOfLastRound } from '../../core/reviews/rework';
 import { visibleSidecars } from '../../core/reviews/visibility';
+import { SIDE_NAMES } from '../../ledger/model/vocabulary';
 import { readSidecars, type Sidecar, type WrittenFinding } from '../../ledger/records/sidecar';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { startOfLine } from '../editor/documents';
 import type { Project } from '../projects/project';
 import type { Projects } from '../projects/projects';
-import { fileAt, workingFile } from '../proof/code-diff';
+import { fileAt } from '../proof/code-diff';
 import { Owner } from '../ui/disposables';
-import { isSameFile, uriOf } from '../ui/files';
+import { isSameFile, openDocumentAt, uriOf } from '../ui/files';
+import { log } from '../ui/log';
 import type { ReviewDesk } from './desk';
+import { fileToFix, lineNow, type Raised } from './finding-place';
 
 /** A comment that stands for a finding. One of an unfinished review has the `uri` of its draft, as commands expect. */
 export interface FindingComment extends vscode.Comment {
@@ -29,6 +32,8 @@ interface Placed {
   review: vscode.Uri;
   draft?: vscode.Uri;
   resolved?: boolean;
+  /** On a working file, whose lines may have moved since the review. */
+  raised?: Raised;
 }
 
 /** A deleted file can only be commented on as it was. */
@@ -42,7 +47,7 @@ const placeInChange = (project: Project, { range, files }: Change, file: string)
 export const textOf = ({ title, detail }: WrittenFinding): string => [title, detail].filter(Boolean).join('\n\n');
 
 const authorOf = ({ side, round, front }: Sidecar): string =>
-  [front.text('author'), `${side}, round ${round}`].filter(Boolean).join(' · ');
+  [front.text('author'), `${SIDE_NAMES[side]} review${round > 0 ? ` ${round + 1}` : ''}`].filter(Boolean).join(' · ');
 
 const placed = (
   { view }: Project,
@@ -56,22 +61,27 @@ const placed = (
       : [],
   );
 
-/** In rework the findings sit on the working files, where they are to be mended. */
+/** In rework the findings sit on the working files, where they are to be fixed. */
 function onWorkingFiles(project: Project, ticket: Ticket): Placed[] {
   const { view } = project;
   const round = ticket.state === 'rejected' ? ticket.round : ticket.round - 1;
   const answered =
     ticket.state === 'rejected' ? [] : blockersOfLastRound(view, ticket).filter(({ resolved }) => resolved);
   return (round < 0 ? [] : readSidecars(view, ticket.id, round))
-    .flatMap((sidecar) => placed(project, sidecar, (file) => workingFile(project, file)))
+    .flatMap((sidecar) => placed(project, sidecar, (file) => fileToFix({ project, ticket, round, file })))
     .filter(({ at }) => view.exists(at.fsPath))
-    .map((each) => ({ ...each, resolved: answered.some(({ title }) => title === each.finding.title) }));
+    .map((each) => ({
+      ...each,
+      raised: { project, ticket, round, file: each.finding.file!, line: each.finding.line },
+      resolved: answered.some(({ title }) => title === each.finding.title),
+    }));
 }
 
 /** Findings as comment threads. They are drawn from the review files, and hold nothing of their own. */
 export class FindingThreads extends Owner {
   private readonly controller = this.own(vscode.comments.createCommentController('ct2', 'CT2 Reviews'));
   private readonly threads = new Map<string, vscode.CommentThread>();
+  private readonly raised = new WeakMap<vscode.CommentThread, Raised>();
   private commentable = '';
 
   constructor(
@@ -80,7 +90,10 @@ export class FindingThreads extends Owner {
   ) {
     super();
     this.controller.options = { prompt: 'Add a finding', placeHolder: 'What is wrong? The first line is its title.' };
-    this.own(desk.onDidChange(() => this.sync()));
+    this.own(
+      desk.onDidChange(() => this.sync()),
+      vscode.workspace.onDidOpenTextDocument((document) => this.follow(document)),
+    );
     this.sync();
   }
 
@@ -117,12 +130,30 @@ export class FindingThreads extends Owner {
     return [...rework, ...inDiffs];
   }
 
+  /** VS Code moves a thread with the typing, but knows nothing of what happened before the file was opened. */
+  private follow(document: vscode.TextDocument): void {
+    for (const thread of this.threads.values()) {
+      const raised = isSameFile(thread.uri, document.uri) ? this.raised.get(thread) : undefined;
+      if (raised)
+        lineNow(raised, document).then(
+          (line) => (thread.range = startOfLine(line)),
+          (error: Error) => log.warn(String(error)),
+        );
+    }
+  }
+
   private sync(): void {
     const keyOf = ({ at, finding, author, draft, resolved }: Placed) =>
       JSON.stringify([at.toString(), { ...finding, headingLine: 0 }, author, Boolean(draft), Boolean(resolved)]);
     const wanted = new Map(this.findings().map((each) => [keyOf(each), each]));
     for (const [key, thread] of this.threads) if (!wanted.has(key) && this.threads.delete(key)) thread.dispose();
-    for (const [key, each] of wanted) if (!this.threads.has(key)) this.threads.set(key, this.draw(each));
+    for (const [key, each] of wanted) {
+      if (this.threads.has(key)) continue;
+      const [thread, document] = [this.draw(each), openDocumentAt(each.at)];
+      this.threads.set(key, thread);
+      if (each.raised) this.raised.set(thread, each.raised);
+      if (each.raised && document) this.follow(document);
+    }
 
     const review = this.desk.current;
     const commentable = review && this.desk.changeOf(review.project, review.ticket) ? review.uri.toString() : '';

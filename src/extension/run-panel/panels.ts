@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
+import { describeDoing } from '../../features/activity/wording';
 import { describeUsage } from '../../features/insights/cost';
-import { outcomeOf, usagesOf } from '../../flows/supervisor/handoff';
+import { handoffOf, outcomeOf, usagesOf } from '../../flows/supervisor/handoff';
 import { listRuns, RunLog } from '../../flows/supervisor/log';
 import { runViewOf } from '../../flows/supervisor/view';
 import type { Ledger } from '../../ledger/reader/ledger';
@@ -12,7 +13,7 @@ import { runTask } from '../tasks/run';
 import { Debounced } from '../ui/debounced';
 import { Owner } from '../ui/disposables';
 import { confirm } from '../ui/failures';
-import { openFile } from '../ui/files';
+import { openFile, uriOf } from '../ui/files';
 import type { Page, PageView } from '../webviews/page';
 import { Panels, perProject } from '../webviews/panels';
 import { FromRunPanel, type ShownRun, type ToRunPanel } from './protocol';
@@ -53,11 +54,17 @@ class RunPanel extends Owner implements Page<FromRunPanel> {
     const [view, usages] = [runViewOf(log), usagesOf(log)];
     const doing = listActivities(ledger)
       .filter(isLive)
-      .map(({ role, step }) => `${role}: ${step}`);
+      .map(({ role, step }) => describeDoing(role, step));
     const at = ledger.modifiedAt(`${log.folder}/plan.md`) ?? Date.now();
     return {
       ...view,
       outcome: outcomeOf(log, view),
+      handoff:
+        view.status === 'running' || view.status === 'pausing'
+          ? []
+          : handoffOf(log, view)
+              .slice(1)
+              .filter((line) => !line.startsWith('"ct2 ')),
       cost: usages.length > 0 ? describeUsage(usages) : 'nothing spent yet',
       doing,
       at,
@@ -93,7 +100,10 @@ class RunPanel extends Owner implements Page<FromRunPanel> {
       case 'plan':
         return openFile(project.view, `${log.folder}/plan.md`);
       case 'ticket':
-        return openFile(project.view, new Catalog(project.fresh()).find(message.id).path);
+        return vscode.commands.executeCommand(
+          'ct2.showTicket',
+          uriOf(project.view, new Catalog(project.fresh()).find(message.id).path),
+        );
     }
   }
 }

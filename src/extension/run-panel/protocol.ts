@@ -4,7 +4,9 @@ import type { RunView } from '../../flows/supervisor/view';
 export interface ShownRun extends RunView {
   outcome: string;
   cost: string;
-  /** The agents at work, such as "forge: build". */
+  /** Where it stands, once it is no longer running. */
+  handoff: string[];
+  /** What its agents are doing, such as "Building". */
   doing: string[];
   /** When `spentMs` was true, in milliseconds since the epoch. */
   at: number;

@@ -8,6 +8,9 @@ import type { ActivityRow } from './protocol';
 const POLL_MS = 150;
 const MOST_ROWS = 20_000;
 
+/** A custom command prints its answer as JSON, and the next event says it in words. */
+const isAnswerLine = (event: LoggedEvent): boolean => event.type === 'output' && /^\{".*\}$/.test(event.text);
+
 /** Follows a ticket's event log for one panel. It holds a timer only while an agent is at work. */
 export class ActivityFeed implements vscode.Disposable {
   private follower: EventFollower | undefined;
@@ -27,7 +30,11 @@ export class ActivityFeed implements vscode.Disposable {
   update(isLive: boolean): void {
     clearTimeout(this.timer);
     const isWhole = !this.follower;
-    const rows = (this.follower ??= this.open()).read().slice(-MOST_ROWS).map(this.rowOf);
+    const rows = (this.follower ??= this.open())
+      .read()
+      .filter((event) => !isAnswerLine(event))
+      .slice(-MOST_ROWS)
+      .map(this.rowOf);
     if (isWhole || rows.length > 0) this.show(rows, isWhole);
     if (isLive) this.timer = setTimeout(() => this.update(true), POLL_MS);
   }

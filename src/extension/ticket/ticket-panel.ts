@@ -117,6 +117,7 @@ export class TicketPanel extends Owner implements Page<FromTicket> {
     const surroundings = {
       work: board.workOn(ticket?.path ?? ''),
       landings: board.landings,
+      movedOn: board.movedOn,
       scopes: ticket?.state === 'draft' ? board.openScopes : [],
     };
     const view = ticket && ticketViewOf(catalog, ticket, surroundings);

@@ -18,7 +18,7 @@ const MORE: Record<string, string[]> = {
     'diffSealed', 'restoreSealed', 'startPlan', 'newCanvas', 'planOnCanvas', 'showCanvas', 'pasteToken'],
   Checks: ['tick', 'untick', 'runChecksBeforeStarting', 'showDoubts', 'recheck', 'recheckAll', 'runGates', 'tryCheckout', 'followUp', 'fixRegression'],
   Git: ['showSubmitted', 'selfReview', 'resolveConflict', 'refreshTicket', 'worktree', 'removeWorktree', 'unpark', 'unparkTicket', 'openPullRequest'],
-  Agents: ['build', 'reviewWithAgents', 'showTranscript', 'findWork', 'auto.resume', 'auto.show', 'tryAgent', 'doctor', 'openRole', 'setUpAgent', 'showLessons', 'showMailboxes'],
+  Agents: ['build', 'reviewWithAgents', 'showTranscript', 'findWork', 'completeDrafts', 'auto.resume', 'auto.show', 'tryAgent', 'doctor', 'openRole', 'setUpAgent', 'showLessons', 'showMailboxes'],
   Upkeep: ['refresh', 'verify', 'repair', 'restoreLedger', 'reconcile', 'applyBreakers', 'showLog'],
 };
 

@@ -41,7 +41,11 @@ function headLenses(
 ): vscode.CodeLens[] {
   const { board, view, readOnly } = project;
   const head = (title: string, command?: string, tooltip?: string) => lens(1, title, command, [uri], tooltip);
-  const card = describeCard(board.catalog, ticket, { work: board.workOn(ticket.path), landings: board.landings });
+  const card = describeCard(board.catalog, ticket, {
+    work: board.workOn(ticket.path),
+    landings: board.landings,
+    movedOn: board.movedOn,
+  });
   const marks = [
     head('Open panel', 'ct2.showTicket'),
     ...card.marks.map(({ label, detail }) => head(inert(inPlainWords(label)), '', detail)),

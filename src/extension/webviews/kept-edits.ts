@@ -12,7 +12,11 @@ import { rename } from '../../system/files';
 export class KeptEdits {
   private readonly folder: string;
 
-  constructor({ storageUri, globalStorageUri }: vscode.ExtensionContext) {
+  /** Where release 0.1.0 kept the edits of a canvas. */
+  private readonly memento: vscode.Memento;
+
+  constructor({ storageUri, globalStorageUri, workspaceState }: vscode.ExtensionContext) {
+    this.memento = workspaceState;
     this.folder = path.join((storageUri ?? globalStorageUri).fsPath, 'edits');
   }
 
@@ -20,11 +24,12 @@ export class KeptEdits {
 
   get(key: string): unknown {
     const file = this.fileOf(key);
-    return fs.existsSync(file) ? parseObject(fs.readFileSync(file, 'utf8')) : undefined;
+    return fs.existsSync(file) ? parseObject(fs.readFileSync(file, 'utf8')) : this.memento.get(key);
   }
 
   set(key: string, edits: object | undefined): void {
     const file = this.fileOf(key);
+    if (this.memento.get(key)) void this.memento.update(key, undefined);
     if (!edits) return fs.rmSync(file, { force: true });
     fs.mkdirSync(this.folder, { recursive: true });
     fs.writeFileSync(`${file}.part`, JSON.stringify(edits));

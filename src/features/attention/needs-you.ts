@@ -1,5 +1,6 @@
 /** All that waits for a person, computed from the files. A lost message loses nothing, and a row goes only when its cause does. */
 import type { KnownLandings } from '../../core/git/branches/landings';
+import { assuranceOf } from '../../core/lifecycle/assurance';
 import { awaitsConfirmation } from '../../core/reviews/self-review';
 import { unansweredBlocks } from '../../core/tickets/blocked-messages';
 import { restorerOf } from '../../core/tickets/follow-ups';
@@ -133,7 +134,7 @@ function stuckReview({ lenses, blockers }: Card): Finding | undefined {
   if (statuses.includes('pending')) return undefined;
   if (blockers[0])
     return { kind: 'failed-gate', detail: `Approved, but held: ${blockers[0].message}`, remedy: 'send-back' };
-  return { kind: 'stuck-review', detail: 'Both reviews are in, and it has not been reconciled.', remedy: 'reconcile' };
+  return { kind: 'stuck-review', detail: 'Both reviews are in, and have yet to be applied.', remedy: 'reconcile' };
 }
 
 function clockFinding({ clock, state }: Card, now: number): Finding | undefined {
@@ -208,11 +209,14 @@ export function needsYou(catalog: Catalog, now = Date.now(), landings?: KnownLan
     const finding = ticketFinding(catalog, ticket, card, now);
     return finding ? [{ ...finding, title: `${card.id} ${card.title}`, path: card.path, ticket: card.id }] : [];
   });
-  const isDone = ({ ticket }: Message) =>
-    ticket !== undefined && catalog.withId(idOf(ticket)).some(({ state }) => state === 'done');
+  const isUnverified = ({ ticket }: Message) => {
+    const file = ticket === undefined ? undefined : catalog.withId(idOf(ticket)).find(({ state }) => state === 'done');
+    const done = file && readTicket(ledger, file);
+    return done !== undefined && assuranceOf(ledger, done).level === 'unverified';
+  };
   // While a ticket is held it has a row of its own. These are for those that went to done all the same.
   const letThrough = readMessages(ledger, ['ct2-helm'], ['unread', 'claimed']).filter(
-    (message) => message.type === 'done-gate' && isDone(message),
+    (message) => message.type === 'done-gate' && isUnverified(message),
   );
 
   const thresholds = tickets.flatMap(({ card: { clock } }) =>

@@ -1,4 +1,4 @@
-import { type Move, nextMove } from '../../core/tickets/move-table';
+import { type Move, needsPerson, nextMove } from '../../core/tickets/move-table';
 import { comparePickupOrder, type QueueEntry } from '../../core/tickets/pickup-order';
 import type { Problem } from '../../ledger/model/problem';
 import {
@@ -145,5 +145,6 @@ export function compareCards(a: Card, b: Card): number {
 /** What would refuse a move right now. An occupied slot does not, since its ticket can be parked. */
 export function blockersFor(card: Card, move: Move): Problem[] {
   // Opening the review is always allowed, and so is every way back.
-  return card.broken || (move !== 'review' && move === nextMove(card.state)) ? card.blockers : [];
+  if (card.broken) return card.blockers;
+  return move !== 'review' && move === nextMove(card.state) ? card.blockers.filter(needsPerson) : [];
 }

@@ -19,7 +19,7 @@ import type { Ticket } from '../../ledger/tickets/ticket';
 import type { AgentAtWork, Card, Clock, Mark } from './card';
 import { checkoutMarks } from './checkout-marks';
 import { githubMarks } from './github-marks';
-import { marksOf } from './marks';
+import { marksOf, movedOnMark } from './marks';
 
 const FILE_FAULTS: Record<string, string> = {
   duplicate_id: 'Duplicate id',
@@ -39,6 +39,8 @@ function reviewProblems(ledger: Ledger, ticket: Ticket): Problem[] {
 export interface Surroundings {
   work?: Work;
   landings?: KnownLandings;
+  /** The ids of the tickets in review whose branch has changed since. */
+  movedOn?: ReadonlySet<string>;
 }
 
 /** What stops a ticket's next move. The occupied slot is a fact about the board, and is not among them. */
@@ -70,7 +72,7 @@ const agentsOn = (ledger: Ledger, id: string): AgentAtWork[] =>
 export function describeCard(
   catalog: Catalog,
   ticket: Ticket,
-  { work, landings, shallow }: Surroundings & { shallow?: boolean } = {},
+  { work, landings, movedOn, shallow }: Surroundings & { shallow?: boolean } = {},
 ): Card {
   const { ledger } = catalog;
   const { path, name, id, state, title, priority, sealed, round } = ticket;
@@ -124,6 +126,7 @@ export function describeCard(
     ...card,
     marks: [
       ...marks,
+      ...(state === 'in-review' && movedOn?.has(id) ? [movedOnMark(id)] : []),
       ...marksOf(catalog, ticket, proof),
       ...checkoutMarks(catalog, ticket, card.landing),
       ...githubMarks(ledger, ticket),

@@ -42,6 +42,8 @@ const ENDINGS: Record<string, string> = {
 const AFTERMATH: Record<string, string> = {
   revise: 'Returned to draft',
   resume: 'Resumed by a person',
+  withdraw: 'Taken out of review, to be submitted again',
+  resubmit: 'Taken out of review, to be submitted again',
   refresh: 'Refreshed from its base',
   land: 'Landed',
   drop: 'Dropped',
@@ -89,7 +91,7 @@ function moves(ledger: Ledger, ticket: Ticket): Placed[] {
   const events: Placed[] = [];
   let round = 0;
   for (const { timestamp, verb, state, by } of readMoves(ledger, ticket.id)) {
-    if (verb === 'pickup' && state === 'rejected') round++;
+    if ((verb === 'pickup' && state === 'rejected') || verb === 'resubmit') round++;
     events.push({ timestamp, kind: 'move', round, ...describeMove(verb, state, round, by) });
     if (verb === 'revise') round = 0;
   }

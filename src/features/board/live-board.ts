@@ -69,6 +69,7 @@ export class LiveBoard extends EventEmitter<BoardEvents> {
   private readonly deepened = new Set<string>();
   private work = new Map<string, Work>();
   landings: KnownLandings = new Map();
+  movedOn: ReadonlySet<string> = new Set();
   private patch: BoardPatch = { cards: [], removed: [] };
   private readonly queue = new SlicedQueue<string>(
     (path) => this.guarded(() => this.refresh(path)),
@@ -134,6 +135,12 @@ export class LiveBoard extends EventEmitter<BoardEvents> {
     this.landings = landings;
     const files = [...ids].flatMap((id) => this.catalog.withId(id));
     this.queue.now(this.affectedBy({ files, ids, everything: false }));
+  }
+
+  /** Nor which tickets in review have new commits. */
+  setMovedOn(ids: ReadonlySet<string>): void {
+    this.movedOn = ids;
+    this.queue.now(this.catalog.files(['in-review']).map(({ path }) => path));
   }
 
   /** Reads the reviews and evidence of done tickets. */
@@ -221,7 +228,7 @@ export class LiveBoard extends EventEmitter<BoardEvents> {
     const shallow = ticket.state === 'done' && !this.deepened.has(path);
     if (shallow) ledger.release(path);
     const work = this.work.get(path);
-    const card = describeCard(catalog, ticket, { work, shallow, landings: this.landings });
+    const card = describeCard(catalog, ticket, { work, shallow, landings: this.landings, movedOn: this.movedOn });
     card.text = searchTextOf(ticket);
     // Until the working files have been looked at, every run would read as stale.
     if (ticket.state === 'in-progress' && !work) card.proof = undefined;

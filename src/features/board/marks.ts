@@ -1,4 +1,5 @@
 import { assuranceOf } from '../../core/lifecycle/assurance';
+import { movedOnNotice } from '../../core/lifecycle/withdraw';
 import { doubtsOf } from '../../core/reviews/doubts';
 import { awaitsConfirmation, isSelfReviewed } from '../../core/reviews/self-review';
 import { soleReviewer } from '../../core/reviews/visibility';
@@ -8,7 +9,6 @@ import { matchesBaseline } from '../../core/tickets/sealing/drift';
 import { type CriterionProof, isProofRequired } from '../../core/verify/criteria-proof';
 import { describeDoubt } from '../../core/verify/trials/doubts';
 import { idOf } from '../../ledger/model/paths';
-import { SIDES } from '../../ledger/model/vocabulary';
 import type { Ledger } from '../../ledger/reader/ledger';
 import { readBaseline } from '../../ledger/records/baseline';
 import { type Message, readMessages } from '../../ledger/records/message';
@@ -108,7 +108,7 @@ function runMarks(ledger: Ledger, ticket: Ticket): Mark[] {
 function setbackMark(ledger: Ledger, { id, round, state }: Ticket): Mark[] {
   const sidecars = readSidecars(ledger, id, round);
   const blockers = sidecars.flatMap((sidecar) => sidecar.blockers.map(({ title }) => title));
-  if (sidecars.length === SIDES.length && blockers.length > 0) {
+  if (blockers.length > 0) {
     return [
       {
         tone: 'warning',
@@ -187,3 +187,11 @@ export function marksOf(catalog: Catalog, ticket: Ticket, proof: CriterionProof[
     add('neutral', 'One reviewer', `${reviewer} gave both reviews, so they are not independent.`, 'one-reviewer');
   return marks;
 }
+
+export const movedOnMark = (id: string): Mark => ({
+  code: 'moved-on',
+  tone: 'warning',
+  label: 'New commits since it was submitted',
+  detail: movedOnNotice(id),
+  offer: 'resubmit',
+});

@@ -80,7 +80,12 @@ function ofDone(card: Card): Status {
   });
   if (regressed) return badge('bug', 'error', 'Regressed', regressed.detail);
   if (card.landing === 'conflicting')
-    return badge('git-merge', 'error', 'Conflicting', 'It conflicts with the base branch, and has not landed.');
+    return badge(
+      'git-merge',
+      'error',
+      'Conflicting',
+      'Its reviewed commit conflicts with the base branch. Later commits on its branch do not land until they are reviewed, which Resolve Conflict sees to.',
+    );
   if (!level) return routine('pass', 'Done');
   const notes = [card.branch && card.landing === 'not-landed' && 'not landed', reviewer?.label.toLowerCase()];
   const detail = [level, markOf(card, 'doubt'), failure, reviewer].flatMap((mark) => mark?.detail ?? []).join('\n');

@@ -117,7 +117,7 @@ export function hintsOf(ticket: Ticket, problems: Problem[]): Hint[] {
   return [...new Map(hints.map((hint) => [hint.message, hint])).values()];
 }
 
-function outcomeOf(proof: CriterionProof, work: Work | undefined): string {
+export function outcomeOf(proof: CriterionProof, work?: Work): string {
   const { state, commands, failedWithoutChange, run } = proof;
   if (commands.length === 0) return proof.checked ? 'ticked without a check' : 'no check, so the reviewers judge it';
   if (state === 'open' || state === 'claimed') return 'not run yet';

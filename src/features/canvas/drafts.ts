@@ -23,6 +23,7 @@ import { Catalog } from '../../ledger/tickets/catalog';
 import { unbindable } from '../../ledger/tickets/criteria';
 import { readTicket, Ticket, ticketFile } from '../../ledger/tickets/ticket';
 import { oneLine } from '../../system/terminal-text';
+import { hintsOf } from '../board/ticket-view';
 import { withCanvases } from './lifecycle';
 import { filled, keptCriteria, ownerOf, type Plan, type PlannedTicket, planOf, waitsFor } from './plan';
 import { archivePathOf, type Rendered, rewriteDraft } from './rewrite';
@@ -88,7 +89,10 @@ export function previewGates(catalog: Catalog, canvas: Canvas, plan: Plan): Reco
       ticketFile('draft', 'proposal.md'),
       renderDraft(template, 'proposal', { ...rest, criteria: criteria.map(({ text }) => ({ text })) }),
     );
-    const gate = withoutRepeats(errorsIn(problemsOf(draftChecks(catalog, draft)))).map(({ message }) => message);
+    const gate = hintsOf(draft, withoutRepeats(errorsIn(problemsOf(draftChecks(catalog, draft))))).map(
+      ({ field, message }) =>
+        field === 'context' && message.startsWith('Say') ? 'Say in the Note why this is needed.' : message,
+    );
     return [...new Set([...faults.flatMap((fault) => fault ?? []), ...gate])];
   };
   return Object.fromEntries(plan.tickets.map((proposal) => [proposal.key, gateOf(proposal)]));
@@ -98,7 +102,8 @@ export function previewGates(catalog: Catalog, canvas: Canvas, plan: Plan): Reco
 const earlierDrafts = (ledger: Ledger, stem: string): string[] =>
   listDecisions(ledger, ['answered', 'expired'])
     .filter((decision) => decision.text('ticket') === stem)
-    .flatMap((decision) => readOutcome(ledger, decision).drafts.slice(1))
+    .map((decision) => readOutcome(ledger, decision))
+    .flatMap(({ drafts, earlier = [] }) => [...drafts.slice(1), ...earlier.filter((name) => name !== `${stem}.md`)])
     .filter((name) => ledger.exists(ticketFile('draft', name).path));
 
 /** The first proposal takes the name that the canvas gives, unless its id has gone to another ticket. */

@@ -1,15 +1,23 @@
 /** A canvas from its spec to its end. Page and record change stage in one journalled step. */
 import { randomBytes } from 'node:crypto';
 import { expiryEffects, livePages, splitPairRepairs } from '../../core/tickets/canvas-expiry';
-import { idOf } from '../../ledger/model/paths';
+import { idOf, paths } from '../../ledger/model/paths';
 import { Refusal } from '../../ledger/model/problem';
 import type { WritableLedger } from '../../ledger/reader/ledger';
-import { type CanvasPage, movePage, pagePath, pagesIn, subjectOf } from '../../ledger/records/canvas-files';
+import {
+  type CanvasPage,
+  movePage,
+  outcomeEffect,
+  pagePath,
+  pagesIn,
+  readOutcome,
+  subjectOf,
+} from '../../ledger/records/canvas-files';
 import {
   advance,
   assertPending,
   CANVAS_KIND,
-  type Decision,
+  Decision,
   isPlainName,
   newDecision,
   openDecision,
@@ -17,11 +25,15 @@ import {
 } from '../../ledger/records/decision';
 import { commitEffects } from '../../ledger/store/journal';
 import { withLedgerLock } from '../../ledger/store/lock';
+import { formatJson } from '../../ledger/text/json';
+import { compactTimestamp } from '../../ledger/text/stamps';
 import { parseTypedJson } from '../../ledger/text/typed-json';
 import { Catalog } from '../../ledger/tickets/catalog';
 import { renderPage } from './page';
+import { Plan } from './plan';
 import { type Canvas, Spec, withDefaults } from './spec';
 import { TOKEN_PREFIX } from './token';
+import { answeredCanvas } from './view';
 
 export const withCanvases = <T>(ledger: WritableLedger, change: () => T): Promise<T> =>
   withLedgerLock(ledger, () => {
@@ -152,5 +164,37 @@ export function expireCanvas(ledger: WritableLedger, query: string): Promise<num
     const pages = pagesNamed(livePages(ledger), query, 'open or answered');
     commitEffects(ledger, expiryEffects(ledger, pages));
     return pages.length;
+  });
+}
+
+/** Takes a confirmed canvas back, until one of its tickets is sealed. Returns the plan that was confirmed, to go on from. */
+export function reopenCanvas(ledger: WritableLedger, id: string): Promise<Plan> {
+  return withCanvases(ledger, () => {
+    const { decision, view, answer } = answeredCanvas(new Catalog(ledger), id);
+    const sealed = view.drafts.find(({ place }) => place && place.state !== 'draft');
+    if (sealed)
+      throw new Refusal(
+        'wrong-state',
+        `${sealed.name} is sealed already, so this plan stays as it is. Edit the ticket instead.`,
+      );
+    const { ticket, round, canvas } = view;
+    const nonce = randomBytes(16).toString('hex');
+    const kept = Object.entries(decision.fields).filter(
+      ([key]) => !['answer', 'answered_at', 'overrides', 'open_items'].includes(key),
+    );
+    const { drafts, earlier = [] } = readOutcome(ledger, decision);
+    commitEffects(ledger, [
+      saveEffect(new Decision(id, 'pending', { ...Object.fromEntries(kept), nonce, status: 'pending' })),
+      {
+        do: 'write',
+        path: pagePath('open', ticket, round),
+        text: renderPage({ decision: id, ticket, round, nonce, canvas }),
+      },
+      { do: 'remove', path: pagePath('answered', ticket, round) },
+      { do: 'write', path: paths.decision('audit', `${id}-${compactTimestamp()}`), text: formatJson(decision.fields) },
+      outcomeEffect(decision, { drafts: [], settled: {}, earlier: [...new Set([...earlier, ...drafts])] }),
+      { do: 'remove', path: decision.path },
+    ]);
+    return answer.plan;
   });
 }

@@ -8,6 +8,7 @@ import type { Catalog } from '../../ledger/tickets/catalog';
 import { unbindable } from '../../ledger/tickets/criteria';
 import { readTicket, type Ticket } from '../../ledger/tickets/ticket';
 import { blockersOf } from '../board/describe';
+import { hintsOf } from '../board/ticket-view';
 import { keptCriteria, type Plan, planFromAnswer } from './plan';
 import { Canvas } from './spec';
 import type { CanvasProposal } from './token';
@@ -65,7 +66,18 @@ function draftsOf(
     const ticket = ticketNamed(name);
     if (!ticket) return { name, title: name, problems: [] };
     const { title, state, path } = ticket;
-    return { name, title, place: { state, path }, problems: state === 'draft' ? blockersOf(catalog, ticket) : [] };
+    return {
+      name,
+      title,
+      place: { state, path },
+      problems:
+        state === 'draft'
+          ? blockersOf(catalog, ticket).map((problem) => ({
+              ...problem,
+              message: hintsOf(ticket, [problem])[0]!.message,
+            }))
+          : [],
+    };
   });
 }
 

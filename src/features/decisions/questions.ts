@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expiryEffects, livePages } from '../../core/tickets/canvas-expiry';
 import { paths } from '../../ledger/model/paths';
 import { Refusal } from '../../ledger/model/problem';
+import { capitalize } from '../../ledger/model/vocabulary';
 import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { isAbout } from '../../ledger/records/canvas-files';
 import {
@@ -9,7 +10,9 @@ import {
   assertPending,
   CANVAS_KIND,
   type Decision,
+  DECISION_STATUSES,
   findDecision,
+  listDecisions,
   newDecision,
   openDecision,
   saveEffect,
@@ -22,6 +25,8 @@ export interface Question {
   question: string;
   options: string[];
   secret: boolean;
+  /** Any text answers it, and its options are suggestions. */
+  isOpen: boolean;
 }
 
 /** The kind of question in which an agent asks leave to do something, and its answers as they are stored. */
@@ -37,6 +42,10 @@ export interface Asking {
   ticket?: string;
   /** Several, to be answered together. */
   questions?: { question: string; options: string[] }[];
+  free_text?: boolean;
+  /** The first of the questions that it was asked with. */
+  follows?: string;
+  position?: number;
 }
 
 const asRecord = (value: unknown): Record<string, unknown> =>
@@ -60,6 +69,7 @@ export function questionsOf({ fields }: Decision): Question[] {
     question: asText(each.question) ?? '',
     options: optionsIn(each.options),
     secret: each.secret === true,
+    isOpen: fields.free_text === true,
   }));
 }
 
@@ -97,7 +107,7 @@ export function answer(ledger: WritableLedger, id: string, choices: string[]): P
     if (choices.length <= 1)
       assertOffered(
         choice,
-        questions.flatMap(({ options }) => options),
+        questions.flatMap(({ options, isOpen }) => (isOpen ? [] : options)),
       );
     else if (choices.length === questions.length)
       questions.forEach(({ options }, index) => assertOffered(choices[index]!, options));
@@ -110,6 +120,27 @@ export function answer(ledger: WritableLedger, id: string, choices: string[]): P
     return decision;
   });
 }
+
+/** A decision, and those that were asked in the same breath. */
+export const askedWith = (ledger: Ledger, first: Decision): Decision[] => [
+  first,
+  ...(first.fields.free_text
+    ? listDecisions(ledger, DECISION_STATUSES).filter((each) => each.text('follows') === first.id)
+    : []
+  ).sort((a, b) => Number(a.fields.position) - Number(b.fields.position)),
+];
+
+/** Takes a choice for each of their questions, in order. One that is settled already stays as it is. */
+export async function answerTogether(ledger: WritableLedger, id: string, choices: string[]): Promise<void> {
+  const [rest, decisions] = [[...choices], askedWith(ledger, openDecision(ledger, id))];
+  for (const decision of decisions) {
+    const own = rest.splice(0, questionsOf(decision).length);
+    if (decisions.length === 1 || decision.status === 'pending') await answer(ledger, decision.id, own);
+  }
+}
+
+export const askerOf = (decision: Decision): string =>
+  capitalize(decision.text('role')?.replace(/^ct2-/, '') ?? 'an agent');
 
 /** Expires a question, or a canvas with its page. A record that cannot be read moves as it is. */
 export function withdraw(ledger: WritableLedger, id: string): Promise<Decision> {

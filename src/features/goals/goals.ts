@@ -53,10 +53,7 @@ function read<Shape>(ledger: Ledger, slug: string, name: string, schema: z.ZodMi
   if (text === undefined) throw new Refusal('not-found', `There is no goal "${slug}". "ct2 goal status" lists them.`);
   const { data } = schema.safeParse(parseObject(text));
   if (!data)
-    throw new Refusal(
-      'unreadable',
-      `${goalFile(slug, name)} is not a goal's record. Mend it, or start the goal again.`,
-    );
+    throw new Refusal('unreadable', `${goalFile(slug, name)} is not a goal's record. Fix it, or start the goal again.`);
   return data;
 }
 

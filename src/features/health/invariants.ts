@@ -84,7 +84,7 @@ function ledgerInvariants(catalog: Catalog): Invariant[] {
       ),
       repair: (ledger) => commitEffects(ledger, splitPairRepairs(ledger)),
     },
-    // Taking the ledger lock mends these two.
+    // Taking the ledger lock fixes these two.
     {
       name: 'locks',
       problems: deadLocks(ledger).map((path) => at(path, `The process that took this lock has gone. ${REPAIR}`)),
@@ -118,7 +118,7 @@ function draftInvariants(catalog: Catalog, { id, path }: Ticket): Record<string,
   const hasRecords = ledger.exists(paths.baseline(id)) || readSidecars(ledger, id, 0).length > 0;
   const isOrphaned = hasRecords && catalog.withId(id).every(({ state }) => state === 'draft');
   const problems = isOrphaned
-    ? [at(path, `This draft has a baseline or reviews from an earlier sealing. ${REPAIR}`)]
+    ? [at(path, `This draft has a sealed text or reviews from an earlier sealing. ${REPAIR}`)]
     : [];
   const repair = (ledger: WritableLedger) => commitEffects(ledger, archiveEffects(ledger, id).effects);
   return { 'draft-records': { problems, repair } };
@@ -150,7 +150,9 @@ function sealedInvariants(catalog: Catalog, ticket: Ticket, options: Options): R
     worktree: { problems: lost ? [at(path, lost)] : [], advisory: true },
     clock: {
       problems:
-        clock && readClock(ledger, id, clock) === undefined ? [at(path, `No breaker is timing it. ${REPAIR}`)] : [],
+        clock && readClock(ledger, id, clock) === undefined
+          ? [at(path, `No time limit is running for it. ${REPAIR}`)]
+          : [],
       advisory: true,
       repair: (ledger) => clock && applyEffect(ledger, startClock(id, clock)),
     },

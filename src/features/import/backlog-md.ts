@@ -8,7 +8,9 @@ import { Body, bulletsOf } from '../../ledger/text/body';
 import { Frontmatter } from '../../ledger/text/frontmatter';
 import { splitLines } from '../../ledger/text/lines';
 import { SECTIONS } from '../../ledger/tickets/ticket';
+import { constraintsIn, filesIn } from './free-text';
 import type { ForeignTask, Source } from './task';
+import { isCancelledStatus, isFinishedStatus } from './task';
 
 const SHELVES = ['tasks', 'drafts', 'completed'];
 const NOTED_FIELDS = {
@@ -18,7 +20,6 @@ const NOTED_FIELDS = {
   references: 'References',
   documentation: 'Documentation',
 };
-const FINISHED = /^(done|complete|completed|closed)$/i;
 
 /** It writes one id as `TASK-7`, `task-007` or `7`. */
 const keyOf = (id: string): string =>
@@ -53,12 +54,21 @@ function readTask(text: string, isShelvedAsFinished: boolean): ForeignTask {
   const priority = front.text('priority')?.toLowerCase();
   return {
     key: keyOf(id),
-    isFinished: isShelvedAsFinished || FINISHED.test(front.text('status') ?? ''),
+    isFinished: isShelvedAsFinished || isFinishedStatus(front.text('status')),
+    isCancelled: isCancelledStatus(front.text('status')),
     dependsOn: front.list('dependencies').map(({ value }) => keyOf(value)),
     draft: {
       title,
       priority: isOneOf(PRIORITIES, priority) ? priority : undefined,
       requirements: [title],
+      constraints: constraintsIn(text),
+      labels: front.list('labels').map(({ value }) => value),
+      touchedFiles: [
+        ...new Set([
+          ...front.list('modified_files').map(({ value }) => value),
+          ...filesIn([title, ...prose, ...criteria.map(({ wholeText }) => wholeText)]),
+        ]),
+      ],
       context: [...prose, '', ...notes].join('\n').replace(/\n{3,}/g, '\n\n'),
       criteria: criteria.map(({ wholeText }) => ({ text: wholeText.replace(/^#\d+\s+/, '') })),
     },
@@ -91,5 +101,15 @@ export function readBacklogFolder(ledger: Ledger, given: string): Source {
       }
     }
   }
+  // A folder whose prefix was changed keeps the old one in its dependencies.
+  const keys = new Set(source.tasks.map(({ key }) => key));
+  const numberOf = (key = '') => key.replace(/^\D*/, '');
+  const current = (key: string) => {
+    const [only, other] = keys.has(key)
+      ? []
+      : [...keys].filter((each) => numberOf(each) === numberOf(key) && !each?.startsWith('DRAFT'));
+    return only && !other ? only : key;
+  };
+  for (const task of source.tasks) task.dependsOn = task.dependsOn.map(current);
   return source;
 }

@@ -1,20 +1,23 @@
 /** Makes drafts of another tool's tasks. Each says where it came from, which is how a second run knows it. */
 import fs from 'node:fs';
 import nodePath from 'node:path';
-import { createTicket } from '../../core/tickets/create';
+import { createTicket, renderDraft } from '../../core/tickets/create';
 import { idOf, paths } from '../../ledger/model/paths';
 import { Refusal } from '../../ledger/model/problem';
 import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { Frontmatter } from '../../ledger/text/frontmatter';
-import { plural, splitLines } from '../../ledger/text/lines';
+import { listSome, plural, splitLines } from '../../ledger/text/lines';
 import { quoteScalar } from '../../ledger/text/scalar';
 import { Catalog } from '../../ledger/tickets/catalog';
 import { listDropped } from '../../ledger/tickets/dropped';
+import { Ticket, ticketFile } from '../../ledger/tickets/ticket';
 import { wayFrom } from '../../system/files';
 import { oneLine } from '../../system/terminal-text';
 import { readBacklogFolder } from './backlog-md';
+import { readBeads } from './beads';
 import type { ForeignTask, Source } from './task';
 import { readTaskList } from './task-list';
+import { readTaskMaster } from './task-master';
 
 const FIELDS = { source: 'imported-from', key: 'imported-key', title: 'imported-title' } as const;
 
@@ -34,13 +37,30 @@ export interface ImportPlan {
   warnings: string[];
 }
 
+/** Where the tools keep their lists, from a project or from their own folder. */
+export const USUAL_FILES = [
+  'tasks.md',
+  '.taskmaster/tasks/tasks.json',
+  'tasks/tasks.json',
+  'tasks.json',
+  '.beads/issues.jsonl',
+  'issues.jsonl',
+];
+
 function readSource(ledger: Ledger, given: string): Source {
   if (!ledger.exists(given))
-    throw new Refusal('not-found', `${given} does not exist. Name a Backlog.md folder or a Markdown task list.`);
+    throw new Refusal(
+      'not-found',
+      `${given} does not exist. Name a task list, a tasks.json, an issues.jsonl or a Backlog.md folder.`,
+    );
   const path = fs.realpathSync.native(given);
-  if (!fs.statSync(path).isDirectory()) return readTaskList(ledger, path);
-  const list = nodePath.join(path, 'tasks.md');
-  return ledger.exists(list) ? readTaskList(ledger, list) : readBacklogFolder(ledger, path);
+  if (!fs.statSync(path).isDirectory())
+    return (/\.jsonl$/i.test(path) ? readBeads : /\.json$/i.test(path) ? readTaskMaster : readTaskList)(ledger, path);
+  const isBacklog = ['backlog', '.backlog'].some((folder) => ledger.exists(nodePath.join(path, folder)));
+  const list = USUAL_FILES.slice(0, isBacklog ? 1 : undefined)
+    .map((name) => nodePath.join(path, name))
+    .find((file) => ledger.exists(file));
+  return list ? readSource(ledger, list) : readBacklogFolder(ledger, path);
 }
 
 /** Dropped tickets count, or each run would bring them back. */
@@ -87,19 +107,27 @@ function inDependencyOrder(rows: ImportRow[], warnings: string[]): ImportRow[] {
   const byKey = new Map(rows.map((row) => [row.task.key, row]));
   const repeated = new Set(rows.filter((row) => byKey.get(row.task.key) !== row).map(({ task }) => task.key));
   const [ordered, begun] = [new Set<ImportRow>(), new Set<ImportRow>()];
-  function place(row: ImportRow): void {
-    begun.add(row);
-    for (const key of row.outcome === 'new' ? new Set(row.task.dependsOn) : []) {
+  // A chain can be thousands long, which is too deep for the call stack.
+  const visit = (row: ImportRow) => (
+    begun.add(row),
+    { row, keys: row.outcome === 'new' ? [...new Set(row.task.dependsOn)].reverse() : [] }
+  );
+  for (const first of rows) {
+    for (const stack = begun.has(first) ? [] : [visit(first)]; stack.length > 0;) {
+      const { row, keys } = stack.at(-1)!;
+      const key = keys.at(-1);
       const other = repeated.has(key) ? undefined : byKey.get(key);
-      if (other && !begun.has(other)) place(other);
-      const fault = !other ? 'names no one task' : !ordered.has(other) && 'leads back to it';
-      if (fault)
-        warnings.push(`${row.task.key ?? row.task.draft.title} depends on ${key}, which ${fault}. That is left out.`);
-      else if (other!.outcome !== 'finished') row.waitsFor.push(other!);
+      if (key === undefined) ordered.add(stack.pop()!.row);
+      else if (other && !begun.has(other)) stack.push(visit(other));
+      else {
+        keys.pop();
+        const fault = !other ? 'names no one task' : !ordered.has(other) && 'leads back to it';
+        if (fault)
+          warnings.push(`${row.task.key ?? row.task.draft.title} depends on ${key}, which ${fault}. That is left out.`);
+        else if (other!.outcome !== 'finished') row.waitsFor.push(other!);
+      }
     }
-    ordered.add(row);
   }
-  for (const row of rows) if (!begun.has(row)) place(row);
   return [...ordered];
 }
 
@@ -107,7 +135,19 @@ function inDependencyOrder(rows: ImportRow[], warnings: string[]): ImportRow[] {
 export function planImport(ledger: Ledger, given: string): ImportPlan {
   const { path, tasks, warnings } = readSource(ledger, given);
   const source = wayFrom(fs.realpathSync.native(ledger.workdir), path) || '.';
-  const rows = tasks.map((task): ImportRow => ({ task, outcome: task.isFinished ? 'finished' : 'new', waitsFor: [] }));
+  for (const { key, draft } of tasks) {
+    draft.context = [draft.context?.trim(), `Imported from ${source}${key ? `, where it is ${key}` : ''}.`]
+      .filter(Boolean)
+      .join('\n\n');
+    draft.constraints = [...new Set(draft.constraints)];
+  }
+  const rows = tasks.map((task): ImportRow => ({
+    task,
+    outcome: task.isFinished || task.isCancelled ? 'finished' : 'new',
+    waitsFor: [],
+  }));
+  const cancelled = tasks.filter(({ isCancelled }) => isCancelled).map(({ key, draft }) => key ?? draft.title);
+  if (cancelled.length > 0) warnings.push(`These were cancelled, and are left out: ${listSome(cancelled)}.`);
   matchEarlier(ledger, { source, rows, warnings });
   return { source, rows: inDependencyOrder(rows, warnings), warnings };
 }
@@ -139,4 +179,39 @@ export function describeRow({ task, waitsFor }: ImportRow): { label: string; det
     label: oneLine(`${task.key ?? ''} ${task.draft.title}`),
     detail: `${criteria === 0 ? 'no criteria' : plural(criteria, 'criterion', 'criteria')}${after && `, after ${after}`}`,
   };
+}
+
+/** The sections of its draft, exactly as they will be written. */
+export function previewOf(template: string, { task }: ImportRow): string[] {
+  const { touchedFiles = [], labels = [], priority } = task.draft;
+  const { body } = new Ticket(ticketFile('draft', 'new.md'), renderDraft(template, '0', task.draft));
+  const fields = { Priority: priority, Files: touchedFiles.join(', '), Labels: labels.join(', ') };
+  return [
+    ...Object.entries(fields).flatMap(([name, value]) => (value ? `${name}: ${value}` : [])),
+    ...body.sections.flatMap(({ title, lines }) => {
+      const written = lines.filter(({ text }) => !/^\s*(-\s*(\[ \]\s*)?)?$/.test(text)).map(({ raw }) => `  ${raw}`);
+      return written.length > 0 ? [`${title}:`, ...written] : [];
+    }),
+  ];
+}
+
+/** The parts without which a draft cannot be sealed, and that a source may lack. */
+export const GAPS = {
+  constraints: { one: 'a constraint', flag: '--constraint', example: 'Keep the existing tests passing.' },
+  criteria: {
+    one: 'a criterion',
+    flag: '--criterion',
+    example: 'What its requirements say is true, and a test shows it.',
+  },
+  touchedFiles: { one: 'a file or folder', flag: '--file', example: 'src/' },
+} as const;
+export type Gap = keyof typeof GAPS;
+
+export const rowsLacking = (rows: ImportRow[], gap: Gap): ImportRow[] =>
+  rows.filter(({ outcome, task }) => outcome === 'new' && !task.draft[gap]?.length);
+
+/** Gives the same values to every new draft that has none. */
+export function fillGap(rows: ImportRow[], gap: Gap, values: string[]): void {
+  for (const { task } of rowsLacking(rows, gap))
+    Object.assign(task.draft, { [gap]: gap === 'criteria' ? values.map((text) => ({ text })) : values });
 }

@@ -1,5 +1,5 @@
 /** What a task list says, in words, about which task waits for which. */
-import type { Prose } from './outline';
+import type { Entry, Prose } from './outline';
 
 const KEY = String.raw`(?:T\d+[a-z]?|\d+(?:\.\d+)*)(?![a-z\d])`;
 /** A bare number counts only where the sentence ends with it, unlike that in "depends on 3 services". */
@@ -36,4 +36,27 @@ export function statedOrder(prose: Prose[], all: string[], warnings: string[]): 
       return [];
     }),
   );
+}
+
+/**
+ * spec-kit's phases, as the keys that each task waits for. A phase waits for the last one with open work, but user
+ * stories wait only for what came before the first of them, and the phase after them waits for them all.
+ */
+export function phaseOrder(entries: Entry[]): Map<Entry, string[]> {
+  const phases = new Map<string, Entry[]>();
+  for (const entry of entries) {
+    const heading = entry.background.findLast((line) => /^#{2,3} \W*(phase|fase|阶段|フェーズ)\s*\d/i.test(line));
+    if (heading) (phases.get(heading) ?? phases.set(heading, []).get(heading)!).push(entry);
+  }
+  const order = new Map<Entry, string[]>();
+  let [ground, stories]: [string[], string[]] = [[], []];
+  for (const [heading, tasks] of phases) {
+    const isStory = /user story|\bUS\d/i.test(heading) || tasks.every(({ text }) => /\[US\d+\]/.test(text));
+    if (!isStory && stories.length > 0) [ground, stories] = [stories, []];
+    for (const task of tasks) order.set(task, ground);
+    const open = tasks.flatMap(({ key, isFinished }) => (isFinished ? [] : (key ?? [])));
+    if (isStory) stories = [...stories, ...open];
+    else if (open.length > 0) ground = open;
+  }
+  return order;
 }

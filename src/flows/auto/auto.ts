@@ -24,7 +24,7 @@ export async function startRun(ledger: WritableLedger, request: AutoRequest): Pr
   return beginRun(ledger, profile.mode, profile);
 }
 
-/** A person who resumes may have mended what blocked a packet, so each gets its attempts again. */
+/** A person who resumes may have fixed what blocked a packet, so each gets its attempts again. */
 async function releasePackets(run: SupervisedRun): Promise<void> {
   const { log, ledger } = run;
   for (const packet of log.all('packet').filter(({ state }) => state === 'blocked' || state === 'left out')) {

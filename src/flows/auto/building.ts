@@ -142,7 +142,7 @@ export async function buildPackets(run: SupervisedRun, source: string): Promise<
         const isLate = !inTime.includes(packet);
         log.set('packet', packet.key, {
           state: 'left out',
-          note: isLate ? RESERVED : 'It depends on a packet that is not done.',
+          note: isLate ? RESERVED : 'It depends on a ticket that is not done.',
           rule: isLate ? 'timebox' : undefined,
           ...(needsDetached(run, packet) && { mode: 'detached' }),
         });

@@ -66,7 +66,7 @@ async function faultsIn(run: SupervisedRun, subject: Subject): Promise<WorkFault
   ];
 }
 
-/** Proves and reviews all the work, and mends what that finds, until a round finds nothing or the rounds run out. */
+/** Proves and reviews all the work, and fixes what that finds, until a round finds nothing or the rounds run out. */
 export async function closeOut(run: SupervisedRun, source: string): Promise<void> {
   const { log, profile } = run;
   for (let round = log.run.round ?? 1; log.tip; round++) {

@@ -55,7 +55,7 @@ async function newRun(ledger: WritableLedger, { number, interactive, maxUsd }: A
     maxRounds: CYCLES,
     maxPackets: 1,
     maxUsd,
-    stopCondition: 'both lenses approve its pull request',
+    stopCondition: 'both reviewers approve its pull request',
   });
 }
 

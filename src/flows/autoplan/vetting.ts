@@ -175,7 +175,7 @@ async function assertNoClosingKeyword(run: SupervisedRun, tip: string): Promise<
     );
 }
 
-/** Builds, and mends what the gates and reviews find. A red gate never gets past it. */
+/** Builds, and fixes what the gates and reviews find. A red gate never gets past it. */
 export async function buildAndVet(run: SupervisedRun, workPlan: WorkPlan): Promise<Vetted> {
   const { ledger, log, profile } = run;
   const git = new Git(ledger.project);

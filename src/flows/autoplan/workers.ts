@@ -68,7 +68,7 @@ async function work(
   );
 }
 
-/** Leaves a commit for each package on the ticket's branch. Forge then checks the whole, and mends what does not fit. */
+/** Leaves a commit for each package on the ticket's branch. Forge then checks the whole, and fixes what does not fit. */
 export async function buildWithWorkers(
   run: SupervisedRun,
   lead: AgentJob,

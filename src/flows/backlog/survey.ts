@@ -74,7 +74,7 @@ export async function surveyTickets(ledger: Ledger, outlook: Outlook): Promise<S
   const leases = listActivities(ledger).filter((each) => isLive(each) && each.supervisor.pid !== process.pid);
   const isTakenAs = (id: string, role: string) =>
     !insists && leases.some((each) => each.ticket === id && each.role === role);
-  // What was wrong with a checkout may have been mended since, and finding out costs no agent call.
+  // What was wrong with a checkout may have been fixed since, and finding out costs no agent call.
   const questions = unansweredBlocks(ledger).filter(
     ({ cause, from }) => cause !== 'environment' && !from.startsWith('ct2-lens'),
   );

@@ -50,7 +50,7 @@ async function obeyBreaker({ context }: AgentJob, { id, name }: Ticket): Promise
   if (state === 'backlog' || state === 'escalated')
     throw new Halt(
       'budget_limited',
-      `It was in progress for ${elapsed_min} min, so the breaker moved it to ${state}. Its work is kept.`,
+      `It was in progress for ${elapsed_min} min, so its time limit moved it to ${state}. Its work is kept.`,
     );
 }
 

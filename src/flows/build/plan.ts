@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import brief from '../../../spec/steps/plan.md';
-import { lessonsConsulted, planPath } from '../../core/reviews/plan';
+import { BUILT_BY_HAND, lessonsConsulted, planPath } from '../../core/reviews/plan';
 import { blockersOfLastRound, RESOLUTIONS } from '../../core/reviews/rework';
 import { paths } from '../../ledger/model/paths';
 import { replaceFile } from '../../ledger/store/disk';
@@ -22,7 +22,8 @@ export async function ensurePlan(
   const existing = path && ledger.read(path);
   const open = (plan?: string) => blockersOfLastRound(ledger, ticket, plan).filter(({ resolved }) => !resolved);
   const blockers = open();
-  if (blockers.length === 0 && (existing || ticket.planExemption)) return existing;
+  if (blockers.length === 0 && (existing || (ticket.planExemption && ticket.planExemption !== BUILT_BY_HAND)))
+    return existing;
 
   const rework = `End the plan with a section "## ${RESOLUTIONS}". Give each BLOCKING finding a line there: its exact title, then what will change.`;
   const { plan } = await job.ask({

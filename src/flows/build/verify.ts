@@ -69,7 +69,7 @@ async function runTests(job: AgentJob, ticket: Ticket, workdir: string): Promise
     { ...progress, purpose: 'check', ticket: inGit ? ticket : undefined, workdir, record },
   );
   job.context.say(`Tests ${describeRun(run)}: ${command}`);
-  // A project with no test yet can still have its docs mended.
+  // A project with no test yet can still have its docs fixed.
   return run.exitCode === 0 ? [] : [`The project's tests ${describeRun(run)}: ${command}\n${detailOf(run)}`];
 }
 

@@ -71,7 +71,7 @@ async function startOf(ledger: Ledger, git: Git, ticket: Ticket): Promise<string
   return own || (parent && (await landings.reviewedChange(parent))?.commit) || newestBase(ledger, git, ticket);
 }
 
-/** No agent can mend a check that cannot start, so this is asked before any is paid. */
+/** No agent can fix a check that cannot start, so this is asked before any is paid. */
 async function probeTicket(job: AgentJob, ticket: Ticket): Promise<void> {
   const { ledger } = job.context;
   const git = await openRepository(ledger);
@@ -106,7 +106,7 @@ export async function enterWorkplace(job: AgentJob, chosen: Ticket): Promise<{ t
   await warnOfLanding(context, chosen, inWorktree);
   const unlessItsOwn = (error: unknown) => {
     if (!isTicketsToMend(error, chosen.touchedFiles)) throw error;
-    context.warn(`Set-up fails on a file that ${chosen.id} is to change, so its builder is left to mend that.`);
+    context.warn(`Set-up fails on a file that ${chosen.id} is to change, so its builder is left to fix that.`);
   };
   await probeTicket(job, chosen).catch(unlessItsOwn);
   const isNew = chosen.state !== 'in-progress';

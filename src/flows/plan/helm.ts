@@ -88,8 +88,15 @@ export async function helm(context: RunContext, request: HelmRequest): Promise<H
 
   if (!planning.shape && !planning.questions) {
     const first = await shape(context, intent, { ticket: draft?.id });
-    const questions = [];
-    for (const question of first.questions ?? []) questions.push(await putQuestions(context, 'helm', [question]));
+    const questions: string[] = [];
+    for (const question of first.questions ?? [])
+      questions.push(
+        await putQuestions(context, 'helm', [question], {
+          free_text: true,
+          follows: questions[0],
+          position: questions.length,
+        }),
+      );
     note(questions.length > 0 ? { questions } : { shape: first });
   }
   const open: string[] = [];

@@ -47,7 +47,7 @@ export function lensAgent(context: RunContext, side: Side, use?: Vendor): Agent 
   const agent = agentFor(context.ledger, `lens-${side}`, use);
   try {
     if (agentFor(context.ledger, `lens-${otherSide(side)}`).name === agent.name)
-      context.warn(`${agent.name} serves both lenses, so their reviews are not independent.`);
+      context.warn(`${agent.name} gives both reviews, so they are not independent.`);
   } catch (error) {
     // The other side may well be a person's.
     if (!(error instanceof Refusal)) throw error;

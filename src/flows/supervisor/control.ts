@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { withdrawReports } from '../../features/attention/reports';
 import { idOf } from '../../ledger/model/paths';
 import { Refusal } from '../../ledger/model/problem';
 import { amendAutoplan } from '../../ledger/records/autoplan';
@@ -9,6 +10,7 @@ import { isSameProcess, terminate } from '../../system/processes';
 import { withdrawDecisions } from './decisions';
 import type { RunLog } from './log';
 import { renderPlan } from './plan';
+import { titleOf } from './view';
 
 const PATIENCE_MS = 10_000;
 
@@ -32,6 +34,7 @@ export async function stopRun(log: RunLog): Promise<string> {
   await cleanUpAfterKills(ledger);
   log.readNewEvents();
   await withdrawDecisions({ log, ledger });
+  await withdrawReports(ledger, titleOf(log));
   for (const { ticket = '' } of log.all('packet')) amendAutoplan(ledger, idOf(ticket), { held_for: undefined });
   replaceFile(ledger, `${log.folder}/plan.md`, renderPlan(log));
   return `${log.id} is stopped. Its tickets and their work are kept.`;

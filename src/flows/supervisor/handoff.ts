@@ -11,7 +11,7 @@ export const usagesOf = ({ ledger, id }: RunLog) => readCosts(ledger).filter(({ 
 export function outcomeOf({ run, tip }: RunLog, { status, rule, packets }: RunView): string {
   const { issue, document, strategy } = run.profile;
   const done = packets.filter(({ state }) => state === 'done').length;
-  const tally = packets.length > 0 && !issue && `${done} of ${packets.length} packets are done.`;
+  const tally = packets.length > 0 && !issue && `${done} of ${packets.length} tickets are done.`;
   const say = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join(' ');
   if (status === 'running' || status === 'pausing') return say(`It is ${status}.`, tally);
   if (status === 'complete') {
@@ -38,7 +38,7 @@ export function handoffOf(log: RunLog, view: RunView): string[] {
   const usages = usagesOf(log);
   const short = lanes
     .filter(({ isComplete }) => !isComplete)
-    .map(({ name, score }) => `${name} (${score ?? 'no receipt'})`);
+    .map(({ name, score }) => `${name} (${score ?? 'no evidence'})`);
   const receipts = log
     .all('receipt')
     .filter(({ lane }) => ['gates', 'review', 'pictures', 'generated', 'briefs'].includes(lane));
@@ -53,7 +53,7 @@ export function handoffOf(log: RunLog, view: RunView): string[] {
       ({ ticket = '-', title, state, note }) => `${ticket} ${title}: ${[state, note].filter(Boolean).join('. ')}`,
     ),
     ...(profile.issue ? log.all('selection') : []).map(({ chosen, reason }) => `${chosen}: ${reason}`),
-    short.length > 0 && !profile.issue && `Lanes under ${COMPLETE}: ${short.join(', ')}.`,
+    short.length > 0 && !profile.issue && `Areas that score under ${COMPLETE}: ${short.join(', ')}.`,
     ...log
       .all('decision')
       .map(({ question, answer = 'not answered' }) => `Decision: ${question.split('\n')[0]} → ${answer}`),

@@ -20,7 +20,7 @@ import type { LogRow, Packet } from './tables';
 /** How each kind of work is gone about. Forge reads it in the ticket's context. */
 const WAYS: Record<Packet['kind'], string> = {
   task: 'Make the smallest change that meets the criteria.',
-  bug: 'This is a bug. Reproduce it first, find its cause, mend that, and keep the reproduction as a test.',
+  bug: 'This is a bug. Reproduce it first, find its cause, fix that, and keep the reproduction as a test.',
   tdd: 'Work test first: write a test that fails, make it pass, then tidy.',
   cleanup: 'This is a cleanup. Behaviour stays as it is, and no test is weakened.',
   removal: 'This is a removal. Take out every use, test and mention as well, and leave no shim.',
@@ -122,7 +122,7 @@ export async function markDone(run: SupervisedRun, packet: LogRow<'packet'>, ms:
   try {
     if ((run.profile.parallel ?? 1) > 1) await restack(run, ticket);
   } catch (error) {
-    const note = `It is done, but does not fit with the packets that were built beside it. ${asHalt(error).message}`;
+    const note = `It is done, but does not fit with the tickets that were built beside it. ${asHalt(error).message}`;
     return run.log.set('packet', key, { state: 'blocked', rule: 'authority', note });
   }
   const { commit, base } = readSubmission(run.ledger, ticket.id, ticket.round) ?? {};

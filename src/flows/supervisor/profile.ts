@@ -109,7 +109,7 @@ function contradictionIn({
     return `${mode} changes no code, so --deliver, --review-until, --max-packets and --boundary do not apply.`;
   if (out && !isDocumentMode(mode)) return `--out names a document, and ${mode} writes none.`;
   if (explorers > 1 && mode !== 'sweep')
-    return 'Only a sweep has explorers. To build several packets at once, give --parallel.';
+    return 'Only a sweep has explorers. To build several tickets at once, give --parallel.';
   if (mode === 'clean' && maxPackets) return 'clean takes on no new scope, so --max-packets does not apply.';
   return mode === 'sweep' && boundary ? "A sweep's target is its boundary. Give one of them." : undefined;
 }

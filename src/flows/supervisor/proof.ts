@@ -15,7 +15,7 @@ import { changedByRun, leftOut, ticketOf } from './packets';
 import type { SupervisedRun } from './run';
 import type { Packet } from './tables';
 
-/** Something that a fix packet can mend. With a `command`, that is bound to it. */
+/** Something that a fix packet can fix. With a `command`, that is bound to it. */
 export interface WorkFault {
   /** The title of the review's finding, where it is one. */
   finding?: string;

@@ -135,7 +135,7 @@ export async function reviewFinally(
     role: `lens-${SIDES[(round - 1) % SIDES.length]!}`,
   });
 
-  // One that was accepted and comes back has not been mended, so it is no duplicate.
+  // One that was accepted and comes back has not been fixed, so it is no duplicate.
   const disproved = log.all('finding').filter((each) => each.round < round && each.status === 'rejected');
   const rank = ({ priority }: Finding) => FINDING_PRIORITIES.indexOf(priority);
   const twinOf = (finding: Finding, at: number) =>

@@ -27,7 +27,7 @@ export interface Packet {
   conflictGroup?: number;
   /** The titles of the fragments that joined it. */
   joined?: string[];
-  /** It mends what the closing found, and so is no new scope. */
+  /** It fixes what the closing found, and so is no new scope. */
   isFix?: boolean;
   /** The name of its ticket. */
   ticket?: string;

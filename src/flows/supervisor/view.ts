@@ -13,7 +13,9 @@ export interface RunView {
   status: Tables['run']['status'] | 'interrupted';
   rule?: StopRule;
   capsule: [name: string, value: string][];
-  packets: (Pick<Packet, 'kind' | 'mode' | 'state' | 'note'> & {
+  packets: (Pick<Packet, 'kind' | 'mode' | 'note'> & {
+    /** One that was being built when the run ended is `unfinished`. */
+    state: Packet['state'] | 'unfinished';
     key: string;
     title: string;
     ticket?: string;
@@ -72,6 +74,7 @@ function matrixOf(log: RunLog): RunView['matrix'] {
 
 export function runViewOf(log: RunLog): RunView {
   const { status, rule, spentMs, profile } = log.run;
+  const isLive = ['running', 'pausing'].includes(status) && log.isHeld;
   return {
     id: log.id,
     title: titleOf(log),
@@ -86,7 +89,7 @@ export function runViewOf(log: RunLog): RunView {
         dependsOn: proposal.depends_on ?? [],
         kind,
         mode,
-        state,
+        state: state === 'building' && !isLive ? 'unfinished' : state,
         note,
       };
     }),

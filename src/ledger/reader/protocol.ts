@@ -37,7 +37,7 @@ export function protocolStatus(source: Ledger): ProtocolStatus {
   const order = compareVersions(ledger, installed);
   if (order === 0) return { ...versions, status: 'compatible' };
 
-  const facts = `This ledger uses protocol ${ledger}, and this CT2 writes ${installed}.`;
+  const facts = `This .ct2 folder uses protocol ${ledger}, and this CT2 writes ${installed}.`;
   if (order > 0) return { ...versions, status: 'upgrade-install', advice: `${facts} Install a newer CT2.` };
   const steps = PROTOCOL_VERSIONS.slice(1).flatMap((to, index) =>
     compareVersions(to, ledger) > 0 ? [`ct2-migrate-${PROTOCOL_VERSIONS[index]}-${to}`] : [],

@@ -81,6 +81,8 @@ const parseOutcome = shapeReader(() =>
   z.object({
     /** File names, in the order of the proposals. */
     drafts: z.array(z.string()),
+    /** Those that were made before the canvas was reopened. */
+    earlier: z.optional(z.array(z.string())),
     /** By the open item's position. No note means that it was waived. */
     settled: z.record(z.string(), z.object({ note: z.optional(z.string()) })),
   }),

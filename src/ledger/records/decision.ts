@@ -57,9 +57,9 @@ export function findDecision(ledger: Ledger, id: string): Decision | undefined {
 export function openDecision(ledger: Ledger, id: string): Decision {
   const decision = findDecision(ledger, id.replace(/\.json$/, ''));
   if (!decision)
-    throw new Refusal('not-found', `This ledger has no decision "${id}". "ct2 decision list" shows those that wait.`);
+    throw new Refusal('not-found', `There is no decision "${id}". "ct2 decision list" shows those that wait.`);
   if (decision.isBroken)
-    throw new Refusal('unreadable', `${decision.path} is not a JSON object. Mend it, or ask again.`);
+    throw new Refusal('unreadable', `${decision.path} is not a JSON object. Fix it, or ask again.`);
   return decision;
 }
 

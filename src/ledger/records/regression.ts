@@ -10,7 +10,7 @@ const parseRegression = shapeReader(() =>
   z.object({
     timestamp: z.string(),
     failures: z.array(z.object({ ac: z.int(), command: z.string(), exit_code: z.int(), output: z.string() })),
-    /** The id of the ticket that was drafted to mend it. */
+    /** The id of the ticket that was drafted to fix it. */
     follow_up: z.optional(z.string()),
   }),
 );

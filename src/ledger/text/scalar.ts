@@ -35,10 +35,15 @@ export function readScalar(raw: string): Scalar {
   return { value, comment: raw.slice(value.length) };
 }
 
-/** Double quotes, which the reference reads, unless the text would not come back exactly from them. */
+/**
+ * Double quotes, which YAML and the reference both read. YAML takes no quote or backslash inside those, so such a text
+ * is left bare where both read that, and otherwise gets single quotes, which the reference shows as part of it.
+ */
 export function quoteScalar(text: string): string {
-  const doubleQuoted = `"${text}"`;
-  return readScalar(doubleQuoted).value === text ? doubleQuoted : `'${text.replaceAll("'", "''")}'`;
+  if (!/["\\]/.test(text)) return `"${text}"`;
+  return /^[^\s\-?:,[\]{}#&*!|>'"%@`]/.test(text) && !/:\s|\s#|[:"\s]$/.test(text)
+    ? text
+    : `'${text.replaceAll("'", "''")}'`;
 }
 
 /** Bare where that reads back exactly. */

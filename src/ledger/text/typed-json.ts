@@ -38,9 +38,9 @@ const isTooDeep = (value: unknown, depth = 0): boolean =>
   (depth > MAX_DEPTH || Object.values(value).some((each) => isTooDeep(each, depth + 1)));
 
 /** Parses a JSON object from outside. `what` names it in a refusal: "The spec". */
-export function parseTypedJson(text: string, what: string): Record<string, unknown> {
+export function parseTypedJson(text: string, what: string, maxBytes = MAX_BYTES): Record<string, unknown> {
   const refuse = (reason: string) => new Refusal('unreadable', `${what} ${reason}`);
-  if (Buffer.byteLength(text) > MAX_BYTES) throw refuse('is over 1 MiB. Shorten it.');
+  if (Buffer.byteLength(text) > maxBytes) throw refuse(`is over ${maxBytes / 2 ** 20} MiB. Shorten it.`);
   if (text.trim() === '') throw refuse('is empty.');
   let value: unknown;
   try {

@@ -1,4 +1,4 @@
-import { nextMove } from '../../../src/core/tickets/move-table';
+import { needsPerson, nextMove } from '../../../src/core/tickets/move-table';
 import { searchFor, wordsOf } from '../../../src/core/tickets/search';
 import type { Card } from '../../../src/features/board/card';
 import type { Priority } from '../../../src/ledger/model/vocabulary';
@@ -9,13 +9,16 @@ interface ConditionRule {
   holds: (card: Card) => boolean;
 }
 
+const isBlocked = ({ state, blockers }: Card): boolean =>
+  blockers.some((problem) => state !== 'in-progress' || needsPerson(problem));
+
 export const CONDITIONS = {
   ready: {
     label: 'Ready',
     hint: 'Nothing in the ticket stops its next move',
-    holds: (card) => card.blockers.length === 0 && nextMove(card.state) !== undefined,
+    holds: (card) => !isBlocked(card) && nextMove(card.state) !== undefined,
   },
-  blocked: { label: 'Blocked', hint: 'Something stops its next move', holds: (card) => card.blockers.length > 0 },
+  blocked: { label: 'Blocked', hint: 'Something stops its next move', holds: isBlocked },
   rework: {
     label: 'Rework',
     hint: 'Sent back by a review, and not done yet',

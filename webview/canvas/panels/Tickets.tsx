@@ -4,18 +4,49 @@ import { Cell } from '../../ui/Cell';
 import { Icon } from '../../ui/Icon';
 import { IconButton } from '../../ui/IconButton';
 import { rowsOf } from '../store/rows';
-import { edit, useCanvas } from '../store/store';
+import { canvas, edit, offerUndo, useCanvas } from '../store/store';
 import { AddButton, jumpTo, Panel } from './Panel';
 
 const { change, add } = rowsOf('tickets');
 
-/** Whatever waited for it no longer does, and its criteria fall to the first ticket. */
-const remove = (key: string) =>
-  edit(({ tickets }) => ({
+/** Its criteria go with it, and whatever waited for it no longer does. */
+function remove(key: string): void {
+  const { plan } = canvas.get();
+  const at = plan.tickets.findIndex((ticket) => ticket.key === key);
+  const [gone, own] = [plan.tickets[at]!, plan.criteria.filter((criterion) => ownerOf(plan, criterion) === key)];
+  const waiting = plan.tickets.filter(({ dependsOn }) => dependsOn.includes(key)).map((ticket) => ticket.key);
+  edit(({ tickets, criteria }) => ({
     tickets: tickets
-      .filter((ticket) => ticket.key !== key)
+      .toSpliced(at, 1)
       .map((ticket) => ({ ...ticket, dependsOn: ticket.dependsOn.filter((each) => each !== key) })),
+    criteria: criteria.filter((criterion) => !own.includes(criterion)),
   }));
+  offerUndo({
+    notice: `"${gone.title || 'The ticket'}" is deleted, with ${own.length} ${own.length === 1 ? 'criterion' : 'criteria'}.`,
+    restore: ({ tickets, criteria }) => ({
+      tickets: tickets
+        .map((ticket) => (waiting.includes(ticket.key) ? { ...ticket, dependsOn: [...ticket.dependsOn, key] } : ticket))
+        .toSpliced(at, 0, gone),
+      criteria: own.reduce(
+        (all, criterion) => all.toSpliced(plan.criteria.indexOf(criterion), 0, { ...criterion, ticket: key }),
+        criteria,
+      ),
+    }),
+  });
+}
+
+function Undo() {
+  const deleted = useCanvas((state) => state.deleted);
+  if (!deleted) return null;
+  return (
+    <p className="editing" role="status">
+      {deleted.notice}{' '}
+      <button className="link" onClick={() => (edit(deleted.restore), offerUndo(undefined))}>
+        Undo
+      </button>
+    </p>
+  );
+}
 
 interface ListProps {
   noun: string;
@@ -68,7 +99,7 @@ function DropGate({ ticketKey }: { ticketKey: string }) {
       {faults.length === 0 && (
         <li>
           <Icon name="pass" tone="good" />
-          Passes the seal gate
+          Ready to seal
         </li>
       )}
     </ul>
@@ -108,7 +139,7 @@ const Proposal = memo(function Proposal({ ticket, number }: { ticket: PlannedTic
         items={items}
         onChange={(all) => change(key, { items: all })}
       />
-      <h3>Touched files</h3>
+      <h3>Files</h3>
       <TextList
         noun="file"
         ticket={number}
@@ -136,6 +167,7 @@ export function Tickets() {
           <option key={size} value={size} />
         ))}
       </datalist>
+      <Undo />
       <ul className="proposals">
         {tickets.map((ticket, index) => (
           <Proposal key={ticket.key} ticket={ticket} number={index + 1} />

@@ -20,9 +20,11 @@ export interface CanvasState {
   readOnly?: string;
   busy: boolean;
   failure?: string;
+  /** Text beside the plan, such as an answer that is half written. */
+  typed: Record<string, string>;
+  /** The ticket that was deleted last, and how to bring it back. */
+  deleted?: { notice: string; restore: (plan: Plan) => Partial<Plan> };
 }
-
-const PAUSE_MS = 200;
 
 /** The same canvas runs in the editor and as a page, where its proposal is embedded and the browser is its only memory. */
 const embedded = (window as { CANVAS?: CanvasProposal }).CANVAS;
@@ -49,11 +51,11 @@ function pageHost(proposal: CanvasProposal): Host<ToCanvas, FromCanvas> {
 
 const host = embedded ? pageHost(embedded) : connectToHost<ToCanvas, FromCanvas>();
 const blank = planOf({});
-export const canvas = createStore<CanvasState>({ proposed: blank, plan: blank, busy: false });
+export const canvas = createStore<CanvasState>({ proposed: blank, plan: blank, busy: false, typed: {} });
 export const useCanvas = <Value>(select: (state: CanvasState) => Value): Value => useStore(canvas, select);
 
 const set = (change: Partial<CanvasState>) => canvas.update((state) => ({ ...state, ...change }));
-const saved = () => (host.load() ?? {}) as { plan?: unknown; typed?: Record<string, string> };
+const saved = () => (host.load() ?? {}) as { plan?: unknown };
 const save = (change: object) => host.save({ ...saved(), ...change });
 const savedPlan = (): Plan | undefined => Plan.safeParse(saved().plan).data;
 
@@ -67,7 +69,7 @@ const isSame = (a: Plan, b: Plan): boolean => gistOf(a) === gistOf(b);
 function show({ view, edits, readOnly }: Extract<ToCanvas, { kind: 'canvas' }>): void {
   const state = canvas.get();
   const proposed = state.view ? state.proposed : planOf(view.canvas);
-  const own = state.view?.stage === 'open' ? state.plan : (savedPlan() ?? edits);
+  const own = state.view?.stage === 'open' ? state.plan : (edits ?? savedPlan());
   const plan = view.answer?.plan ?? (view.stage === 'open' ? own : undefined) ?? proposed;
   const unrecorded = own && !isSame(own, plan) && !isSame(own, proposed) ? own : undefined;
   set({ view, proposed, plan, unrecorded, readOnly });
@@ -78,6 +80,7 @@ function show({ view, edits, readOnly }: Extract<ToCanvas, { kind: 'canvas' }>):
 export function connect(): void {
   host.listen((message) => {
     if (message.kind === 'canvas') show(message);
+    else if (message.kind === 'typed') set({ typed: message.typed });
     else if (message.kind === 'gates') set({ gates: message.gates });
     else if (message.kind === 'finished') set({ busy: false, failure: message.failure });
     else {
@@ -87,17 +90,16 @@ export function connect(): void {
   host.send({ kind: 'ready' });
 }
 
-let pause: number | undefined;
-
 export function edit(change: (plan: Plan) => Partial<Plan>): void {
   const { plan: before } = canvas.get();
   const plan = { ...before, ...change(before) };
   set({ plan });
-  // Saved at once, since a hidden panel is torn down without warning. The gate can wait for a pause.
+  // At once, since a panel is torn down without warning.
   save({ plan });
-  clearTimeout(pause);
-  pause = window.setTimeout(() => canvas.get().view?.stage === 'open' && host.send({ kind: 'edited', plan }), PAUSE_MS);
+  host.send({ kind: 'edited', plan });
 }
+
+export const offerUndo = (deleted: CanvasState['deleted']) => set({ deleted });
 
 /** One request at a time. The host ends each with `finished`. */
 export function request(message: FromCanvas): void {
@@ -110,10 +112,16 @@ export const openFile = (path: string, line?: number) => host.send({ kind: 'open
 
 /** Text outside the plan that must survive hiding too. A secret is not written down. */
 export function useTyped(): [Record<string, string>, (key: string, text: string, isSecret?: boolean) => void] {
-  const [typed, setTyped] = useState(() => saved().typed ?? {});
+  const kept = useCanvas((state) => state.typed);
+  const [secrets, setSecrets] = useState<Record<string, string>>({});
   const type = (key: string, text: string, isSecret = false) => {
-    setTyped({ ...typed, [key]: text });
-    if (!isSecret) save({ typed: { ...saved().typed, [key]: text } });
+    if (isSecret) return setSecrets({ ...secrets, [key]: text });
+    set({ typed: { ...kept, [key]: text } });
+    host.send({ kind: 'typed', typed: canvas.get().typed });
   };
+  const typed = { ...kept, ...secrets };
   return [typed, type];
 }
+
+export const unreadyCount = ({ plan, gates }: CanvasState): number =>
+  plan.tickets.filter(({ key }) => gates?.[key]?.length).length;

@@ -3,7 +3,7 @@ import type { Plan } from '../../../src/features/canvas/plan';
 import { payloadOf, tokenOf } from '../../../src/features/canvas/token';
 import type { CanvasView } from '../../../src/features/canvas/view';
 import { Button } from '../../ui/Button';
-import { canvas, isPage, request, useCanvas } from '../store/store';
+import { canvas, isPage, request, unreadyCount, useCanvas } from '../store/store';
 
 const indented = (view: CanvasView, plan: Plan): string => JSON.stringify(payloadOf(view, plan), null, 2);
 
@@ -54,9 +54,11 @@ function Token({ view, plan }: { view: CanvasView; plan: Plan }) {
   );
 }
 
-/** Confirming is never held back: open items travel with the answer. */
+/** Confirming is never held back, but it warns once of tickets that could not be sealed. */
 export function Confirm({ view, plan }: { view: CanvasView; plan: Plan }) {
   const locked = useCanvas(({ busy, readOnly }) => busy || readOnly !== undefined);
+  const [isWarned, setIsWarned] = useState(false);
+  const unready = useCanvas(unreadyCount);
   const [showsPayload, setShowsPayload] = useState(false);
   return (
     <section aria-label="Confirm">
@@ -66,14 +68,24 @@ export function Confirm({ view, plan }: { view: CanvasView; plan: Plan }) {
         <div className="row">
           <Button
             disabled={locked}
-            onClick={() => request({ kind: 'confirm', token: tokenOf(view, canvas.get().plan) })}
+            onClick={() =>
+              unready > 0 && !isWarned
+                ? setIsWarned(true)
+                : request({ kind: 'confirm', token: tokenOf(view, canvas.get().plan) })
+            }
           >
-            Confirm
+            {unready > 0 && isWarned ? 'Confirm Anyway' : 'Confirm'}
           </Button>
           <Button secondary disabled={locked} onClick={() => request({ kind: 'discard' })}>
             Discard
           </Button>
         </div>
+      )}
+      {unready > 0 && isWarned && (
+        <p role="alert">
+          {unready === 1 ? 'One ticket' : `${unready} tickets`} could not be sealed yet. The open items say why. You can
+          reopen the plan until it is sealed.
+        </p>
       )}
       <details onToggle={({ currentTarget }) => setShowsPayload(currentTarget.open)}>
         <summary className="hint">What will be recorded</summary>

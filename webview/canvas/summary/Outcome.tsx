@@ -73,7 +73,7 @@ export function Drafts({ view: { drafts, stage, waitingFor } }: { view: CanvasVi
   return (
     <section aria-label="Tickets">
       {stage === 'answered' && (
-        <div className="row">
+        <div className="row wraps">
           {!hasDrafts && (
             <Button disabled={locked} onClick={() => request({ kind: 'createDrafts' })}>
               Create drafts
@@ -86,13 +86,16 @@ export function Drafts({ view: { drafts, stage, waitingFor } }: { view: CanvasVi
           >
             Seal
           </Button>
+          <Button secondary disabled={locked} onClick={() => request({ kind: 'reopen' })}>
+            Reopen
+          </Button>
           <Button secondary disabled={locked} onClick={() => request({ kind: 'discard' })}>
             Discard
           </Button>
         </div>
       )}
       {stage === 'answered' && hasDrafts && waitingFor.length > 0 && (
-        <p className="hint">Seal waits until every draft passes its gate and no item is open.</p>
+        <p className="hint">Seal waits until every draft is complete and no item is open.</p>
       )}
       {drafts.length > 0 && (
         <ul className="notes">

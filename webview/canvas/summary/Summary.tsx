@@ -23,13 +23,23 @@ export function Summary({ view }: { view: CanvasView }) {
   const plan = useDeferredValue(useCanvas((state) => state.plan));
   const proposed = useCanvas((state) => state.proposed);
   const { answer, stage } = view;
-  const open = openItemsOf(plan);
+  const gates = useCanvas((state) => state.gates);
+  const unready = plan.tickets.flatMap(({ key }, at) => {
+    const [first, ...more] = gates?.[key] ?? [];
+    return first
+      ? { panel: 'tickets', text: `Ticket ${at + 1}: ${first}${more.length > 0 ? ` (and ${more.length} more)` : ''}` }
+      : [];
+  });
+  const open = [...openItemsOf(plan), ...unready];
   const overrides = answer?.overrides ?? overridesOf(proposed, plan);
   const counts = {
     Tickets: plan.tickets.length,
     'In scope': plan.scope.filter(({ state, label }) => state === 'in' && label.trim()).length,
     Criteria: keptCriteria(plan).length,
-    Open: answer ? answer.openItems.filter(({ settled }) => !settled).length : open.length,
+    Open: answer
+      ? answer.openItems.filter(({ settled }) => !settled).length +
+        view.drafts.filter(({ problems }) => problems.length > 0).length
+      : open.length,
   };
 
   return (
@@ -57,7 +67,7 @@ export function Summary({ view }: { view: CanvasView }) {
           ))
         )}
       </Listing>
-      <Listing title="Overrides" count={overrides.length}>
+      <Listing title="Your changes" count={overrides.length}>
         {overrides.map((text, index) => (
           <li key={index}>
             <Icon name="edit" />

@@ -53,7 +53,7 @@ export function planSetUp(ledger: Ledger, vendor: Vendor): FileStep[] {
   });
   if (problems.length === 0) return steps;
   const files = problems.map(({ path }) => path).join(' and ');
-  throw new Refusal('unreadable', `Nothing was changed. Mend ${files}, and set up again.`, problems);
+  throw new Refusal('unreadable', `Nothing was changed. Fix ${files}, and set up again.`, problems);
 }
 
 function replace(file: string, text: string): void {

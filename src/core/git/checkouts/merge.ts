@@ -10,7 +10,7 @@ import { rootOf } from '../../../system/worktrees';
 import { baseBranch, newestBase } from '../branches/branches';
 import { stackParentOf } from '../branches/stack';
 import { isMerging } from '../files/git-state';
-import { rewriteFiles } from '../files/guard';
+import { fastForward, rewriteFiles } from '../files/guard';
 import type { StepReport } from '../files/step-report';
 import { workdirOf } from '../files/workdir';
 
@@ -48,11 +48,25 @@ async function sidesOf(ledger: Ledger, git: Git, ticket: Ticket, commit: string)
   return { parent, tip, taken, isMissing: !taken && met !== tip };
 }
 
+/** Where somebody has made the merge on the done ticket's own branch, the follow-up starts from that. */
+async function takeOverResolution(ledger: Ledger, git: Git, ticket: Ticket): Promise<StepReport | undefined> {
+  const parent = stackParentOf(ledger, ticket.id);
+  const tip = parent && (await git.localBranch(parent.branch));
+  if (!tip || (await git.resolve('HEAD')) !== parent.commit || (await git.currentBranch()) !== ticket.branch)
+    return undefined;
+  if (!(await git.isAncestor(parent.commit, tip)) || !(await sidesOf(ledger, git, ticket, tip))?.taken)
+    return undefined;
+  const note = `The resolution on ${parent.branch} is now the work of ${ticket.id}. Submit ${ticket.id} to have it reviewed.`;
+  return { notes: [note], warnings: await fastForward(git, tip) };
+}
+
 /** Starts the merge in the ticket's folder, unless it is made or under way. Any other ticket is left alone. */
 export async function startMerge(ledger: Ledger, ticket: Ticket): Promise<StepReport> {
   const report: StepReport = { notes: [], warnings: [] };
   if (!mendedBy(ticket)) return report;
   const git = new Git(workdirOf(ledger, ticket));
+  const takenOver = isMerging(git) ? undefined : await takeOverResolution(ledger, git, ticket);
+  if (takenOver) return takenOver;
   const sides = isMerging(git) ? undefined : await sidesOf(ledger, git, ticket, 'HEAD');
   if (sides?.isMissing && (await git.currentBranch()) === ticket.branch) {
     const base = await git.run('merge-base', 'HEAD', sides.tip);

@@ -22,7 +22,7 @@ export class MessageRefused extends Refusal {
   }
 }
 
-/** Refuses where git could commit nothing at all, which no change to the code would mend. */
+/** Refuses where git could commit nothing at all, which no change to the code would fix. */
 export async function assertCanCommit(git: Git): Promise<void> {
   if (!(await git.succeeds('var', 'GIT_AUTHOR_IDENT')))
     throw new Refusal(
@@ -34,7 +34,7 @@ export async function assertCanCommit(git: Git): Promise<void> {
   if (!ok)
     throw new Refusal(
       'agent',
-      `Git cannot sign commits, so nothing could be committed. Unlock or mend the key in user.signingKey, or turn commit.gpgSign off. Git said: ${failure}`,
+      `Git cannot sign commits, so nothing could be committed. Unlock or fix the key in user.signingKey, or turn commit.gpgSign off. Git said: ${failure}`,
     );
 }
 

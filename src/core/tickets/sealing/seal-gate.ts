@@ -9,7 +9,7 @@ import { checkIfFailing, gateCheck, type GateCheck, type GateFault } from '../ga
 import { NO_TOUCHED_FILES } from '../identity';
 import { noContradictions } from './contradictions';
 import { structureFaults } from './structure';
-import { placeholderAdvice, placeholderIn, weaknessOf } from './wording';
+import { placeholderAdvice, placeholderIn, substanceOf, weaknessOf } from './wording';
 
 /** What each required section should hold, and the line that starts it. */
 const REQUIRED = {
@@ -103,7 +103,7 @@ function contextComplete(ticket: Ticket): GateCheck {
     const word = fenced ? undefined : placeholderIn(text);
     return word ? [{ line: number, message: placeholderAdvice(word), excerpt: word }] : [];
   });
-  if (chars < MIN_CONTEXT_LENGTH) faults.push(lacking(ticket, SECTIONS.context));
+  if (substanceOf(meaningfulText(section)) < MIN_CONTEXT_LENGTH) faults.push(lacking(ticket, SECTIONS.context));
   return gateCheck('seal_gate_context_complete', { chars }, faults);
 }
 

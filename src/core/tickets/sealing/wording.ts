@@ -6,8 +6,8 @@ const WORD_CHARACTER = /[\p{L}\p{N}_]/u;
  * Finds a pattern as whole words in any script, which `\b` alone does not: to it, "todoé" holds "todo".
  * The edges are tested apart, because Unicode classes make every pattern slow to compile.
  */
-export function wholeWords(source: string): (text: string) => RegExpExecArray | undefined {
-  const pattern = new RegExp(`\\b(?:${source})\\b`, 'gi');
+export function wholeWords(source: string, flags = 'gi'): (text: string) => RegExpExecArray | undefined {
+  const pattern = new RegExp(`\\b(?:${source})\\b`, flags);
   const touches = (character = '') => character > '\x7f' && WORD_CHARACTER.test(character);
   return (text) => {
     for (const match of text.matchAll(pattern)) {
@@ -17,9 +17,18 @@ export function wholeWords(source: string): (text: string) => RegExpExecArray | 
   };
 }
 
-const findPlaceholder = wholeWords('tbd|todo|fixme|placeholder|decide\\s+later');
+const findPlaceholder = wholeWords('tbd|fixme|placeholder|decide\\s+later');
 
-export const placeholderIn = (text: string): string | undefined => findPlaceholder(text)?.[0];
+/** "todo" is a word in Spanish and Portuguese, and in "todo list". It is a mark in capitals, or where it stands apart. */
+const findTodo = wholeWords('TODO', 'g');
+const LONE_TODO = /(?<=^\s*(?:[-*]\s+)?|[([:]\s*)todo(?=\s*(?:[:)\]]|\.?$))/i;
+
+export const placeholderIn = (text: string): string | undefined =>
+  (findPlaceholder(text) ?? findTodo(text) ?? LONE_TODO.exec(text))?.[0];
+
+/** One character of Chinese, Japanese or Korean says about as much as three letters. */
+export const substanceOf = (text: string): number =>
+  lengthOf(text) + 2 * (text.match(/[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]/g)?.length ?? 0);
 
 export const placeholderAdvice = (word: string): string => `"${word}" reads as a placeholder. Decide it, or reword it.`;
 
@@ -29,7 +38,7 @@ const MIN_LABEL_LENGTH = 8;
 export function weaknessOf(label: string): { message: string; excerpt: string } | undefined {
   const word = placeholderIn(label);
   if (word) return { message: placeholderAdvice(word), excerpt: word };
-  if (lengthOf(label) >= MIN_LABEL_LENGTH && !/^(\?+|-+|\.+|decide\s*later)$/i.test(label)) return undefined;
+  if (substanceOf(label) >= MIN_LABEL_LENGTH && !/^(\?+|-+|\.+|decide\s*later)$/i.test(label)) return undefined;
   return {
     message: `"${label}" says too little to check. Write at least ${MIN_LABEL_LENGTH} characters of substance.`,
     excerpt: label,

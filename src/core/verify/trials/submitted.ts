@@ -53,7 +53,7 @@ function runsOfFirstTrial(ledger: Ledger, { with_change: runs, fingerprint }: Tr
 
 /**
  * How the checks did on the submitted code in a clean checkout, for its reviewers. Both get the same runs. A failure is
- * tried once more first, since the checkout may have been mended. Undefined where there is no snapshot.
+ * tried once more first, since the checkout may have been fixed. Undefined where there is no snapshot.
  */
 export function checksForReview(
   ledger: WritableLedger,

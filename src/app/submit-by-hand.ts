@@ -1,0 +1,145 @@
+/** A person's submit: every step that the gate asks for is taken for them, or put to them as a question. */
+
+import { commitMessages } from '../core/git/branches/commit-message';
+import { commitAll } from '../core/git/files/commit';
+import { reconnectWorktree, workdirOf } from '../core/git/files/workdir';
+import { submitChecks } from '../core/lifecycle/submit-gate';
+import { withdrawFromReview } from '../core/lifecycle/withdraw';
+import { exemptFromPlan } from '../core/reviews/plan';
+import { blockersOfLastRound, resolveBlocker } from '../core/reviews/rework';
+import { problemsOf, refuseUnless } from '../core/tickets/gate-check';
+import { needsPerson } from '../core/tickets/move-table';
+import { agentMark } from '../core/tickets/person';
+import { isProofRequired, proofOf, unprovenCriteria } from '../core/verify/criteria-proof';
+import { setTicks } from '../core/verify/tick';
+import { checkoutProblems, inspectWork, type Work } from '../core/verify/work';
+import { AdvisedRefusal, Refusal } from '../ledger/model/problem';
+import { Ledger, type WritableLedger } from '../ledger/reader/ledger';
+import { worktreeRecord } from '../ledger/records/checkout-records';
+import { readSubmission } from '../ledger/records/submission';
+import { Catalog, openTicket } from '../ledger/tickets/catalog';
+import type { Criterion } from '../ledger/tickets/criteria';
+import { Ticket } from '../ledger/tickets/ticket';
+import { stopAgents } from '../runtime/guard/stop-agents';
+import { Git } from '../system/git';
+import { checkAndTick } from './check-and-tick';
+import { submitTicket, type SubmitRequest } from './submit-ticket';
+
+/** What only the person can say. A door asks them, or answers from its flags. */
+export interface SubmitAnswers {
+  /** Of a criterion that has no check. */
+  isMet: (criterion: Criterion) => Promise<boolean>;
+  mayCommit: (files: string[]) => Promise<boolean>;
+  /** Of a blocking finding of the last review. Empty leaves it to the commits. */
+  resolutionOf: (title: string) => Promise<string>;
+  /** The code is just as it was when changes were requested. */
+  maySubmitUnchanged: () => Promise<boolean>;
+}
+
+export interface HandSubmit extends SubmitRequest {
+  answers: SubmitAnswers;
+  message?: string;
+}
+
+/** The questions that submitting will bring up, for a door that asks them all beforehand. It changes nothing. */
+export async function submitQuestions(ledger: Ledger, ticket: Ticket, known?: Work) {
+  const work = known ?? (await inspectWork(ledger, ticket));
+  const isOpen = ({ number, checked }: Criterion) => !checked && !ticket.bindings.some(({ ac }) => ac === number);
+  const last = ticket.round > 0 ? readSubmission(ledger, ticket.id, ticket.round - 1) : undefined;
+  return {
+    criteria: ticket.criteria.filter(isOpen),
+    uncommitted: ledger.config.gitStrategy === 'none' ? [] : (work.checkout?.uncommitted ?? []),
+    blockers: blockersOfLastRound(ledger, ticket).filter(({ resolved }) => !resolved),
+    isUnchanged: ticket.state === 'in-progress' && last?.fingerprint === work.fingerprint,
+  };
+}
+
+/** With no id, the ticket that is worked on in this folder. */
+export function ticketToSubmit(ledger: Ledger, query: string | undefined): Ticket {
+  const catalog = new Catalog(ledger);
+  if (query !== undefined) return catalog.open(query, ['in-progress', 'in-review']);
+  const working = catalog.files(['in-progress']);
+  const here = working.filter(
+    ({ id }) => (worktreeRecord.read(ledger, id)?.workdir ?? ledger.project) === ledger.workdir,
+  );
+  const [only, other] = here.length > 0 ? here : working;
+  if (!only)
+    throw new Refusal(
+      'not-found',
+      'No ticket is in progress. "ct2 start" starts one, and "ct2 submit ID" submits one in review again.',
+    );
+  if (other)
+    throw new Refusal('ambiguous', `Several tickets are in progress. Name one, as in "ct2 submit ${only.id}".`);
+  return catalog.open(only.name);
+}
+
+/** Refuses for what no answer could put right. */
+export async function assertSubmittable(ledger: Ledger, ticket: Ticket): Promise<Work> {
+  const work = await inspectWork(ledger, ticket);
+  if (ticket.state === 'in-review') {
+    refuseUnless(ticket, 'submitted again', checkoutProblems(ledger, ticket, work).filter(needsPerson));
+    const isSame = readSubmission(ledger, ticket.id, ticket.round)?.fingerprint === work.fingerprint;
+    if (isSame)
+      throw new Refusal('wrong-state', `${ticket.id} is in review already, and its code has not changed since.`);
+  } else {
+    const problems = [...problemsOf(submitChecks(ledger, ticket)), ...checkoutProblems(ledger, ticket, work)];
+    refuseUnless(ticket, 'submitted', problems.filter(needsPerson));
+  }
+  return work;
+}
+
+async function answerBlockers(ledger: WritableLedger, ticket: Ticket, { resolutionOf }: SubmitAnswers): Promise<void> {
+  for (const { title, resolved } of blockersOfLastRound(ledger, ticket)) {
+    const how = resolved
+      ? ''
+      : (await resolutionOf(title)).trim() || (agentMark() ? '' : 'See what changed since the last review.');
+    if (how) resolveBlocker(ledger, ticket, title, how);
+  }
+}
+
+export async function submitByHand(
+  ledger: WritableLedger,
+  found: Ticket,
+  { answers, message, ...request }: HandSubmit,
+) {
+  const { id, name } = found;
+  reconnectWorktree(ledger, id);
+  const asked = await submitQuestions(ledger, found, await assertSubmittable(ledger, found));
+  const folder = workdirOf(ledger, found);
+  if (asked.isUnchanged && !(await answers.maySubmitUnchanged()))
+    throw new AdvisedRefusal(
+      'gate',
+      `Nothing has changed in ${folder} since changes to ${id} were requested.`,
+      'Make the fix there, or add --unchanged to submit it as it is.',
+    );
+  if (found.state === 'in-review') {
+    await stopAgents(ledger, id);
+    await withdrawFromReview(ledger, name);
+  }
+
+  const ticket = openTicket(ledger, name, ['in-progress']);
+  const { results } = await checkAndTick(ledger, ticket, request);
+  const unproven = unprovenCriteria(proofOf(ledger, ticket, results.at(-1)?.fingerprint));
+  if (isProofRequired(ledger, ticket)) refuseUnless(ticket, 'submitted', unproven, 'unproven');
+
+  for (const criterion of asked.criteria) {
+    if (!(await answers.isMet(criterion)))
+      throw new AdvisedRefusal(
+        'gate',
+        `"${criterion.label}" has no check, and nobody has said that it is met.`,
+        `Once it is, add --met ${criterion.number}.`,
+      );
+    await setTicks(ledger, name, [criterion.number], true);
+  }
+  if (asked.uncommitted.length > 0 && (await answers.mayCommit(asked.uncommitted))) {
+    const git = new Git(folder);
+    await commitAll(
+      ledger,
+      git,
+      message ? [message] : await commitMessages(ledger, git, ticket, '', { isRework: ticket.round > 0 }),
+    );
+  }
+  if (!agentMark()) await exemptFromPlan(ledger, name);
+  await answerBlockers(ledger, ticket, answers);
+  return submitTicket(ledger, name, { ...request, trustProof: true });
+}
