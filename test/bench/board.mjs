@@ -45,7 +45,7 @@ async function changeToScreen(frame, text, change) {
 
 /** From the key's event until the frame after it has been drawn. */
 async function slowestKey({ frame, root }) {
-  await root.getByRole('textbox', { name: 'Search tickets' }).click();
+  await root.getByRole('textbox', { name: 'Search' }).click();
   await frame.evaluate(() => {
     globalThis.keyTimes = [];
     document.addEventListener(

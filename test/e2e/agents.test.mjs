@@ -2,20 +2,25 @@
 import { expect } from 'vitest';
 import { builds, CLOSING_STEPS, proposal, scriptAgents, touches, writes } from '../support/agent-script.mjs';
 import { draftText } from '../support/ticket-text.mjs';
-import { clickHoverButton } from '../support/workbench/hover.mjs';
 import { journey } from '../support/workbench/journey.mjs';
 import { greeter } from './support.mjs';
 
-let project;
+let project, calls;
 const test = journey((scratch) => {
   project = greeter(scratch);
   project.git('config', 'user.name', 'Test User');
   project.git('config', 'user.email', 'test@example.com');
   project.ct2('init');
   const question = { question: 'Which language?', options: ['French', 'Korean'] };
-  scriptAgents(project.root, {
+  calls = scriptAgents(project.root, {
     shape: [
-      { answer: { requirements: [], tickets: [], questions: [question] } },
+      {
+        answer: {
+          requirements: [],
+          tickets: [],
+          questions: [question, { question: 'How formal?', options: ['Tu', 'Vous'] }],
+        },
+      },
       { answer: { requirements: ['Greet in French.'], tickets: [proposal('french', { covers: [1] })] } },
     ],
     plan: { answer: { plan: 'Add the module.', usage: { usd: 0.12, input_tokens: 3400 } } },
@@ -30,40 +35,48 @@ test('helm asks in a panel, and its plan is sealed from the canvas', async ({ wo
   await workbench.palette.run('CT2: Plan with Agent');
   await workbench.quickInput.answer('Greet in another language', { prompt: 'What should change?' });
   const question = await workbench.webview('[data-canvas="editor"] h1');
+  await question.getByText('Helm has 2 questions').waitFor();
+  expect(await workbench.editor.tab('Helm asks').count()).toBe(1);
   await question.getByRole('radio', { name: 'French' }).check();
+  await question.getByRole('textbox', { name: 'Your own answer' }).last().fill('As a friend would');
+  await workbench.screenshot('helm-questions');
   await question.getByRole('button', { name: 'Answer', exact: true }).click();
 
   await workbench.editor.waitForActive('001-add-french');
+  expect(calls().at(-1).prompt).toMatch(/French[^]*As a friend would/);
   const canvas = await workbench.webview('[data-canvas="editor"] h1');
   for (const name of ['That is right', 'Confirm', 'Create drafts', 'Seal'])
     await canvas.getByRole('button', { name, exact: true }).click();
+  await canvas.locator('[data-stage="sealed"]').waitFor();
+  expect(await canvas.getByRole('button', { name: 'Seal', exact: true }).count()).toBe(0);
   await workbench.notifications.dismiss('Helm planned 001');
   await workbench.terminal.waitFor('001 AC1');
   await workbench.palette.run('View: Close All Editors');
 });
 
-test('the card shows the role, its step and its cost, with the transcript and Stop', async ({ workbench }) => {
+test('the panel shows what the agent does and costs, and stops it', async ({ workbench }) => {
   await workbench.palette.run('CT2: Open Board');
   const card = (await workbench.board('editor')).card('001');
   await workbench.contextMenu.open(card);
   await workbench.contextMenu.choose('Build with Agent');
-  await card.getByText('forge: build').waitFor();
-  await card.getByText('$0.12, 3,400 tokens').waitFor();
+  await card.getByText('Building').waitFor();
+  await (await workbench.board('sidebar')).open('001');
+  const panel = await workbench.ticket('001');
+  await panel.getByText('$0.12, 3,400 tokens').waitFor();
+  await panel.locator('[data-activity]').getByText('Reading greet.js').waitFor();
   await workbench.screenshot('agent-at-work');
-
-  const inSidebar = (await workbench.board('sidebar')).card('001');
-  await inSidebar.getByRole('button', { name: 'Show transcript' }).click();
-  await workbench.editor.waitForActive('001-forge-build.log');
-  await workbench.palette.run('View: Close Editor');
-  await inSidebar.getByRole('button', { name: 'Stop' }).click();
-  await inSidebar.getByText('forge: build').waitFor({ state: 'hidden' });
-  expect(project.list('.ct2/runtime/agents')).toEqual([]);
+  await panel.getByRole('button', { name: 'Stop' }).click();
+  await panel.getByRole('button', { name: 'Continue' }).waitFor();
+  await expect.poll(() => project.list('.ct2/runtime/agents')).toEqual([]);
 });
 
 test('one click carries it to done', async ({ workbench }) => {
+  await workbench.palette.run('View: Close All Editors');
+  await workbench.palette.run('CT2: Open Board');
   const board = await workbench.board('editor');
-  await clickHoverButton(board.card('001'), 'Build and review with agents');
-  await board.card('001', 'done').getByText('Proven', { exact: true }).waitFor();
+  await workbench.contextMenu.open(board.card('001'));
+  await workbench.contextMenu.choose('Build and Review with Agents');
+  await board.card('001', 'done').getByText('Proven, not landed').waitFor({ timeout: 90_000 });
   expect([project.git('branch', '--show-current'), project.git('status', '--porcelain')]).toEqual(['main', '']);
   await workbench.screenshot('agents-done');
   project.ct2('stop');
@@ -91,19 +104,26 @@ test('Auto starts from the palette, and its panel follows it through a question 
   await question.getByRole('button', { name: 'Answer', exact: true }).click();
 
   await workbench.palette.more('Show Auto Run');
-  const panel = await workbench.webview('main.run');
-  await panel.getByText('forge: build').waitFor();
+  let panel = await workbench.webview('main.run');
+  await panel.getByText(/ · Building/).waitFor();
   await workbench.screenshot('auto-running');
   await panel.getByRole('button', { name: 'Pause' }).click();
   await panel.getByText('It is pausing').waitFor();
   project.write('../go', '');
+  await panel.getByRole('button', { name: 'Resume' }).waitFor({ timeout: 90_000 });
+  expect(await panel.locator('.state', { hasText: 'building' }).count()).toBe(0);
+  await workbench.palette.run('View: Close All Editors');
+  await workbench.reload();
+  await workbench.sidebar.part.getByRole('treeitem', { name: /It is paused/ }).click();
+  panel = await workbench.webview('main.run');
+  await panel.getByRole('heading', { name: 'Where it stands' }).waitFor();
   await panel.getByRole('button', { name: 'Resume' }).click();
-  await panel.getByText('2 of 2 packets are done. Landed on main.').waitFor({ timeout: 120_000 });
+  await panel.getByText('2 of 2 tickets are done. Landed on main.').waitFor({ timeout: 120_000 });
   await workbench.screenshot('auto-complete');
   expect(project.git('ls-tree', '--name-only', 'main', 'src/')).toContain('src/menu.js');
 });
 
-test('a check that needs an ignored file stops before any agent call, and one click mends that', async ({
+test('a check that needs an ignored file stops before any agent call, and one click fixes that', async ({
   workbench,
 }) => {
   await workbench.palette.run('View: Close All Editors');
@@ -112,7 +132,7 @@ test('a check that needs an ignored file stops before any agent call, and one cl
   project.write('.env', 'LANGUAGE=de\n');
   project.write('.ct2/draft/009-ticket.md', draftText({ id: '009', checks: [[1, '. ./.env']] }));
   project.ct2('seal', '009');
-  const calls = scriptAgents(project.root, {});
+  calls = scriptAgents(project.root, {});
   await workbench.palette.run('CT2: Open Board');
   await workbench.contextMenu.open((await workbench.board('editor')).card('009'));
   await workbench.contextMenu.choose('Build with Agent');
@@ -140,17 +160,19 @@ test('a changed test holds the landing, and its doubt opens the evidence and is 
   expect(() => project.ct2('run', '010', '--land')).toThrow('exited 5');
 
   const card = (await workbench.board('editor')).card('010', 'done');
-  await card.getByText('Checked', { exact: true }).waitFor();
-  await card.getByText('Old tests changed').waitFor();
-  await clickHoverButton(card, 'Show doubts');
+  await card.getByText('Checked, not landed').waitFor();
+  await card.press('Enter');
+  const panel = await workbench.ticket('010');
+  await panel.getByText('Old tests changed').waitFor();
+  await panel.getByRole('button', { name: 'Look and Accept' }).click();
   await workbench.page.getByText('Doubts About 010').waitFor();
   await workbench.screenshot('doubts');
   await workbench.quickInput.pick('Show the run');
   await workbench.editor.waitForActive('010 tests-changed.log');
   await workbench.screenshot('doubt-run');
   await workbench.palette.run('View: Close Editor');
-  await clickHoverButton(card, 'Show doubts');
+  await (await workbench.ticket('010')).getByRole('button', { name: 'Look and Accept' }).click();
   await workbench.quickInput.pick('Accept');
   await workbench.quickInput.answer('The word is meant to change.', { prompt: 'Say why' });
-  await card.getByText('Proven', { exact: true }).waitFor();
+  await (await workbench.ticket('010')).getByText('Proven, not landed').waitFor();
 });

@@ -6,10 +6,10 @@ import { serveGitHub } from '../support/github/serve.mjs';
 import { journey } from '../support/workbench/journey.mjs';
 import { greeter } from './support.mjs';
 
-let github;
+let github, project;
 afterAll(() => github?.close());
 const test = journey(async (scratch) => {
-  const project = greeter(scratch);
+  project = greeter(scratch);
   github = await serveGitHub(project.path('../origin.git'));
   const { hub, env } = github;
   const steps = [
@@ -30,7 +30,7 @@ const test = journey(async (scratch) => {
   return { folder: project.root, env: { ...env, PATH: `${env.PATH}${path.delimiter}${process.env.PATH}` } };
 });
 
-test('an issue is picked, its checkpoint is a panel, and its card shows the pull request', async ({ workbench }) => {
+test('an issue is picked, its checkpoint is a panel, and its ticket shows the pull request', async ({ workbench }) => {
   await workbench.activityBar.open('CT2');
   const board = await workbench.board('sidebar');
   await workbench.palette.run('CT2: Autoplan Issue');
@@ -40,14 +40,18 @@ test('an issue is picked, its checkpoint is a panel, and its card shows the pull
   await workbench.page.getByText('Build several packages at once').waitFor();
   await workbench.page.keyboard.press('Enter');
 
-  await board.card('001').getByText('Gates: 1 passed').waitFor({ timeout: 90_000 });
+  await board.card('001').waitFor({ timeout: 90_000 });
+  await workbench.editor.tab('asks').waitFor({ timeout: 90_000 });
   const question = await workbench.webview('[data-canvas="editor"] h1');
   await question.getByRole('radio', { name: 'Push, and open' }).check();
   expect(github.hub.writes).toEqual([]);
   await workbench.screenshot('autoplan-checkpoint');
   await question.getByRole('button', { name: 'Answer', exact: true }).click();
-  for (const mark of ['CI: 1 passed', 'Issue #1', 'PR #3'])
-    await board.card('001', 'done').getByText(mark).waitFor({ timeout: 90_000 });
+  const marks = () => JSON.parse(project.ct2('show', '001', '--json')).marks.map(({ label }) => label);
+  await board.column('done').waitFor({ timeout: 90_000 });
+  await expect.poll(marks, { timeout: 90_000 }).toEqual(expect.arrayContaining(['CI: 1 passed', 'Issue #1', 'PR #3']));
+  await (await board.showDone()).open('001');
+  await (await workbench.ticket('001')).getByRole('button', { name: 'Pull Request #3' }).waitFor();
   await workbench.screenshot('autoplan-done');
   expect(github.hub.gaps).toEqual([]);
 });

@@ -18,7 +18,7 @@ test('every ticket is in its place, and opening wrote nothing', async ({ workben
   await workbench.palette.run('CT2: Open Board');
   const board = await workbench.board('editor');
   await board.card('001').getByText('Proven', { exact: true }).waitFor();
-  await board.card('006').getByText('AC2 fails its check').waitFor();
+  await board.card('006').getByText('"Small debts are settled too" fails').waitFor();
 
   const columns = ['escalated', 'draft', 'backlog', 'in-progress', 'in-review', 'done'];
   expect(await Promise.all(columns.map((column) => board.ids(column)))).toEqual([
@@ -35,8 +35,8 @@ test('every ticket is in its place, and opening wrote nothing', async ({ workben
 
 test('search narrows the board', async ({ workbench }) => {
   const board = await workbench.board('editor');
-  await board.root.getByRole('textbox', { name: 'Search tickets' }).fill('comma');
-  await expect.poll(() => board.root.locator('[data-ticket]').count()).toBe(2);
+  await board.root.getByRole('textbox', { name: 'Search' }).fill('decimal comma');
+  await expect.poll(() => board.root.locator('[data-ticket]').count()).toBe(1);
   await board.root.getByRole('button', { name: 'Clear' }).click();
   await board.card('001').waitFor();
 });
@@ -122,6 +122,7 @@ test('a selection becomes a ticket, and a lens binds its criterion', async ({ wo
   await workbench.page.keyboard.press('Shift+End');
   await palette.run('CT2: New Ticket from Selection');
   await quickInput.answer('Round half to even', { prompt: 'What should change?' });
+  await (await workbench.ticket('013')).getByRole('button', { name: 'Open as Markdown' }).click();
   await editor.waitForActive('013-round-half-to-even.md');
   const text = project.read('.ct2/draft/013-round-half-to-even.md');
   expect(text).toContain('touched-files:\n  - src/money.js\n');
@@ -129,11 +130,11 @@ test('a selection becomes a ticket, and a lens binds its criterion', async ({ wo
     `line 2 of the first touched file:\n\n  \`\`\`javascript\n  ${project.read('src/money.js').split('\n')[1]}\n`,
   );
 
-  await editor.replaceLine(text.split('\n').indexOf('- [ ]') + 1, '- [ ] Half a cent rounds to even.');
-  await editor.clickLens('Bind a command');
+  await editor.replaceLine(text.split('\n').indexOf('- [ ] ') + 1, '- [ ] Half a cent rounds to even.');
+  await editor.clickLens('Add one');
   await quickInput.pick('npm test');
   await quickInput.answer('npm test -- money', { prompt: 'fails until' });
-  await editor.lens('AC1: npm test -- money').waitFor();
+  await editor.lens('Check: npm test -- money').waitFor();
   await workbench.screenshot('authoring');
   await editor.save();
 });
@@ -147,7 +148,7 @@ test('a push that fails is said aloud, and the submit goes on', async ({ workben
   project.ct2('tick', '006', '2');
   await workbench.statusBar.item('006 · 2/2').waitFor();
 
-  await workbench.palette.run('CT2: Submit Ticket');
+  await (await workbench.board('sidebar')).press('006', 'Submit');
   await workbench.dialog.choose('Push and Submit');
   await workbench.notifications.waitFor('Nothing was pushed');
   await expect.poll(() => project.list('.ct2/in-review')).toEqual(['006-settle-up.md']);
@@ -168,9 +169,16 @@ test('typing survives a move by another process', async ({ workbench }) => {
   expect(project.read('.ct2/in-progress/009-weighted-shares.md')).toContain('Typed just now');
 });
 
+test('Open Board after a reload makes no second tab', async ({ workbench }) => {
+  await workbench.reload();
+  await workbench.palette.run('CT2: Open Board');
+  await workbench.board('editor');
+  await expect.poll(() => workbench.editor.tab('CT2 Board').count()).toBe(1);
+});
+
 test('a deleted ledger gives way to the welcome view, and comes back', async ({ workbench }) => {
   fs.renameSync(project.path('.ct2'), project.path('away'));
-  await workbench.sidebar.button('Restore Ledger').waitFor();
+  await workbench.sidebar.button('Restore Deleted Tickets').waitFor();
   fs.renameSync(project.path('away'), project.path('.ct2'));
   await (await workbench.board('sidebar')).card('012', 'draft').waitFor();
 });

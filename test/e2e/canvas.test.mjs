@@ -40,9 +40,9 @@ test('a canvas generated in the terminal needs you, and opens with all seven pan
 
 test('counts, overrides, open items and the seal gate follow each edit', async ({ workbench }) => {
   const canvas = await canvasOf(workbench);
-  await canvas.locator('[data-proposal="2"]').getByText('touched-files').waitFor();
+  await canvas.locator('[data-proposal="2"]').getByText('Name the files or folders').waitFor();
   await field(canvas, 'Ticket 2, file 1').fill('src/page.js');
-  await canvas.locator('[data-proposal="2"]').getByText('Passes the seal gate').waitFor();
+  await canvas.locator('[data-proposal="2"]').getByText('Ready to seal').waitFor();
 
   await button(canvas, 'That is right').click();
   await button(canvas, 'High').click();
@@ -61,11 +61,36 @@ test('unconfirmed edits survive hiding, reloading and closing', async ({ workben
   await workbench.editor.open('greet.js');
   await workbench.editor.tab('Canvas').click();
   await isKept();
+  await field(await canvasOf(workbench), 'Note to helm').fill('Typed just before the reload');
   await workbench.reload();
   await isKept();
+  expect(await field(await canvasOf(workbench), 'Note to helm').inputValue()).toBe('Typed just before the reload');
   await workbench.palette.run('View: Close All Editors');
   await row(workbench, 'Export orders').click();
   await isKept();
+});
+
+test('a deleted ticket takes its criteria along, and Undo brings both back', async ({ workbench }) => {
+  const canvas = await canvasOf(workbench);
+  await button(canvas, 'Delete ticket 2').click();
+  await canvas.getByText('"Download button" is deleted, with 2 criteria.').waitFor();
+  expect(await canvas.locator('[data-criterion]').count()).toBe(1);
+  await button(canvas, 'Undo').click();
+  await canvas.locator('[data-proposal="2"]').getByText('2 criteria').waitFor();
+});
+
+test('confirming a plan that could not be sealed warns first, and it can be reopened', async ({ workbench }) => {
+  const canvas = await canvasOf(workbench);
+  await field(canvas, 'Ticket 2, file 1').fill('');
+  await canvas.getByRole('region', { name: 'Open items' }).getByText('Ticket 2: Name the files').waitFor();
+  await button(canvas, 'Confirm').click();
+  await canvas.getByRole('alert').getByText('One ticket could not be sealed yet').waitFor();
+  await button(canvas, 'Confirm Anyway').click();
+  await button(canvas, 'Create drafts').click();
+  await canvas.getByText('Seal waits').waitFor();
+  await button(canvas, 'Reopen').click();
+  await field(canvas, 'Ticket 2, file 1').fill('src/page.js');
+  await canvas.locator('[data-proposal="2"]').getByText('Ready to seal').waitFor();
 });
 
 test('confirm, drafts, and a seal that waits for the open item', async ({ workbench }) => {
@@ -103,7 +128,7 @@ test('a canvas starts from a sentence, and is told when a pasted token answers i
   await workbench.palette.more('New Helm Canvas from a Sentence');
   await workbench.quickInput.answer('Greet returning visitors differently.', { prompt: 'In a sentence' });
   const canvas = await canvasOf(workbench);
-  await canvas.locator('[data-proposal="1"]').getByText('under Constraints').waitFor();
+  await canvas.locator('[data-proposal="1"]').getByText('Name at least one thing').waitFor();
   await field(canvas, 'Note to helm').fill('Typed in this window');
 
   const [{ id, nonce }] = pending();
@@ -129,7 +154,7 @@ test('a question opens as a panel with every option and its ticket', async ({ wo
   await row(workbench, 'Where do rows wait?').click();
   await (await canvasOf(workbench)).getByRole('radio', { name: 'a file' }).check();
   await workbench.editor.open('greet.js');
-  await workbench.editor.tab('Decision').click();
+  await workbench.editor.tab('Forge asks').click();
   const panel = await canvasOf(workbench);
   await panel.getByText('The first row names the columns.').waitFor();
   await workbench.screenshot('question');
@@ -170,6 +195,6 @@ test('an overdue ticket is shown, and moves only when the user asks', async ({ w
   project.write('.ct2/.meta/001.started', '2020-01-01T00:00:00Z\n');
   await row(workbench, 'Overdue').waitFor();
   expect(project.list('.ct2/in-progress')).toHaveLength(1);
-  await clickHoverButton(row(workbench, 'Overdue'), 'Apply Breakers');
-  await (await workbench.board('sidebar')).card('001', 'backlog').getByText('Timed out once').waitFor();
+  await clickHoverButton(row(workbench, 'Overdue'), 'Apply Time Limits');
+  await (await workbench.board('sidebar')).card('001', 'backlog').waitFor();
 });

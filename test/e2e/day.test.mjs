@@ -29,13 +29,15 @@ test('a quick fix goes to done with one confirmation', async ({ workbench }) => 
   await (await workbench.board('editor')).card('001').waitFor();
   await workbench.palette.run('CT2: Quick Fix from Current Changes');
   await workbench.quickInput.answer('Greet by ${name}', { prompt: 'What does the change do?' });
+  await workbench.quickInput.answer('nod --version', { prompt: 'shows that it works' });
+  await workbench.page.getByText('That check fails').waitFor();
   await workbench.quickInput.answer(GREET_CHECK, { prompt: 'shows that it works' });
   await expect.poll(() => workbench.dialog.text()).toContain('Changed: greet.js');
   await workbench.screenshot('quick-fix');
   await workbench.dialog.choose('Approve');
 
   const card = (await workbench.board('editor')).card('003', 'done');
-  for (const text of ['Greet by ${name}', 'Proven', 'Self-reviewed', 'Not landed'])
+  for (const text of ['Greet by ${name}', 'Proven, not landed, self-reviewed'])
     await card.getByText(text, { exact: true }).waitFor();
   await workbench.notifications.dismiss('is done');
   await workbench.screenshot('not-landed');
@@ -51,7 +53,7 @@ test('its card follows the base branch, and lands it', async ({ workbench }) => 
   project.git('revert', '--no-edit', 'HEAD');
 
   await card.getByRole('button', { name: 'Land', exact: true }).click();
-  await card.getByText('Landed', { exact: true }).waitFor();
+  await card.getByText('Proven, self-reviewed', { exact: true }).waitFor();
   await workbench.notifications.dismiss('003 has landed on main');
   await workbench.sidebar.part.getByText('Nothing needs you').waitFor();
   expect([branch(), project.read('greet.js')]).toEqual(['main', GREET_FIXED]);
@@ -87,17 +89,17 @@ test('picking up offers to carry unrelated changes', async ({ workbench }) => {
 
 test('a drop on the occupied slot parks its work, and the next pickup restores it', async ({ workbench }) => {
   const board = await workbench.board('editor');
-  const whileOver = () => board.column('in-progress').getByText('Park 001 and pick up').waitFor();
+  const whileOver = () => board.column('in-progress').getByText('Set 001 aside and start').waitFor();
   await board.drag('002', 'in-progress', { whileOver });
-  await workbench.dialog.choose('Park and Switch');
-  await board.card('001', 'backlog').getByText('1 file parked').waitFor();
+  await workbench.dialog.choose('Set Aside and Start');
+  await board.card('001', 'backlog').waitFor();
   await board.card('002', 'in-progress').waitFor();
   await idle(board, '002');
   expect([branch(), project.git('status', '--porcelain')]).toEqual(['feat/greet-in-korean', '']);
   await workbench.screenshot('parked');
 
   await board.drag('001', 'in-progress');
-  await workbench.dialog.choose('Park and Switch');
+  await workbench.dialog.choose('Set Aside and Start');
   await board.card('001', 'in-progress').waitFor();
   await idle(board, '001');
   expect([branch(), project.read('french.js')]).toEqual(['feat/greet-in-french', 'Bonjour\n']);
@@ -107,7 +109,7 @@ test("a card's menu gives it a worktree, and drops another with an undo", async 
   const board = await workbench.board('editor');
   await workbench.contextMenu.open(board.card('001'));
   await workbench.contextMenu.choose('Work in a Worktree');
-  await board.card('001').getByRole('button', { name: 'Open worktree' }).waitFor();
+
   await workbench.notifications.dismiss('The worktree of 001');
   expect([branch(), project.read('../greeter.worktrees/001-greet-in-french/french.js')]).toEqual(['main', 'Bonjour\n']);
 
@@ -130,9 +132,9 @@ test('the welcome view brings back a cleaned ledger, with a file that no command
     )
     .toBe(true);
   project.git('clean', '-xdf');
-  await workbench.sidebar.button('Restore Ledger').waitFor();
+  await workbench.sidebar.button('Restore Deleted Tickets').waitFor();
   await workbench.screenshot('restore');
-  await workbench.sidebar.button('Restore Ledger').click();
+  await workbench.sidebar.button('Restore Deleted Tickets').click();
   const board = await workbench.board('editor');
   await board.card('003', 'done').waitFor();
   expect([project.read('.ct2/plans/notes.md'), project.ct2('verify')]).toEqual([

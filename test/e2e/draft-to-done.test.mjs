@@ -8,7 +8,7 @@ let project;
 const test = journey((scratch) => ({ folder: (project = greeter(scratch)).root }));
 
 const filledIn = (text) =>
-  text.replace('touched-files:\n  -', 'touched-files:\n  - greet.js').replace(
+  text.replace(/touched-files:\n {2}- ?/, 'touched-files:\n  - greet.js').replace(
     /## Requirements[^]*/,
     `## Requirements
 - Greet people by name.
@@ -34,16 +34,17 @@ test('the welcome view sets up a ledger', async ({ workbench }) => {
   expect(project.list('.')).toEqual(['.git', 'greet.js']);
 
   await workbench.sidebar.button('Set Up CT2').click();
-  await workbench.quickInput.pick('branch-per-ticket');
-  await (await workbench.board('sidebar')).column('draft').waitFor();
+  await workbench.quickInput.pick('A branch for each ticket');
+  await (await workbench.board('sidebar')).root.getByText('There is no ticket yet').waitFor();
   expect(project.git('status', '--porcelain')).toBe('');
 });
 
-test('quick-add creates a draft', async ({ workbench }) => {
+test('the search box adds a draft', async ({ workbench }) => {
   const board = await workbench.board('sidebar');
-  await board.root.getByRole('textbox', { name: 'New ticket title' }).fill('Greet by name');
-  await board.root.getByRole('textbox', { name: 'New ticket title' }).press('Enter');
+  await board.root.getByRole('textbox', { name: 'Search' }).fill('Greet by name');
+  await board.root.getByRole('textbox', { name: 'Search' }).press('Enter');
   await board.card('001', 'draft').waitFor();
+  await workbench.ticket('001');
   expect(project.list('.ct2/draft')).toEqual([NAME]);
 });
 
@@ -67,7 +68,7 @@ test('the lens seals the unsaved draft, and the editor follows it', async ({ wor
   await workbench.editor.replaceAll(filledIn(project.read(`.ct2/draft/${NAME}`)));
   await workbench.editor.goToLine(1);
   // A click is lost if the lenses are redrawn under it, as they are when what stopped the seal goes.
-  await expect.poll(() => workbench.editor.lensTitles()).toEqual([expect.stringContaining('Seal')]);
+  await expect.poll(() => workbench.editor.lensTitles()).toEqual([expect.stringContaining('Seal'), 'Open panel']);
   await workbench.editor.clickLens('Seal');
 
   await (await workbench.board('sidebar')).card('001', 'backlog').waitFor();
@@ -97,51 +98,46 @@ test('a bound criterion is ticked only once its check passes', async ({ workbenc
   await editor.goToLine(42);
   await editor.clickLens(/^Tick/, { above: 'holds the name' });
   await workbench.terminal.waitFor('ERR_ASSERTION');
-  await workbench.notifications.waitFor('AC1 fails its check');
-  await workbench.notifications.dismiss('AC1 fails its check');
+  await workbench.notifications.waitFor('Criterion 1 fails its check');
+  await workbench.notifications.dismiss('Criterion 1 fails its check');
   expect(project.read(ticket)).toContain('- [ ] The greeting holds');
 
   project.write('greet.js', GREET_FIXED);
   project.commit('Greet by name');
-  await editor.lens('AC1 stale').waitFor();
+  await editor.lens('Needs another run').waitFor();
   await editor.clickLens(/^Run$/, { above: 'holds the name' });
-  await editor.lens('AC1 proven').waitFor();
+  await editor.lens(/^\s*Passes/).waitFor();
   await expect.poll(() => project.read(ticket)).toContain('- [x] The greeting holds');
 });
 
 test('an unbound criterion ticks freely and reads as claimed', async ({ workbench }) => {
   await workbench.editor.clickLens(/^Tick/, { above: 'sounds friendly' });
-  await workbench.editor.lens('AC2 claimed').waitFor();
+  await workbench.editor.lens('Ticked without a check').waitFor();
   await workbench.statusBar.item('001 · 2/2').waitFor();
   await workbench.screenshot('ticket-lenses');
 });
 
-test('the palette submits it', async ({ workbench }) => {
-  await workbench.palette.run('CT2: Submit Ticket');
-  await (await workbench.board('sidebar')).card('001', 'in-review').waitFor();
+test('its card submits it', async ({ workbench }) => {
+  const board = await workbench.board('sidebar');
+  await board.press('001', 'Submit');
+  await board.card('001', 'in-review').waitFor();
 });
 
 test('a drop on done only opens the review, and two approvals finish it', async ({ workbench }) => {
-  const { palette, quickInput } = workbench;
+  const { palette, dialog, sidebar } = workbench;
   await palette.run('CT2: Open Board');
-  const board = await workbench.board('editor');
-  await expect.poll(() => board.card('001').getAttribute('aria-busy')).not.toBe('true');
-  await board.drag('001', 'done');
-  await quickInput.pick('cc');
-  await workbench.editor.waitForActive('Ticket 001, round 0');
+  await (await workbench.board('editor')).drag('001', 'done');
+  await workbench.editor.waitForActive('Review of 001');
   expect(project.read('.ct2/runtime/review-drafts/001-cc-r0.md')).toContain('author: Test User');
   expect(project.list('.ct2/in-review')).toEqual([NAME]);
+  await sidebar.button('Approve Review').click();
+  await dialog.choose('Correctness Only');
+  await workbench.notifications.waitFor('waits for its quality review');
 
-  await palette.run('CT2: Approve Review');
-  await quickInput.answer('Short and clear.', { prompt: 'What did you check?' });
-  await workbench.notifications.waitFor('waits for a review from cx');
-
-  await palette.run('CT2: Review Ticket');
-  await quickInput.pick('001');
-  await workbench.editor.waitForActive('Ticket 001, round 0');
-  await palette.run('CT2: Approve Review');
-  await quickInput.answer('Tried an empty name too.', { prompt: 'What did you check?' });
-
-  await (await workbench.board('sidebar')).card('001', 'done').getByText('Proven', { exact: true }).waitFor();
+  await (await workbench.board('sidebar')).press('001', 'Review');
+  await workbench.editor.waitForActive('Review of 001');
+  await sidebar.button('Approve Review').click();
+  await dialog.choose('Approve');
+  await (await workbench.board('editor')).card('001', 'done').getByText('Proven, not landed, one reviewer').waitFor();
   expect(project.ct2('verify')).toContain('sound');
 });

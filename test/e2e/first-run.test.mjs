@@ -18,62 +18,48 @@ async function press(workbench, id, button) {
   await stepOf(workbench, id).getByRole('button', { name: button, exact: true }).click();
 }
 
-test('the welcome view leads to the walkthrough, which sets up a ledger and a ticket', async ({ workbench }) => {
+test('the tour takes a practice ticket to landed, and leaves nothing in the folder', async ({ workbench }) => {
   await workbench.activityBar.open('CT2');
   await workbench.sidebar.part.getByText('Take the five-minute tour').click();
-  await press(workbench, 'set-up', 'Set Up CT2');
-  await isTicked(workbench, 'set-up');
-  await (await workbench.board('sidebar')).root.getByText('Type a title above to start a ticket.').waitFor();
-  await workbench.screenshot('walkthrough-empty');
-
-  await press(workbench, 'draft', 'Write a Sample Ticket');
+  await press(workbench, 'draft', 'Open the Practice Ticket');
   await isTicked(workbench, 'draft');
+  const status = async (text) =>
+    (await workbench.ticket('001')).getByRole('status').getByText(text).waitFor({ timeout: 60_000 });
+  await status('Ready to seal');
   await workbench.screenshot('walkthrough-draft');
+  await press(workbench, 'pick-up', 'Seal the Ticket');
+  await status('Ready to start');
+  await press(workbench, 'pick-up', 'Start It');
+  await status('Being worked on');
+  await press(workbench, 'prove', 'Write hello.txt for Me');
+  await (await workbench.ticket('001')).locator('[data-changes]').getByText('hello.txt').waitFor();
+  await press(workbench, 'prove', 'Submit for Review');
+  await workbench.dialog.choose('Commit and Submit');
+  await status('Needs both reviews');
+  await press(workbench, 'review', 'Review the Ticket');
+  await workbench.editor.waitForActive('Review of 001');
+  await workbench.sidebar.button('Approve Review').click();
+  await workbench.dialog.choose('Give Both Reviews');
+  await workbench.notifications.choose('001 is done', 'Land It');
+  await workbench.notifications.dismiss('001 has landed on main');
+  await status('Proven, one reviewer');
+  await workbench.screenshot('walkthrough-done');
+  await workbench.palette.run('CT2: End the Tour');
+  await workbench.sidebar.button('Set Up CT2').waitFor();
+  expect(project.list('.')).toEqual([]);
+  await workbench.palette.run('View: Close All Editors');
+  await workbench.sidebar.button('Set Up CT2').click();
+  await (await workbench.board('sidebar')).root.getByText('There is no ticket yet').waitFor();
 });
 
-test('its buttons take that ticket to proven', async ({ workbench }) => {
-  const { quickInput, notifications } = workbench;
-  const card = async (column) => (await workbench.board('sidebar')).card('001', column);
-  await press(workbench, 'pick-up', 'Seal the Ticket');
-  await quickInput.pick('001');
-  await (await card('backlog')).waitFor();
-  await press(workbench, 'pick-up', 'See the Check Fail');
-  await quickInput.pick('001');
-  await workbench.terminal.waitFor('0 of 1 check');
-  await (
-    await card('backlog')
-  )
-    .getByRole('button', { name: 'Pick up', includeHidden: true })
-    .waitFor({ state: 'attached' });
-  await press(workbench, 'pick-up', 'Pick It Up');
-  await quickInput.pick('001');
-  await isTicked(workbench, 'pick-up');
-
-  project.write('hello.txt', 'Hello\n');
-  await press(workbench, 'prove', 'Run the Check');
-  await quickInput.pick('001');
-  await workbench.statusBar.item('001 · 1/1').waitFor();
-  await workbench.screenshot('walkthrough-proven');
-  await press(workbench, 'prove', 'Submit for Review');
-  await isTicked(workbench, 'prove');
-
-  for (const side of ['cc', 'cx']) {
-    if (side === 'cx') await workbench.palette.run('CT2: Take the Tour');
-    await press(workbench, 'review', 'Review the Ticket');
-    await quickInput.pick('001');
-    if (side === 'cc') await quickInput.pick('cc');
-    const approve = workbench.sidebar.part.getByRole('button', { name: /Approve/ });
-    await workbench.page.locator('.tab.active', { hasNotText: /Welcome|Walkthrough|say-hello/ }).waitFor();
-    if (side === 'cc') await approve.click();
-    else {
-      await workbench.palette.run('CT2: Take the Tour');
-      await press(workbench, 'review', 'Approve');
-    }
-    await quickInput.answer('It says hello.', { prompt: 'What did you check?' });
-    if (side === 'cc') await notifications.waitFor('waits for a review from cx');
-  }
-  await (await card('done')).getByText('Proven', { exact: true }).waitFor();
-  await workbench.screenshot('walkthrough-done');
+test('with no agent installed, the first agent action says how to get one', async ({ workbench }) => {
+  await workbench.palette.run('CT2: Plan with Agent');
+  await workbench.quickInput.widget.getByPlaceholder('No coding agent is installed').waitFor();
+  await workbench.screenshot('choose-agent');
+  await workbench.quickInput.pick('Gemini CLI');
+  expect(await workbench.dialog.text()).toContain('npm install');
+  await workbench.dialog.choose('Cancel');
+  expect(project.read('.ct2/config/harness.yaml')).not.toMatch(/^agents:/m);
 });
 
 test('an import shows its tasks before it makes drafts of them', async ({ workbench }) => {
@@ -83,17 +69,22 @@ test('an import shows its tasks before it makes drafts of them', async ({ workbe
   await workbench.quickInput.rows.getByText('no criteria, after T001').waitFor();
   expect(project.list('.ct2/draft')).toEqual([]);
   await workbench.screenshot('import');
-  await workbench.page.keyboard.press('Enter');
-  await workbench.notifications.waitFor('Made 2 drafts');
-  expect(project.list('.ct2/draft')).toEqual(['002-add-users.md', '003-sign-in.md']);
+  await workbench.editor.tab('Import Preview').waitFor();
+  await workbench.quickInput.input.press('Enter');
+  await workbench.quickInput.answer('Keep the old accounts.', { prompt: 'lack a constraint' });
+  await workbench.quickInput.answer('A test shows that it works.', { prompt: 'lack a criterion' });
+  await workbench.quickInput.answer('src/', { prompt: 'lack a file' });
+  await workbench.notifications.waitFor('Made 2 drafts, of which 2 can be sealed');
+  expect(project.list('.ct2/draft')).toEqual(['001-add-users.md', '002-sign-in.md']);
 });
 
 test('Insights says that one ticket is too little, and follows the ledger', async ({ workbench }) => {
   await workbench.palette.run('CT2: Show Insights');
   const panel = await workbench.webview('.insights');
+  for (const step of ['seal 001', 'start 001', 'submit --yes', 'review 001 --approve']) project.ct2(...step.split(' '));
   await expect
     .poll(() => panel.getByRole('region', { name: 'Proven' }).innerText())
-    .toMatch(/100%[^]*1 of 1 done ticket[^]*Too little data/);
+    .toMatch(/0%[^]*0 of 1 done ticket[^]*Too little data/);
   const costs = panel.getByRole('region', { name: 'Cost by role' });
   await costs.getByText('no agent has reported').waitFor();
   project.ct2('role-run', '--role', 'forge', '--', 'echo', '{"total_cost_usd": 0.25}');

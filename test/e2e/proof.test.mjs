@@ -56,16 +56,16 @@ test('a check that passes before the work is flagged', async ({ workbench }) => 
   await workbench.activityBar.open('CT2');
   await showCriteria(workbench, TICKET.replace('in-progress', 'backlog'));
   await workbench.editor.clickLens('Run checks before starting');
-  await workbench.notifications.waitFor('AC2 passed before any work');
-  await workbench.notifications.dismiss('AC2 passed before any work');
-  await (await workbench.board('sidebar')).card('001').getByText('AC2 passed before the work').waitFor();
+  await workbench.notifications.waitFor('Criterion 2 passed before any work');
+  await workbench.notifications.dismiss('Criterion 2 passed before any work');
+  await workbench.editor.lens('passed before the work').first().waitFor();
   for (const step of [['pickup'], ['plan', '001']]) project.ct2(...step);
 });
 
 test('failing: the lens and the gutter say so, and the output is there', async ({ workbench }) => {
   const { editor } = workbench;
   await showCriteria(workbench, TICKET);
-  await editor.lens(/AC1 failing · just now · [\d.]+ m?s/).waitFor();
+  await editor.lens(/Fails · just now · [\d.]+ m?s/).waitFor();
   await expect.poll(() => gutterMarks(workbench)).toEqual(['failing', 'proven']);
   await editor.clickLens('Show output', { above: 'holds the name' });
   await editor.waitForActive('001 AC1.log');
@@ -76,29 +76,35 @@ test('failing: the lens and the gutter say so, and the output is there', async (
 test('fixed, then proven and ticked by the run', async ({ workbench }) => {
   await editCode(workbench, GREET_FIXED);
   await workbench.editor.clickLens('Run all checks');
-  await workbench.editor.lens('AC1 proven').waitFor();
+  await workbench.editor
+    .lens(/^\s*Passes/)
+    .nth(1)
+    .waitFor();
   await expect.poll(() => gutterMarks(workbench)).toEqual(['proven', 'proven']);
-  await (await workbench.board('sidebar')).card('001').getByText('2 proven').waitFor();
+  await (await workbench.board('sidebar')).card('001').getByText('Ready to submit').waitFor({ state: 'attached' });
   await workbench.statusBar.item('001 · 2/2').waitFor();
 });
 
 test('a change elsewhere in the repository makes it stale, until that is undone', async ({ workbench }) => {
   project.write('../common.js', '');
-  await workbench.statusBar.item('2 stale').waitFor();
+  await workbench.statusBar.item('2 to run again').waitFor();
   project.git('clean', '--force', '../common.js');
-  await workbench.editor.lens('AC1 proven').waitFor();
+  await workbench.editor
+    .lens(/^\s*Passes/)
+    .nth(1)
+    .waitFor();
 });
 
-test('an edit makes it stale on lens and card, and shows what changed', async ({ workbench }) => {
+test('an edit makes it stale on its lens and in the status bar, and shows what changed', async ({ workbench }) => {
   const { editor } = workbench;
   await editCode(workbench, GREET_FIXED.replace('Hello', 'Howdy'));
-  await editor.lens('AC1 stale: 1 file changed').waitFor();
-  await (await workbench.board('sidebar')).card('001').getByText('2 stale').waitFor();
+  await editor.lens('Needs another run: 1 file changed').first().waitFor();
+  await workbench.statusBar.item('2 to run again').waitFor();
   await expect.poll(() => gutterMarks(workbench)).toEqual(['stale', 'stale']);
   await workbench.screenshot('proof-stale');
 
   await editor.clickLens('Show what changed', { above: 'holds the name' });
-  await editor.waitForActive('Changed since AC1');
+  await editor.waitForActive('Changed since criterion 1');
   await workbench.page.locator('.multiDiffEntry .view-line', { hasText: 'Howdy' }).first().waitFor();
   await workbench.palette.run('View: Close Editor');
 });
@@ -106,7 +112,7 @@ test('an edit makes it stale on lens and card, and shows what changed', async ({
 test('the submit is refused, ticks and all', async ({ workbench }) => {
   const board = await workbench.board('sidebar');
   await board.drag('001', 'in-review');
-  await board.root.locator('[data-refusal="001"]').getByText('AC1 fails its check').waitFor();
+  await board.root.locator('[data-refusal="001"]').getByText('Criterion 1 fails its check').waitFor();
   expect(project.read(TICKET)).not.toContain('- [ ]');
 });
 
@@ -132,6 +138,9 @@ test('cancelling a run ends its check and records nothing for it', async ({ work
   await expect.poll(() => project.list('../..')).toContain('started');
   await workbench.palette.run('Test: Cancel Test Run');
   await showCriteria(workbench, TICKET);
-  await workbench.editor.lens('AC2 proven').waitFor();
+  await workbench.editor
+    .lens(/^\s*Passes/)
+    .nth(1)
+    .waitFor();
   expect(runsOfAc2()).toBe(before);
 });

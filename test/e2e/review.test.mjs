@@ -34,43 +34,34 @@ const diffLine = ({ page }, text) =>
   page.locator('.multiDiffEntry .editor.modified .view-line', { hasText: text }).first();
 const comment = ({ page }) => page.locator('.review-comment', { hasText: BLOCKER }).first();
 
-async function startReview(workbench, side) {
-  await workbench.palette.run('CT2: Review Ticket');
-  await workbench.quickInput.pick('001');
-  if (side) await workbench.quickInput.pick(side);
+async function startReview(workbench) {
+  await workbench.activityBar.open('CT2');
+  await (await workbench.board('sidebar')).press('001', 'Review');
   await diffLine(workbench, 'module.exports').waitFor();
 }
 
-async function publish(workbench, verdict, summary) {
-  // The rows shift while the review loads, and the view's buttons do not.
-  await workbench.sidebar.part.getByRole('button', { name: `Publish Review: ${verdict}` }).click();
-  await workbench.quickInput.answer(summary, { prompt: 'cannot be changed' });
-}
-
-async function reviewedByCc(workbench) {
-  await workbench.notifications.waitFor('waits for a review from cx');
-  await workbench.notifications.dismiss('waits for a review from cx');
-}
+// The rows shift while the review loads, and the view's buttons do not.
+const verdict = (workbench, name) => workbench.sidebar.button(name).click();
 
 test('the snapshot opens in the multi-file diff, beside what a reviewer needs', async ({ workbench }) => {
   await workbench.activityBar.open('CT2');
   await (await workbench.board('sidebar')).card('001', 'in-review').waitFor();
-  await startReview(workbench, 'cc');
+  await startReview(workbench);
   await diffLine(workbench, '${name}').waitFor();
   for (const text of [
-    'AC1 The greeting holds',
-    'proven',
-    'claimed, with no check',
-    'Outside touched-files',
+    'The greeting holds',
+    'fails without the change',
+    'ticked without a check',
+    'Files that the ticket does not name',
     'Changed or deleted tests',
-    '001-r0.md',
+    'Open the plan',
   ]) {
     await row(workbench, text).waitFor();
   }
   project.git('checkout', 'greet.js');
 });
 
-test('a line comment and a grade survive a reload', async ({ workbench }) => {
+test('the diff, a line comment and a grade survive a reload', async ({ workbench }) => {
   const { page } = workbench;
   await diffLine(workbench, '${name}').click();
   await page.locator('.editor.modified .comment-range-glyph.line-hover').first().click();
@@ -78,11 +69,12 @@ test('a line comment and a grade survive a reload', async ({ workbench }) => {
   await page.keyboard.insertText(BLOCKER);
   await page.getByRole('button', { name: 'Add as Blocking' }).click();
   await comment(workbench).waitFor();
-  await clickHoverButton(row(workbench, 'AC2'), 'Fail');
+  await clickHoverButton(row(workbench, 'It sounds friendly'), 'Fail');
   await row(workbench, '1 of 2 graded').waitFor();
   await workbench.screenshot('review');
 
   await workbench.reload();
+  await diffLine(workbench, '${name}').waitFor();
   await workbench.activityBar.open('Ticket Review');
   await row(workbench, '1 of 2 graded').waitFor();
   await row(workbench, BLOCKER).click();
@@ -90,24 +82,16 @@ test('a line comment and a grade survive a reload', async ({ workbench }) => {
   await workbench.palette.run('View: Close All Editors');
 });
 
-test('the rejection is one valid sidecar, hidden from the second lens', async ({ workbench }) => {
-  await publish(workbench, 'Reject', 'One case is missed.');
-  await reviewedByCc(workbench);
+test('a rejection is one valid review, and sends the ticket back at once', async ({ workbench }) => {
+  await verdict(workbench, 'Request Changes in Review');
+  await workbench.dialog.choose('Request Changes');
+  await (await workbench.board('sidebar')).card('001', 'backlog').getByText(BLOCKER).waitFor();
   expect(project.read('.ct2/reviews/001-cc-r0.md')).toContain(`### [BLOCKING] ${BLOCKER}\nfile: greet.js\nline: 1`);
-
-  await startReview(workbench);
-  await workbench.sidebar.part.getByText('stays hidden').waitFor();
-  expect(await workbench.page.getByText(BLOCKER).count()).toBe(0);
-  await publish(workbench, 'Approve', 'Fine by me.');
-  const card = (await workbench.board('sidebar')).card('001', 'backlog');
-  await card.getByText('One reviewer').waitFor();
-  await card.getByText(BLOCKER).waitFor();
 });
 
 test('in rework the finding is on its line, and the checklist fills the plan', async ({ workbench }) => {
-  const board = await workbench.board('sidebar');
-  await expect.poll(() => board.card('001').getAttribute('aria-busy')).not.toBe('true');
-  await board.drag('001', 'in-progress');
+  await (await workbench.board('sidebar')).press('001', 'Start');
+  await workbench.activityBar.open('Ticket Review');
   await row(workbench, BLOCKER).click();
   await workbench.editor.waitForActive('greet.js');
   await comment(workbench).waitFor();
@@ -127,35 +111,31 @@ test('in rework the finding is on its line, and the checklist fills the plan', a
   );
 });
 
-test('two approvals finish it, and the history tells it all', async ({ workbench }) => {
-  await workbench.palette.run('CT2: Submit Ticket');
-  await (await workbench.board('sidebar')).card('001', 'in-review').waitFor();
-  await startReview(workbench, 'cc');
-  await publish(workbench, 'Approve', 'The comma is gone.');
-  await reviewedByCc(workbench);
+test('the next review opens on what changed since, and the history tells it all', async ({ workbench }) => {
+  await workbench.activityBar.open('CT2');
+  await (await workbench.board('sidebar')).press('001', 'Submit');
   await startReview(workbench);
-  await publish(workbench, 'Approve', 'Tried an empty name.');
-  await (await workbench.board('sidebar')).card('001', 'done').getByText('Proven', { exact: true }).waitFor();
-
+  await workbench.editor.waitForActive('changes since the last review (1 file');
+  await verdict(workbench, 'Approve Review');
+  await workbench.dialog.choose('Give Both Reviews');
+  await (await (await workbench.board('sidebar')).showDone()).card('001', 'done').getByText('Proven').waitFor();
   await workbench.palette.more('Show Ticket History');
-  await workbench.quickInput.pick('001');
-  for (const text of ['Done', 'approved round 1', 'Picked up for round 1', 'rejected round 0'])
+  for (const text of ['Done', 'approved it', 'Started again', 'asked for changes'])
     await row(workbench, text).waitFor();
   await workbench.screenshot('history');
   await workbench.palette.run('CT2: Hide Ticket History');
 });
 
-test('a regression marks the card, and Fix regression starts the follow-up', async ({ workbench }) => {
+test('a regression marks the card, and Fix Regression starts the follow-up', async ({ workbench }) => {
   project.git('switch', 'main');
   project.git('merge', '-');
   project.write('greet.js', 'module.exports = () => "Hi";\n');
   project.git('-c', 'user.name=Test User', '-c', 'user.email=test@example.com', 'commit', '-am', 'Say hi');
   await workbench.palette.more('Recheck Landed Tickets');
   const board = await workbench.board('sidebar');
-  await board.card('001', 'done').getByText('AC1 regressed').waitFor();
-  await board.card('001').getByRole('button', { name: 'Fix regression' }).click();
+  await board.card('001', 'done').getByText('Regressed').waitFor();
+  await board.press('001', 'Fix Regression');
   await workbench.dialog.choose('Myself');
   await board.card('002', 'in-progress').getByText('Restore 001').waitFor();
-  await board.card('001').getByText('AC1 regressed: see 002').waitFor();
   await workbench.screenshot('regression');
 });

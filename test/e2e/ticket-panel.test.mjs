@@ -145,14 +145,13 @@ test('editing a sealed ticket is one action, and its checks stay with their crit
 });
 
 test('the scripted agent builds three at once, is watched live, and its shortcut is caught', async ({ workbench }) => {
-  await workbench.palette.run('CT2: Open Board');
-  await (await workbench.board('editor')).root.getByRole('button', { name: 'Run Agents' }).click();
   const board = await workbench.board('sidebar');
-  await expect.poll(() => board.ids('in-progress'), SLOW).toEqual(['004', '006', '007', '009']);
-  await board.card('009').press('Enter');
+  await board.open('009');
   const panel = await workbench.ticket('009');
-  await panel.locator('[data-activity]').getByText('Taking a shortcut').first().waitFor(SLOW);
-  await panel.locator('[data-changes]').getByText('src/weights.js').waitFor();
+  await workbench.palette.run('CT2: Run Agents on the Whole Backlog');
+  await expect.poll(() => board.ids('in-progress'), SLOW).toEqual(['004', '006', '007', '009']);
+  await panel.locator('[data-activity]').getByText('I am the scripted demo agent').first().waitFor(SLOW);
+  await panel.locator('[data-changes]').getByText('src/weights.js').waitFor(SLOW);
   await panel.locator('[data-question]').getByText('CT2 caught my shortcut').waitFor(SLOW);
   await board.card('009').getByText('Waiting for you').waitFor();
   await workbench.screenshot('ticket-panel');

@@ -29,7 +29,10 @@ test('Restricted Mode shows the board and offers no action', async ({ workbench 
   await workbench.activityBar.open('CT2');
   const board = await workbench.board('sidebar');
   await board.root.getByRole('note').getByText('Restricted Mode').waitFor();
-  await board.card('001').getByText('Greet from api').click();
+  await board.open('001');
+  const panel = await workbench.ticket('001');
+  expect(await panel.getByRole('button', { name: 'Submit' }).isDisabled()).toBe(true);
+  await panel.getByRole('button', { name: 'Open as Markdown' }).click();
 
   await workbench.editor.lens('read-only').waitFor();
   expect((await workbench.editor.lensTitles()).join()).not.toMatch(/Submit|Tick|Run/);
@@ -44,8 +47,9 @@ test('once trusted, both boards are offered, and checks run in their own root', 
   await board.root.getByRole('note').waitFor({ state: 'hidden' });
   await board.root.getByRole('combobox', { name: 'Project' }).click();
   await board.root.getByRole('option', { name: 'web' }).click();
-  await board.card('001').getByText('Greet from web').click();
-  await expect.poll(() => workbench.editor.text()).toContain('Greet from web');
+  await board.card('001').filter({ hasText: 'Greet from web' }).press('Enter');
+  await workbench.editor.waitForActive('001 Greet from web');
+  await workbench.ticket('001');
 
   await workbench.palette.run('CT2: Run Checks');
   await expect.poll(() => web.read('.ct2/in-progress/001-greet-from-web.md')).toContain('- [x]');

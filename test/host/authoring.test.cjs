@@ -67,7 +67,7 @@ describe('writing a ticket', () => {
   });
 
   it('offers to bind a command to an unbound criterion', async () => {
-    assert.deepEqual(await lensesAbove('.ct2/draft/011-recurring-expenses.md', '- [ ]'), ['AC1', 'Bind a command']);
+    assert.deepEqual(await lensesAbove('.ct2/draft/011-recurring-expenses.md', '- [ ]'), ['No check', 'Add one']);
   });
 
   it('completes fields, values, paths, ids and bindings', async () => {

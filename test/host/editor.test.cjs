@@ -26,16 +26,18 @@ describe('a ticket in the editor', () => {
   afterEach(closeEditors);
 
   it('has its next move above it, and what stops that', async () => {
-    assert.deepEqual(await lensesAbove('.ct2/draft/010-decimal-comma.md', '---'), ['Seal']);
+    assert.deepEqual(await lensesAbove('.ct2/draft/010-decimal-comma.md', '---'), ['Seal', 'Open panel']);
     assert.deepEqual(await lensesAbove('.ct2/backlog/008-command-line.md', '---'), [
-      'Pick up',
+      'Start',
       'Waits for 006 (in-progress) to be done.',
-      'Revise',
+      'Return to Draft',
+      'Open panel',
       'History',
     ]);
     assert.deepEqual(await lensesAbove('.ct2/done/001-split-an-expense.md', '---'), [
       'Done',
       'Show changes',
+      'Open panel',
       'Proven',
       'Landed',
       'History',
@@ -53,7 +55,7 @@ describe('a ticket in the editor', () => {
   it('is not ticked while its check fails', async () => {
     await vscode.commands.executeCommand('ct2.tick', uriOf(WORKING), 2);
     assert.match(read(WORKING), /- \[ \] Small debts/);
-    await eventually(async () => assert.match((await lensesAbove(WORKING, 'Small debts'))[0], /^AC2 failing/));
+    await eventually(async () => assert.match((await lensesAbove(WORKING, 'Small debts'))[0], /^Fails/));
   });
 
   it('follows a move from a background tab, and leaves the front one alone', async () => {

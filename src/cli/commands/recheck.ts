@@ -18,6 +18,7 @@ import {
   TICKET,
   writableLedgerIn,
 } from '../support/command';
+import { editorReport } from '../support/editor-report';
 import { note, report, warn } from '../support/output';
 import { cancellation, checkProgress, failureLines, resultJson } from '../support/progress';
 
@@ -108,6 +109,7 @@ export const followUp: CommandSpec = {
           notes = [],
           warnings = [],
         } = options.start ? await startFollowUp(ledger, done) : { ticket: await draftFollowUp(ledger, done) };
+        editorReport.notes = notes;
         warnings.forEach(warn);
         report(options, summarise(new Catalog(ledger), ticket), [`The follow-up is ${ticket.path}`, ...notes]);
       }),

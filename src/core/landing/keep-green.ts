@@ -82,7 +82,7 @@ export async function assertGreen(
 ): Promise<string[]> {
   const { id } = tickets.at(-1)!;
   const fix = `"ct2 follow-up ${id}" drafts a ticket to fix that.`;
-  const refuse = (what: string, advice = mend) =>
+  const refuse = (what: string, advice = fix) =>
     new AdvisedRefusal('diverged', `Merged with ${base}, ${what}. Nothing was changed.`, advice);
   const files = (await filesChanged(new Git(ledger.project), onto, merged)).flatMap(({ path, from = path }) => [
     path,

@@ -16,9 +16,10 @@ import type { DecisionPanels } from '../canvas/panels';
 import { Project } from '../projects/project';
 import { Projects } from '../projects/projects';
 import { savedTicket, type Target, ticketCommand } from '../projects/target';
-import { runTask } from '../tasks/run';
+import { runTaskForReport } from '../tasks/run';
 import { confirm } from '../ui/failures';
-import { openFile, uriOf } from '../ui/files';
+import { uriOf } from '../ui/files';
+import { inert } from '../ui/text';
 import { queueTickets } from './queue';
 
 const [AGENT, MYSELF] = ['With an Agent', 'Myself'];
@@ -51,9 +52,11 @@ export function followUpCommands(projects: Projects, panels: DecisionPanels): vs
     if (choice === AGENT) return queueTickets(project, panels, [followUp]);
     if (!mendedBy(followUp))
       return vscode.commands.executeCommand<void>('ct2.pickup', uriOf(project.view, followUp.path));
-    if (!(await runTask(project, ['follow-up', done.id, '--start']))) return;
+    const { ok, notes = [] } = await runTaskForReport(project, ['follow-up', done.id, '--start']);
+    if (!ok) return;
+    if (notes.length > 0) void vscode.window.showInformationMessage(inert(notes.at(-1)!));
     const ledger = project.fresh();
-    await openFile(ledger, openTicket(ledger, followUp.name).path, { preview: false });
+    await vscode.commands.executeCommand('ct2.showTicket', uriOf(ledger, openTicket(ledger, followUp.name).path));
     await openConflicts(workdirOf(ledger, followUp));
   };
   return [

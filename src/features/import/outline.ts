@@ -109,7 +109,7 @@ class OutlineReader {
       // A heading that serves as a task is finished once all its boxes are ticked.
       owner.isFinished =
         /x/i.test(mark ?? '') && (owner.isFinished || (owner.mark === '#' && owner.boxes.length === 0));
-      owner.boxes.push(item);
+      owner.boxes.push(item.replace(/^\d+[.)]\s+/, ''));
     } else this.readOutside(text, item);
   }
 

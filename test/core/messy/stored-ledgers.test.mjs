@@ -44,7 +44,7 @@ describe.each(RELEASES)('the ledger of release %s', (release) => {
     expect(ok(later, 'needs-you', '--json').json.needs).toContainEqual(
       expect.objectContaining({ kind: 'overdue', ticket: '005' }),
     );
-    expect(ok(later, 'verify')).toMatchObject({ stdout: 'The ledger is sound.\n', stderr: '' });
+    expect(ok(later, 'verify')).toMatchObject({ stdout: 'The .ct2 folder is sound.\n', stderr: '' });
     expect(p.contents('.ct2')).toEqual(before);
   });
 

@@ -191,6 +191,6 @@ test('a ledger that an agent cleans away is restored, and the run goes on', asyn
   expect([p.stateOf(), p.stateOf('002'), ok(p, 'verify').stdout]).toEqual([
     'in-review',
     'draft',
-    'The ledger is sound.\n',
+    'The .ct2 folder is sound.\n',
   ]);
 });

@@ -52,7 +52,7 @@ test.each(['cp -a', 'mv'])('after %s of the folder around both, the worktree tha
   ok(other, 'ac-verify', '001');
   const ran = (each) => each.exists('../project.worktrees/001-ticket.ran');
   expect([ran(other), ran(p)]).toEqual([true, false]);
-  if (how !== 'mv') expect(ok(p, 'verify').stdout).toBe('The ledger is sound.\n');
+  if (how !== 'mv') expect(ok(p, 'verify').stdout).toBe('The .ct2 folder is sound.\n');
 });
 
 test('stop in a copy leaves the processes of the original alone', async () => {

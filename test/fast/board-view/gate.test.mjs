@@ -10,12 +10,12 @@ test('a column names the move that it would run', () => {
 test('blockers close the way ahead, but not the way back', () => {
   const stuck = card('001', 'in-progress', { blockers: [problem('Not ticked'), problem('No plan')] });
   expect(gateFor(stuck, 'in-review', stuck)).toEqual({ accepts: false, move: 'Submit', reason: 'Not ticked', more: 1 });
-  expect(gateFor(stuck, 'backlog', stuck)).toEqual({ accepts: true, move: 'Put back' });
+  expect(gateFor(stuck, 'backlog', stuck)).toEqual({ accepts: true, move: 'Move to Backlog' });
 });
 
 test('an occupied slot offers to park its holder', () => {
   const gate = gateFor(card('001', 'backlog'), 'in-progress', card('002', 'in-progress'));
-  expect(gate).toEqual({ accepts: true, move: 'Park 002 and pick up' });
+  expect(gate).toEqual({ accepts: true, move: 'Set 002 aside and start' });
 });
 
 test('a column that no move leads to says why', () => {
@@ -36,4 +36,9 @@ test.each([
   ['done', undefined, undefined],
 ])('from %s, the keys lead ahead to %s and back to %s', (state, ahead, behind) => {
   expect([columnAhead(card('001', state)), columnBehind(card('001', state))]).toEqual([ahead, behind]);
+});
+
+test('what a submit sees to by itself does not close the way', () => {
+  const working = card('001', 'in-progress', { blockers: [{ ...problem('No plan'), code: 'plan_evidence' }] });
+  expect(gateFor(working, 'in-review', working)).toEqual({ accepts: true, move: 'Submit' });
 });

@@ -34,18 +34,18 @@ test.each([
 });
 
 test.each([
-  ['ArrowDown', '2', '5'],
-  ['ArrowUp', '5', '2'],
-  ['ArrowDown', '6', '7'],
+  ['ArrowDown', '6', '4'],
+  ['ArrowUp', '4', '6'],
+  ['ArrowDown', '7', '5'],
   ['ArrowUp', '1', '1'],
-  ['ArrowRight', '3', '5'],
-  ['ArrowLeft', '3', '1'],
+  ['ArrowRight', '5', '4'],
+  ['ArrowLeft', '7', '1'],
 ])('stacked, %s goes from %s to %s', (key, from, to) => {
   expect(press(key, from, 'stacked')).toBe(to);
 });
 
 test('a collapsed lane is passed over, but only where lanes collapse', () => {
-  expect(press('ArrowRight', '4', 'stacked', { collapsed: ['backlog'] })).toBe('7');
+  expect(press('ArrowRight', '7', 'stacked', { collapsed: ['backlog'] })).toBe('4');
   expect(press('ArrowRight', '4', 'wide', { collapsed: ['backlog'] })).toBe('5');
 });
 

@@ -47,8 +47,8 @@ test('filters of one kind widen, and of different kinds narrow', () => {
 });
 
 test('preferences survive being saved', () => {
-  const query = { text: 'cart', priorities: ['high'], conditions: ['blocked'] };
-  const preferences = { query, filtersOpen: true, collapsed: ['done'], unsentTitle: 'Half a ti' };
+  const query = { text: 'cart', priorities: ['high'], conditions: ['blocked'], labels: ['web'] };
+  const preferences = { query, filtersOpen: true, collapsed: ['done'] };
   expect(readPreferences(JSON.parse(JSON.stringify(preferences)))).toEqual(preferences);
 });
 
@@ -56,7 +56,11 @@ test.each([
   undefined,
   null,
   'text',
-  { query: { text: 7, priorities: 'high', conditions: ['retired'] }, collapsed: ['archive'], unsentTitle: {} },
-])('a saved state of %j hides nothing', (saved) => {
-  expect(readPreferences(saved)).toEqual({ query: EVERYTHING, filtersOpen: false, collapsed: [], unsentTitle: '' });
+  { query: { text: 7, priorities: 'high', conditions: ['retired'] }, collapsed: ['archive'] },
+])('a saved state of %j hides no open ticket', (saved) => {
+  expect(readPreferences(saved)).toEqual({
+    query: EVERYTHING,
+    filtersOpen: false,
+    collapsed: saved?.collapsed ? [] : ['done'],
+  });
 });

@@ -86,7 +86,7 @@ describe('a refusal', () => {
     expect(refuse({ ...boardOf([second, twin]), selected: twin }).refusal.card).toBe(twin);
   });
 
-  test('stays while the ticket is being mended', () => {
+  test('stays while the ticket is being fixed', () => {
     const settled = receive(refuse(board()), { kind: 'busy', moves: {} }, true);
     expect(receive(settled, patch([{ ...second }]), true).refusal.message).toBe('No.');
   });
@@ -117,22 +117,22 @@ describe('a reveal', () => {
 });
 
 describe('the answer to quick-add', () => {
-  const answer = (unsentTitle, error) =>
-    receive({ ...board({ unsentTitle }), creating: 'Fix tax' }, { kind: 'created', error }, false);
+  const answer = (text, error) =>
+    receive({ ...board({ query: { text } }), creating: 'Fix tax' }, { kind: 'created', error }, false);
 
   test.each([
     ['Fix tax', ''],
     ['Fix taxNext one', 'Next one'],
     ['Something else', 'Something else'],
   ])('turns %j in the box into %j', (typed, left) => {
-    expect(answer(typed)).toMatchObject({ creating: undefined, preferences: { unsentTitle: left } });
+    expect(answer(typed)).toMatchObject({ creating: undefined, preferences: { query: { text: left } } });
   });
 
   test('keeps the title after an error', () => {
     expect(answer('Fix tax', 'The disk is full.')).toMatchObject({
       creating: undefined,
       createError: 'The disk is full.',
-      preferences: { unsentTitle: 'Fix tax' },
+      preferences: { query: { text: 'Fix tax' } },
     });
   });
 });

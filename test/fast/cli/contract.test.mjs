@@ -50,6 +50,10 @@ const CALLS = {
   show: ['draft', '001'],
   seal: ['draft', '001'],
   pickup: ['draft'],
+  start: ['backlog', '001'],
+  submit: ['in-progress', '001', '--yes'],
+  review: ['in-review', '001', '--approve'],
+  edit: ['backlog', '001', '--priority=high'],
   plan: ['in-progress', '001'],
   'ac-verify': ['in-progress', '001'],
   tick: ['in-progress', '001', '1'],
@@ -162,7 +166,7 @@ test.each([
   [['new', ' '], 'title'],
   [['new', 'A title', '--priority=soon'], 'soon'],
   [['tick', '001', 'first'], 'first'],
-  [['reconcile', '001'], 'round'],
+  [['reconcile'], 'id'],
   [['evidence', 'command', '--ticket=1', '--summary=s', '--command=c', '--exit-code=ok'], 'whole number'],
 ])('%j is a usage error that names the mistake, and changes nothing', async (args, mistake) => {
   const p = await project();

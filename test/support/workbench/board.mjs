@@ -23,6 +23,24 @@ export class Board {
       .evaluateAll((cards) => cards.map((card) => card.dataset.ticket));
   }
 
+  /** Opens a ticket's panel. */
+  open(id) {
+    return this.card(id).press('Enter');
+  }
+
+  /** Takes the card's next step, which in the sidebar shows only under the mouse. */
+  async press(id, name) {
+    await this.card(id).and(this.root.locator(':not([aria-busy])')).hover();
+    await this.card(id).getByRole('button', { name, exact: true }).click();
+  }
+
+  /** The sidebar starts with Done closed. */
+  async showDone() {
+    const heading = this.column('done').locator('.lane-header');
+    if ((await heading.getAttribute('aria-expanded')) === 'false') await heading.click();
+    return this;
+  }
+
   /** Drags a card to just above another. */
   async dragAbove(id, other) {
     const { mouse } = this.frame.page();
@@ -41,7 +59,7 @@ export class Board {
   async drag(id, column, { whileOver } = {}) {
     const { mouse } = this.frame.page();
     const grip = { x: 12, y: 12 };
-    await this.card(id).hover({ position: grip });
+    await this.card(id).and(this.root.locator(':not([aria-busy])')).hover({ position: grip });
     const from = await this.card(id).boundingBox();
     await mouse.down();
     await mouse.move(from.x + 2 * grip.x, from.y + 2 * grip.y, { steps: 3 });
