@@ -1,4 +1,5 @@
 // `npm test`. Runs every stage, or those named: `npm test -- core e2e`. Each sets up what it needs.
+import { provideActionlint } from './programs/actionlint.mjs';
 import { provideGh } from './programs/gh.mjs';
 import { isolatedNode, isolationObstacle } from './programs/agents.mjs';
 import { runConformance } from './support/conformance.mjs';
@@ -24,7 +25,7 @@ const STAGES = {
   package: [buildPackage],
   fast: [() => vitest('fast')],
   core: [() => vitest('core')],
-  github: [provideGh, () => vitest('github')],
+  github: [provideGh, provideActionlint, () => vitest('github')],
   // This one keeps the machine's certificates, since npm may have to ask the registry.
   install: [() => vitest('install', (args) => node(args))],
   conformance: [buildCommands, runConformance],

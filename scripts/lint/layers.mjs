@@ -14,7 +14,7 @@ const SHARED = [
   ),
   ...within(
     'src/features',
-    'github activity authoring decisions board canvas goals attention insights health import setup',
+    'proof github activity authoring decisions board canvas goals attention insights health import setup',
   ),
   ...within('src/agents', '. interactive interactive/guard interactive/setup'),
   ...within('src/runtime', 'guard .'),

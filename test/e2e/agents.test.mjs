@@ -31,7 +31,7 @@ const test = journey((scratch) => {
 
 test('helm asks in a panel, and its plan is sealed from the canvas', async ({ workbench }) => {
   await workbench.activityBar.open('CT2');
-  await (await workbench.board('sidebar')).column('draft').waitFor();
+  await workbench.board('sidebar');
   await workbench.palette.run('CT2: Plan with Agent');
   await workbench.quickInput.answer('Greet in another language', { prompt: 'What should change?' });
   const question = await workbench.webview('[data-canvas="editor"] h1');

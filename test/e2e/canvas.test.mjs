@@ -89,6 +89,8 @@ test('confirming a plan that could not be sealed warns first, and it can be reop
   await button(canvas, 'Create drafts').click();
   await canvas.getByText('Seal waits').waitFor();
   await button(canvas, 'Reopen').click();
+  await canvas.locator('[data-stage="open"]').waitFor();
+  await canvas.locator('[data-proposal="2"]').getByRole('button', { name: 'Add file' }).click();
   await field(canvas, 'Ticket 2, file 1').fill('src/page.js');
   await canvas.locator('[data-proposal="2"]').getByText('Ready to seal').waitFor();
 });

@@ -1,4 +1,4 @@
-// Installs the command as a user would, outside the checkout, and takes a ticket to done with it. It runs on any system.
+// Installs the command as a user would, outside the checkout, and takes a ticket to landed with it. It runs on any system.
 import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -7,7 +7,6 @@ import { ROOT } from '../../scripts/support/paths.mjs';
 import { npm, run } from '../../scripts/support/programs.mjs';
 import { makeScratchFolder, removeFolder } from '../../scripts/support/scratch.mjs';
 import { GREET_FIXED, greeter } from '../e2e/support.mjs';
-import { reviewText } from '../support/ticket-text.mjs';
 
 const QUIET = ['--no-audit', '--no-fund', '--prefer-offline', '--loglevel=error'];
 const GENERATED = ['.git', '.vscode-test', 'dist', 'node_modules', 'test-results'];
@@ -27,7 +26,7 @@ function install(name, spec) {
   return path.join(prefix, 'node_modules');
 }
 
-function takeTicketToDone(modules, name) {
+function takeTicketToLanded(modules, name) {
   const project = greeter(scratch, name);
   const launch = (launcher, ...args) =>
     run(path.join(modules, '.bin', launcher + (process.platform === 'win32' ? '.cmd' : '')), args, {
@@ -37,6 +36,8 @@ function takeTicketToDone(modules, name) {
   const ct2 = (...args) => launch('ct2', ...args);
   project.write('check.js', "require('node:assert').equal(require('./greet.js')('Ana'), 'Hello, Ana');\n");
   project.commit('Add a check');
+  project.git('config', 'user.name', 'Test User');
+  project.git('config', 'user.email', 'test@example.com');
   ct2('init');
   ct2(
     ...['new', 'Greet by name', '--requirement', 'Greet people by name.', '--constraint', 'Use no dependency.'],
@@ -51,22 +52,13 @@ function takeTicketToDone(modules, name) {
     ],
   );
   launch('ct2-seal', '001');
-  ct2('pickup', '--start');
-  ct2('plan', '001');
+  ct2('start', '001');
   project.write('greet.js', GREET_FIXED);
-  project.commit('Greet by name');
-  ct2('tick', '001', '1', '2');
-  ct2('review-enter', '001');
-  for (const side of ['cc', 'cx']) {
-    project.write('../review.md', reviewText(side, 'approved'));
-    ct2('sidecar-publish', '../review.md', `001-${side}-r0.md`);
-  }
-  ct2('reconcile', '001', '0');
-  expect(JSON.parse(ct2('show', '001', '--json'))).toMatchObject({
-    state: 'done',
-    proof: [{ state: 'proven' }, { state: 'claimed' }],
-  });
-
+  ct2('submit', '--yes');
+  ct2('review', '001', '--as', 'both', '--approve');
+  ct2('land', '001');
+  expect(JSON.parse(ct2('show', '001', '--json'))).toMatchObject({ landing: 'landed', assurance: { level: 'proven' } });
+  expect(fs.existsSync(path.join(modules, 'ct2/dist/acp.js'))).toBe(true);
   // These two load bundles of their own.
   expect(ct2('helm-canvas', 'start', 'Greet in French')).toContain('.html');
   const hello = { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'test', version: '1' } };
@@ -85,9 +77,9 @@ test('from a packed tarball, which needs no other package', () => {
   expect(fs.readFileSync(path.join(modules, 'ct2/dist/THIRD-PARTY-LICENSES.txt'), 'utf8')).toMatch(
     /^commander .*\(MIT\)$/m,
   );
-  takeTicketToDone(modules, 'first');
+  takeTicketToLanded(modules, 'first');
 });
 
 test('from a git URL', () => {
-  takeTicketToDone(install('from-git', `git+${pathToFileURL(copySource('to-clone')).href}`), 'second');
+  takeTicketToLanded(install('from-git', `git+${pathToFileURL(copySource('to-clone')).href}`), 'second');
 });

@@ -52,6 +52,7 @@ export const GROUPS: Record<string, Loaders> = {
     untick: async () => (await import('./checks')).untick,
     accept: async () => (await import('./accept')).accept,
     gate: async () => (await import('./gate')).gate,
+    proof: async () => (await import('./proof')).proof,
     recheck: async () => (await import('./recheck')).recheck,
     evidence: async () => (await import('./evidence')).evidence,
   },

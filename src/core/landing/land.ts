@@ -8,13 +8,14 @@ import { timestamp } from '../../ledger/text/stamps';
 import { Catalog, openTicket } from '../../ledger/tickets/catalog';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { describeError } from '../../system/errors';
-import { gh } from '../../system/gh';
 import { Git } from '../../system/git';
 import { userCommit } from '../../system/trees';
 import { advanceBranch, usableCheckoutOf } from '../git/branches/advance';
 import { baseBranch, divergence, fetchRemote, LAST_LANDING, mergeMethodOf, newestBase } from '../git/branches/branches';
 import { withoutClosingKeywords } from '../git/branches/closing-keywords';
+import { mergeRemote, mergeTarget } from '../git/branches/fork';
 import { Landings, type ReviewedChange } from '../git/branches/landings';
+import { mergePullRequest, retargetPullRequest } from '../git/branches/merge-pull-request';
 import { pullRequestOf, pushCommit } from '../git/branches/push';
 import { stackBelow } from '../git/branches/stack';
 import { markLanded } from '../git/checkouts/after-landing';
@@ -48,7 +49,7 @@ export interface LandOptions extends CheckProgress {
 
 export interface Landed extends StepReport {
   ticket: string;
-  /** False only while GitHub holds the pull request in a merge queue. */
+  /** False only while GitHub holds the pull request, in a merge queue or for its required checks. */
   landed: boolean;
   via?: 'local' | 'pull-request';
   commit?: string;
@@ -151,25 +152,21 @@ async function landPullRequest(
   const refuse = (why: string) =>
     new Refusal('git', `${pr} was not merged: ${why}\n"ct2 land ${ticket.id} --local" merges it here instead.`);
   await fetchRemote(git);
-  if ((await git.remoteBranch(base)) !== onto)
+  if ((await mergeTarget(git, base)) !== onto)
     throw new Refusal(
       'conflict',
-      `${await git.remote()}/${base} moved while the checks ran, so nothing was merged. Try again.`,
+      `${await mergeRemote(git)}/${base} moved while the checks ran, so nothing was merged. Try again.`,
     );
   // A refresh leaves the pull request behind the reviewed commit.
   const failure = (await git.remoteBranch(change.branch)) === change.commit ? undefined : await pushCommit(git, change);
   if (failure) throw refuse(failure);
 
-  const steps = [
-    ...(stackBelow(ledger, ticket.id).length > 0 ? [['edit', pr, '--base', base]] : []),
-    ['merge', pr, `--${mergeMethodOf(ledger, ticket)}`, '--match-head-commit', change.commit],
-  ];
-  for (const step of steps) {
-    const { ok, failure } = await gh(ledger.project, 'pr', ...step);
-    if (!ok) throw refuse(failure);
-  }
+  const refusal =
+    (stackBelow(ledger, ticket.id).length > 0 && (await retargetPullRequest(ledger.project, pr, base))) ||
+    (await mergePullRequest(ledger.project, { pr, method: mergeMethodOf(ledger, ticket), head: change.commit }));
+  if (refusal) throw refuse(refusal);
   result.warnings.push(...(await fetchRemote(git)));
-  const [local, origin] = [await git.localBranch(base), await git.remoteBranch(base)];
+  const [local, origin] = [await git.localBranch(base), await mergeTarget(git, base)];
   const landed = origin !== undefined && origin !== onto && (await new Landings(ledger, git).isIn(origin, ticket));
   Object.assign(result, { via: 'pull-request', pr, landed, commit: landed ? origin : undefined });
   if (landed && mergeMethodOf(ledger, ticket) === 'merge') {
@@ -198,12 +195,12 @@ async function baseToLandOn(
   pr: string | undefined,
   push = false,
 ) {
-  const [local, origin] = [await git.localBranch(base), await git.remoteBranch(base)];
+  const [local, origin] = [await git.localBranch(base), await mergeTarget(git, base)];
   const onto = pr ? origin : await newestBase(ledger, git, ticket);
   if (!onto)
     throw new Refusal(
       'git',
-      `There is no branch ${pr ? `${await git.remote()}/` : ''}${base} to land on. Set git_default_base.`,
+      `There is no branch ${pr ? `${await mergeRemote(git)}/` : ''}${base} to land on. Set git_default_base.`,
     );
   const diverged = push && (await divergence(ledger, git, ticket));
   if (diverged) throw new Refusal('git', `A push would fail: ${diverged}`);
@@ -269,7 +266,7 @@ async function tryToLand(ledger: WritableLedger, query: string, options: LandOpt
 
   await leaveBranch(job);
   for (const { id } of [...carried, ticket]) addTo(result, await markLanded(ledger, id, result.commit));
-  const origin = await git.remoteBranch(base);
+  const origin = await (pr ? mergeTarget(git, base) : git.remoteBranch(base));
   if (origin && (await git.isAncestor(result.commit, origin))) return result;
   const failure = options.push ? await pushCommit(git, { branch: base, commit: result.commit }) : undefined;
   const [diverged, remote] = [await divergence(ledger, git, ticket), await git.remote()];

@@ -14,6 +14,7 @@ import type { Git } from '../../system/git';
 import { treeWithout, userCommit } from '../../system/trees';
 import { advanceBranch, usableCheckoutOf } from '../git/branches/advance';
 import { baseBranch, deletedBranch, divergence, fetchRemote, forkPoint, newestBase } from '../git/branches/branches';
+import { mergeTarget } from '../git/branches/fork';
 import { Landings } from '../git/branches/landings';
 import { patchOf } from '../git/branches/patch';
 import { pullRequestOf } from '../git/branches/push';
@@ -52,7 +53,7 @@ async function baseOf(ledger: Ledger, git: Git, ticket: Ticket): Promise<{ name:
   if (parent && !(await new Landings(ledger, git).isLanded(parent)))
     return { name: parent.branch, commit: parent.commit };
   const name = await baseBranch(ledger, git, ticket);
-  const commit = (pullRequestOf(ticket) && (await git.remoteBranch(name))) || (await newestBase(ledger, git, ticket));
+  const commit = (pullRequestOf(ticket) && (await mergeTarget(git, name))) || (await newestBase(ledger, git, ticket));
   if (!commit) throw new Refusal('git', `There is no branch ${name}. Set git_default_base.`);
   return { name, commit };
 }

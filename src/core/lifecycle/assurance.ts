@@ -29,18 +29,27 @@ export interface Assurance {
   doubts: JudgedDoubt[];
 }
 
+export function levelOf(facts: {
+  isSound: boolean;
+  isBound: boolean;
+  failsWithoutChange: boolean;
+  isInDoubt: boolean;
+}): Assurance['level'] {
+  if (!facts.isSound) return 'unverified';
+  return !facts.isBound ? 'reviewed' : facts.failsWithoutChange && !facts.isInDoubt ? 'proven' : 'checked';
+}
+
 /** How far a done ticket can be trusted. For one that is only submitted, how far it could be once it is approved. */
 export function assuranceOf(ledger: Ledger, ticket: Ticket): Assurance {
   const [proof, doubts] = [proofOf(ledger, ticket), doubtsOf(ledger, ticket)];
   const reasons = ticket.state === 'done' ? errorsIn(doneProblems(ledger, ticket)) : unprovenCriteria(proof);
-  const isTried =
-    proof.some(({ failedWithoutChange }) => failedWithoutChange) && doubts.every(({ accepted }) => accepted);
-  const isBound = proof.some(({ state }) => state === 'proven');
-  return {
-    level: reasons.length > 0 ? 'unverified' : !isBound ? 'reviewed' : isTried ? 'proven' : 'checked',
-    reasons,
-    doubts,
-  };
+  const level = levelOf({
+    isSound: reasons.length === 0,
+    isBound: proof.some(({ state }) => state === 'proven'),
+    failsWithoutChange: proof.some(({ failedWithoutChange }) => failedWithoutChange),
+    isInDoubt: doubts.some(({ accepted }) => !accepted),
+  });
+  return { level, reasons, doubts };
 }
 
 export const assuranceJson = ({ level, doubts }: Assurance) => ({ level, doubts });

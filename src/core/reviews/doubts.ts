@@ -6,6 +6,7 @@ import { readSidecar } from '../../ledger/records/sidecar';
 import { type Doubt, type DoubtCode, readSubmission } from '../../ledger/records/submission';
 import { timestamp } from '../../ledger/text/stamps';
 import { Ticket } from '../../ledger/tickets/ticket';
+import { Git } from '../../system/git';
 import { oneLine } from '../../system/terminal-text';
 import { assertPerson } from '../tickets/person';
 import { describeDoubt } from '../verify/trials/doubts';
@@ -76,7 +77,8 @@ export async function acceptDoubts(ledger: WritableLedger, ticket: Ticket, codes
         `Only ${ACCEPTABLE.join(' and ')} can be accepted. ${code} holds nothing back: the ticket counts as checked, and can land.`,
       );
   }
-  const added = codes.map((code) => ({ code, why: oneLine(why), timestamp: timestamp() }));
+  const by = await new Git(ledger.project).ask('config', 'user.name');
+  const added = codes.map((code) => ({ code, why: oneLine(why), by, timestamp: timestamp() }));
   const { fingerprint } = readSubmission(ledger, ticket.id, ticket.round)!;
   await amendSubmission(ledger, ticket, fingerprint, ({ accepted = [] }) => ({
     accepted: [...accepted.filter(({ code }) => !codes.includes(code)), ...added],

@@ -10,7 +10,7 @@ export function searchTextOf({ title, labels, touchedFiles, body }: Ticket): str
   return [title, ...labels, ...touchedFiles, ...lines].join('\n').slice(0, MOST_CHARACTERS);
 }
 
-const escapeRegExp = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+export const escapeRegExp = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
 export const wordsOf = (text: string): string[] => text.match(/\S+/g) ?? [];
 

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { terminalNode } from './task';
 
 const SETTING = 'ct2.terminal.addCommands';
 
@@ -12,7 +13,7 @@ export function addLaunchersToTerminals({
     if (!vscode.workspace.getConfiguration().get(SETTING)) return variables.clear();
     variables.description = 'Makes the ct2 commands available';
     variables.prepend('PATH', path.join(__dirname, 'shims') + path.delimiter, options);
-    variables.replace('CT2_NODE', process.execPath, options);
+    variables.replace('CT2_NODE', terminalNode(), options);
   };
   apply();
   return vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration(SETTING) && apply());

@@ -184,7 +184,12 @@ export function marksOf(catalog: Catalog, ticket: Ticket, proof: CriterionProof[
   if (state === 'done' && isSelfReviewed(ledger, ticket))
     add('neutral', 'Self-reviewed', 'Its author confirmed it as a quick fix.', 'one-reviewer');
   else if (reviewer)
-    add('neutral', 'One reviewer', `${reviewer} gave both reviews, so they are not independent.`, 'one-reviewer');
+    add(
+      'neutral',
+      'One reviewer',
+      `${/[/\\]/.test(reviewer) ? 'One agent' : reviewer} gave both reviews, so they are not independent.`,
+      'one-reviewer',
+    );
   return marks;
 }
 

@@ -141,7 +141,13 @@ function reviewsOf(ledger: Ledger, ticket: Ticket): ReviewView[] {
     const status = round === ticket.round ? statuses[side] : (review?.verdict ?? 'pending');
     const told =
       review && mayRead ? { summary: fromProse(summaryOf(review)), findings: review.findings } : { findings: [] };
-    return { side, round, status, author: review?.front.text('author'), ...told };
+    return {
+      side,
+      round,
+      status,
+      author: review?.front.text('vendor') ? 'an agent' : review?.front.text('author'),
+      ...told,
+    };
   });
 }
 

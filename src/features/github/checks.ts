@@ -19,8 +19,16 @@ const resultOf = (word: string | null | undefined): Checks[string] =>
 export async function checksOf(github: GitHub, repository: Repository, commit: string): Promise<Checks> {
   const runs = await github.list(repository, `commits/${commit}/check-runs`, CheckRun, '.check_runs[]');
   const statuses = await github.list(repository, `commits/${commit}/status`, Status, '.statuses[]');
-  return Object.fromEntries([
+  const results = [
     ...runs.map(({ name, conclusion }) => [name, resultOf(conclusion)] as const),
     ...statuses.map(({ context, state }) => [context, resultOf(state)] as const),
-  ]);
+  ];
+  // Two workflows may each have a "build", and neither may hide the other.
+  const seen = new Map<string, number>();
+  return Object.fromEntries(
+    results.map(([name, result]) => {
+      const count = seen.set(name, (seen.get(name) ?? 0) + 1).get(name)!;
+      return [count > 1 ? `${name} (${count})` : name, result];
+    }),
+  );
 }

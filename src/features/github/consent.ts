@@ -11,7 +11,8 @@ const ASKED = `${paths.meta}/github-consent-asked`;
 
 export const publishesReviews = (config: Config): boolean => config.reviewPublication === 'pr-and-sidecar';
 export const mirrorsIssues = (config: Config): boolean => config.githubEnabled && config.issueMirror !== 'off';
-export const publishesAnything = (config: Config): boolean => publishesReviews(config) || mirrorsIssues(config);
+export const publishesAnything = (config: Config): boolean =>
+  publishesReviews(config) || mirrorsIssues(config) || config.publishProof;
 
 /** The reference switches publishing on unasked. Its `harness.yaml` has no `proof` key, and ours always has. */
 const isFromReference = (ledger: Ledger): boolean => !/^proof[ \t]*:/m.test(ledger.readIfAble(paths.config) ?? '');
@@ -30,7 +31,11 @@ export function withdrawConsent(ledger: WritableLedger): void {
 
 /** What the configuration sends, as it completes "posts …". */
 export const whatIsPublished = (config: Config): string =>
-  [mirrorsIssues(config) && 'tickets as GitHub issues', publishesReviews(config) && 'reviews to pull requests']
+  [
+    mirrorsIssues(config) && 'tickets as GitHub issues',
+    publishesReviews(config) && 'reviews to pull requests',
+    config.publishProof && 'proofs to pull requests',
+  ]
     .filter(Boolean)
     .join(' and ');
 

@@ -1,8 +1,11 @@
 import { legacyBranch, mergeMethodOf, NOT_A_REPOSITORY, unusedStrategy } from '../../core/git/branches/branches';
+import { forkedFrom } from '../../core/git/branches/fork';
+import { mergePullRequest } from '../../core/git/branches/merge-pull-request';
 import { pullRequestOf } from '../../core/git/branches/push';
 import { skipped, type StepReport } from '../../core/git/files/step-report';
 import { landingHold } from '../../core/reviews/doubts';
 import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
+import { worktreeRecord } from '../../ledger/records/checkout-records';
 import { readSubmission } from '../../ledger/records/submission';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { gh } from '../../system/gh';
@@ -21,19 +24,20 @@ async function merge(ledger: Ledger, ticket: Ticket, pullRequest: string): Promi
   const hold = landingHold(ledger, ticket);
   if (hold) return skipped(`${pullRequest} was not merged. ${hold}`);
   const reviewed = readSubmission(ledger, ticket.id, ticket.round)?.head;
-  const pin = reviewed ? ['--match-head-commit', reviewed] : [];
-  const { ok, failure } = await gh(
-    ledger.workdir,
-    'pr',
-    'merge',
-    pullRequest,
-    `--${mergeMethodOf(ledger, ticket)}`,
-    '--delete-branch',
-    ...pin,
-  );
-  if (!ok) return skipped(`${pullRequest} was not merged: ${failure}`);
+  // gh would remove a worktree that has the branch, or fail on it after merging.
+  const isInWorktree = worktreeRecord.read(ledger, ticket.id) !== undefined || ledger.workdir !== ledger.project;
+  const failure = await mergePullRequest(ledger.workdir, {
+    pr: pullRequest,
+    method: mergeMethodOf(ledger, ticket),
+    head: reviewed,
+    deletesBranch: !isInWorktree,
+  });
+  if (failure) return skipped(`${pullRequest} was not merged: ${failure}`);
+  const state = await gh(ledger.workdir, 'pr', 'view', pullRequest, '--json', 'state', '-q', '.state');
+  const note =
+    state.stdout.trim() === 'OPEN' ? `GitHub will merge ${pullRequest} when its turn comes.` : `Merged ${pullRequest}.`;
   const warnings = reviewed ? [] : ['No reviewed commit is on record, so whatever the branch held was merged.'];
-  return { notes: [`Merged ${pullRequest}.`], warnings };
+  return { notes: [note], warnings };
 }
 
 async function escalate(ledger: WritableLedger, ticket: Ticket, pullRequest: string): Promise<StepReport> {
@@ -54,7 +58,10 @@ export async function finalize(ledger: WritableLedger, ticket: Ticket, outcome: 
   const git = await Git.open(ledger.workdir);
   if (!git) return skipped(NOT_A_REPOSITORY);
   const branch = ticket.branch ?? legacyBranch(ticket);
-  const pullRequest = pullRequestOf(ticket) ?? ((await git.isBranchName(branch)) ? branch : undefined);
+  // To gh, a bare name is a branch of the repository itself, and never a stranger's.
+  const owner = (await forkedFrom(git))?.owner;
+  const pullRequest =
+    pullRequestOf(ticket) ?? ((await git.isBranchName(branch)) ? (owner ? `${owner}:${branch}` : branch) : undefined);
   if (!pullRequest) return skipped(`${ticket.name} names no pull request and no valid branch.`);
   return (outcome === 'approved' ? merge : escalate)(ledger, ticket, pullRequest);
 }

@@ -5,8 +5,8 @@ import { readSidecars } from '../../ledger/records/sidecar';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { marker, publicText } from './text';
 
-const BEGIN = marker('ticket-status:begin');
-const END = marker('ticket-status:end');
+export const blockMarkers = (name: string): [string, string] => [marker(`${name}:begin`), marker(`${name}:end`)];
+const [BEGIN, END] = blockMarkers('ticket-status');
 const MAX_CRITERIA_LENGTH = 10_000;
 
 /** It holds the ticket's time and not the clock's, so that an unchanged ticket gives the same block. */
@@ -33,9 +33,10 @@ export function statusBlock(ledger: Ledger, ticket: Ticket): string {
 }
 
 /** A body as what is before the block, the block, and what is after. Where it has none, the block's place is first. */
-export function splitAtBlock(body: string): [string, string, string] {
-  const end = body.indexOf(END);
-  const begin = end === -1 ? -1 : body.lastIndexOf(BEGIN, end);
+export function splitAtBlock(body: string, name = 'ticket-status'): [string, string, string] {
+  const [opening, closing] = blockMarkers(name);
+  const end = body.indexOf(closing);
+  const begin = end === -1 ? -1 : body.lastIndexOf(opening, end);
   if (begin === -1) return ['', '', body && `\n\n${body}`];
-  return [body.slice(0, begin), body.slice(begin, end + END.length), body.slice(end + END.length)];
+  return [body.slice(0, begin), body.slice(begin, end + closing.length), body.slice(end + closing.length)];
 }

@@ -1,11 +1,13 @@
 /** Works out from the files what GitHub lacks of a ticket, and posts that. So it does not matter who moved the ticket. */
 import type { StepReport } from '../../core/git/files/step-report';
 import { isPrivate, issueNumberOf } from '../../core/tickets/issue-fields';
+import { isJudgedOnWorkingFiles } from '../../core/verify/criteria-proof';
 import { errorsIn } from '../../ledger/model/problem';
 import { SIDES } from '../../ledger/model/vocabulary';
 import type { WritableLedger } from '../../ledger/reader/ledger';
 import { autoplanRecord } from '../../ledger/records/autoplan';
 import { readSidecars } from '../../ledger/records/sidecar';
+import { readSubmission } from '../../ledger/records/submission';
 import { Catalog } from '../../ledger/tickets/catalog';
 import { describeError } from '../../system/errors';
 import { GitHub } from './client';
@@ -14,6 +16,7 @@ import { outcomeOfRound, postMergeReady, postSummary } from './merge-ready';
 import { mirrorDigest, mirrorIssue } from './mirror';
 import { hasPending, owedWith } from './pending';
 import { lastMirrored, notePosted, postKey, wasPosted } from './posted';
+import { postProof, proofKey } from './proof-block';
 import { type GitHubContext, type Publication, pullRequestAddress } from './pull-request';
 import { postReview } from './review';
 import { onTicket } from './turn';
@@ -64,8 +67,18 @@ function reviewSteps(context: GitHubContext): Step[] {
   });
 }
 
+function proofSteps(context: GitHubContext): Step[] {
+  const { ledger, ticket } = context;
+  const pr = pullRequestAddress(ticket);
+  const isDue =
+    ledger.config.publishProof &&
+    !isJudgedOnWorkingFiles(ticket) &&
+    readSubmission(ledger, ticket.id, ticket.round)?.commit;
+  return pr && isDue && !wasPosted(ledger, ticket, proofKey(context)) ? [() => postProof(context, pr)] : [];
+}
+
 const stepsFor = (context: GitHubContext): Step[] =>
-  isPrivate(context.ticket) ? [] : [...issueSteps(context), ...reviewSteps(context)];
+  isPrivate(context.ticket) ? [] : [...issueSteps(context), ...reviewSteps(context), ...proofSteps(context)];
 
 export async function syncTickets(ledger: WritableLedger, ticketIds: readonly string[]): Promise<StepReport> {
   const github = new GitHub(ledger.project);

@@ -29,9 +29,8 @@ export interface Prose {
   after?: Entry;
 }
 
-const KEY =
-  /^[*~]*(T\d+[a-z]?(?=[*\s:.])|\d+(?:\.[1-9]\d*)+(?=[*\s.])|\d+(?:\.0)?(?=\.\**\s)|\d+\.0(?=\s))[*:.]*\s+(\S.*)$/s;
-const keyIn = (item = ''): string | undefined => KEY.exec(item)?.[1]!.replace(/\.0$/, '');
+const KEY = /^[*~]*(T\d+[a-z]?(?=[*\s:.])|\d+(?:\.[1-9]\d*)+(?=[*\s.])|\d+(?=\.\**\s))[*:.]*\s+(\S.*)$/s;
+const keyIn = (item = ''): string | undefined => KEY.exec(item)?.[1];
 
 export const isStruck = (text: string): boolean => /^~~.*~~|[([](?:cancell?ed|won['’]?t (?:do|fix))[)\]]/i.test(text);
 

@@ -131,6 +131,7 @@ export const SETTINGS = {
     'Whether a pull request carries a hidden marker with its ticket id.'),
   prClosesIssue: setting('github_integration.pr_closes_issue', switchFlag, true,
     "Whether a pull request closes its ticket's issue."),
+  publishProof: setting('github_integration.publish_proof', switchFlag, false, "Whether a pull request's description shows the ticket's proof, and carries its record."),
   reviewPublication: setting('review_publication.mode', oneOf('pr-and-sidecar', 'sidecar-only'), 'sidecar-only',
     'Whether reviews and their outcome are posted to the pull request.'),
   inlineComments: setting('review_publication.inline_comments', switchFlag, true,

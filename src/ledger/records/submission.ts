@@ -63,7 +63,9 @@ const parseSubmission = shapeReader(() =>
     refreshed_from: z.optional(z.array(hashSchema())),
     trials: z.optional(trialsSchema()),
     /** The doubts that a person has accepted. A reviewer's acceptance is in the review. */
-    accepted: z.optional(z.array(z.object({ code: z.string(), why: z.string(), timestamp: z.string() }))),
+    accepted: z.optional(
+      z.array(z.object({ code: z.string(), why: z.string(), by: z.optional(z.string()), timestamp: z.string() })),
+    ),
   }),
 );
 export type Submission = ShapeOf<typeof parseSubmission>;

@@ -173,7 +173,7 @@ export const WITHOUT_ROW = {
   'write nothing in the ledger': [
     'status', 'show', 'log', 'doctor', 'cost', 'needs-you', 'ticket-audit', 'plan-audit', 'guard', 'setup', 'completion', 'inbox list',
     'decision wait', 'decision format', 'decision list', 'lesson digest', 'lesson list', 'goal status',
-    'sealed-baseline check', 'auto status', 'auto check-plan',
+    'sealed-baseline check', 'auto status', 'auto check-plan', 'proof export', 'proof verify',
   ],
   'need GitHub': [
     'git-submit', 'git-finalize', 'pr-review', 'pr-respond', 'pr-merge-ready', 'issue-adopt', 'issue-mirror',

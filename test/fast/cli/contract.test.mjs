@@ -53,6 +53,7 @@ const CALLS = {
   start: ['backlog', '001'],
   submit: ['in-progress', '001', '--yes'],
   review: ['in-review', '001', '--approve'],
+  proof: ['done', 'export', '001'],
   edit: ['backlog', '001', '--priority=high'],
   plan: ['in-progress', '001'],
   'ac-verify': ['in-progress', '001'],
@@ -118,7 +119,7 @@ const SETUP = {
   auto: (p) => scriptAgents(p.dir, { document: writes('prd') }),
   restore: (p) => p.ct2('new', 'Kept'),
 };
-const NEED_GIT = ['quick', 'worktree', 'refresh', 'restore'];
+const NEED_GIT = ['proof', 'quick', 'worktree', 'refresh', 'restore'];
 /** They ask a person, so a program can only be refused. */
 const INTERACTIVE = ['self-review'];
 /** They speak an agent's protocol on stdio, and report nothing of their own. */

@@ -84,6 +84,7 @@ test('only a done ticket is merged, and only its reviewed commit', async () => {
   p.ct2('reconcile', '001', '0');
   expect(p.ghCalls()).toEqual([
     { args: ['pr', 'merge', PULL_REQUEST, '--squash', '--delete-branch', '--match-head-commit', tip] },
+    { args: ['pr', 'view', PULL_REQUEST, '--json', 'state', '-q', '.state'] },
   ]);
 });
 

@@ -34,7 +34,7 @@ test.each([
   ['done', ['send-back', '001', '--reason=No'], 1],
   ['in-review', ['send-back', '001'], 2],
   ['in-review', ['send-back', '001', '--reason= '], 2],
-  ['backlog', ['revise', '001'], 1],
+  ['backlog', ['revise', '--from=escalated', '001'], 1],
   ['in-progress', ['revise', '--from=in-progress', '001'], 1],
   ['done', ['revise', '--from=done', '001'], 1],
 ])('on a ticket in %s, %j exits %i and changes nothing', async (stage, args, exit) => {

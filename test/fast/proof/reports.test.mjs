@@ -88,7 +88,7 @@ test('a check shows its counts and its failing assertion, and one that runs no t
   expect(code).toBe(1);
   expect(stdout).toMatch(/AC1 failed .*1 of 1 test failed.*\n +Failed: halves\n.*1 == 2.*\nAC2 failed .*no test ran/);
   expect(stdout).toMatch(/AC2 passed .*1 test passed/);
-  expect(p.ct2('show', '001').stdout).toMatch(/failing · 1 of 1 test failed.*\n.*1 == 2/);
+  expect(p.ct2('show', '001').stdout).toMatch(/fails · 1 of 1 test failed.*\n.*1 == 2/);
 });
 
 test('what a check prints is stored with its secrets masked', async () => {

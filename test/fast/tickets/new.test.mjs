@@ -1,3 +1,4 @@
+import { parse } from 'yaml';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { startBranch } from '../../../src/core/git/checkouts/start-branch';
@@ -76,7 +77,7 @@ test.each(['연결 풀 고치기', '🎉🎉', 'CON', '../x.lock', '한'.repeat(
     await pickup(p.ledger);
     const { branch } = await startBranch(p.ledger, '001');
     expect(p.git('branch', '--show-current')).toBe(branch);
-    expect(p.ticket()).toContain(`title: "${title}"\n`);
+    expect(parse(p.ticket().split('---')[1]).title).toBe(title);
   },
 );
 

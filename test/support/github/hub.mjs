@@ -25,6 +25,7 @@ export class Hub {
   pageSize = 100;
   labels = [];
   checkRuns = [];
+  hasMergeQueue = false;
   /** Issues and pull requests share their numbers. */
   items = [];
   /** Beyond 32 bits, as GitHub's are. */
@@ -61,7 +62,7 @@ export class Hub {
   }
 
   addPull(fields) {
-    if (this.pulls.some(({ head, state }) => head === fields.head && state === 'open'))
+    if (this.pulls.some(({ head, fork, state }) => head === fields.head && fork === fields.fork && state === 'open'))
       throw unprocessable(`A pull request already exists for ${this.owner}:${fields.head}.`);
     return this.addIssue({ base: 'main', reviews: [], threads: [], ...fields });
   }

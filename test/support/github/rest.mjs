@@ -46,7 +46,16 @@ export const restRoutes = (hub) => ({
     issue.labels = issue.labels.filter((label) => label !== name);
     return issueJson(issue).labels;
   },
-  'GET pulls/*': (_, number) => ({ state: hub.item(number).state, head: { sha: hub.headOf(hub.item(number)) } }),
+  'GET pulls/*'(_, number) {
+    const pull = hub.item(number);
+    return {
+      state: pull.state,
+      body: pull.body,
+      head: { sha: hub.headOf(pull) },
+      base: { ref: pull.base, sha: hub.git('rev-parse', pull.base) },
+    };
+  },
+  'PATCH pulls/*': (fields, number) => issueJson(Object.assign(hub.item(number), fields)),
   'GET pulls/*/files': (_, number) => hub.filesOf(hub.item(number)),
   'GET pulls/*/reviews': (_, number) => hub.item(number).reviews.map(postJson),
   'POST pulls/*/reviews': (review, number) => postJson(hub.addReview(hub.item(number), review)),

@@ -1,6 +1,8 @@
 /** The hub as GraphQL objects. When gh asks for a field that is not here, its error names the field to add. */
 import { Refused } from './hub.mjs';
 
+const headOf = (name) => /^(?:(?<fork>.*):)?(?<head>.*)$/.exec(name).groups;
+
 export function graphqlRoot(hub) {
   const connection =
     (nodes, most = hub.pageSize) =>
@@ -41,12 +43,12 @@ export function graphqlRoot(hub) {
     baseRefName: item.base,
     headRefName: item.head,
     headRefOid: () => hub.headOf(item),
-    headRepositoryOwner: user(hub.owner),
+    headRepositoryOwner: user(item.fork ?? hub.owner),
     headRepository: repository,
-    isCrossRepository: false,
+    isCrossRepository: item.fork !== undefined,
     isDraft: false,
     isInMergeQueue: false,
-    isMergeQueueEnabled: false,
+    isMergeQueueEnabled: hub.hasMergeQueue,
     mergeStateStatus: item.mergeStateStatus ?? 'CLEAN',
     commits: () => ({ nodes: [{ commit: { oid: hub.headOf(item) } }] }),
     reviewThreads: connection(item.threads.map((each) => thread(item, each))),
@@ -89,12 +91,16 @@ export function graphqlRoot(hub) {
     repository,
     viewer: () => user(hub.viewer),
     // gh asks which fields the server has, and does without those that it lacks.
-    __type: () => ({ fields: [] }),
+    __type: () => ({ fields: hub.hasMergeQueue ? [{ name: 'isInMergeQueue' }] : [] }),
     createPullRequest: ({ input: { title, body, baseRefName, headRefName } }) => ({
-      pullRequest: pull(hub.addPull({ title, body, base: baseRefName, head: headRefName })),
+      pullRequest: pull(hub.addPull({ title, body, base: baseRefName, ...headOf(headRefName) })),
     }),
     mergePullRequest({ input: { pullRequestId, mergeMethod, expectedHeadOid } }) {
       hub.merge(itemAt(pullRequestId), { method: mergeMethod, expectedHead: expectedHeadOid });
+      return { clientMutationId: '' };
+    },
+    enablePullRequestAutoMerge({ input: { pullRequestId, expectedHeadOid } }) {
+      itemAt(pullRequestId).mergesLater = expectedHeadOid;
       return { clientMutationId: '' };
     },
     addPullRequestReviewThreadReply({ input: { pullRequestReviewThreadId, body } }) {

@@ -12,9 +12,10 @@ import { openTicket } from '../../../ledger/tickets/catalog';
 import type { Ticket } from '../../../ledger/tickets/ticket';
 import { Git } from '../../../system/git';
 import type { StepReport } from '../files/step-report';
+import { forkedFrom, UPSTREAM } from './fork';
 import { stackParentOf } from './stack';
 
-const USUAL_BASES = ['main', 'master', 'trunk', 'develop'];
+export const USUAL_BASES = ['main', 'master', 'trunk', 'develop'];
 const TYPE_PREFIX = /^\s*(feat|fix|docs|test|refactor|perf|build|ci|chore)\s*:/i;
 const MAX_SLUG_LENGTH = 60;
 
@@ -139,6 +140,7 @@ export async function fetchRemote(git: Git): Promise<string[]> {
   const remote = await git.remote();
   if (!(await git.succeeds('fetch', '--quiet', '--prune', remote)))
     return [`${remote} could not be reached, so this goes by what was last fetched.`];
+  if (await forkedFrom(git)) await git.attempt('fetch', '--quiet', UPSTREAM);
   // Only a clone learns the remote's default branch by itself.
   if (!(await git.remoteBranch('HEAD'))) await git.attempt('remote', 'set-head', remote, '--auto');
   return [];

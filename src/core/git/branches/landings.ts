@@ -8,7 +8,8 @@ import type { Git } from '../../../system/git';
 import { type Merged, mergeTrees, treeOf } from '../../../system/trees';
 import { withScratchIndex } from '../../../system/working-tree';
 import { changedFiles, openRepository } from '../files/fingerprint';
-import { baseTips, newestBase } from './branches';
+import { baseBranch, baseTips, newestBase } from './branches';
+import { forkedFrom, mergeTarget } from './fork';
 import { patchOf } from './patch';
 import { stackParentOf } from './stack';
 
@@ -51,9 +52,14 @@ export class Landings {
   /** The tip of the base, here or on origin, that holds the ticket. */
   async tipWith(ticket: Done): Promise<string | undefined> {
     const base = autoplanRecord.read(this.ledger, ticket.id)?.base;
-    if (this.git && !this.tips.has(base)) this.tips.set(base, baseTips(this.ledger, this.git, ticket));
+    if (this.git && !this.tips.has(base)) this.tips.set(base, this.tipsOf(this.git, ticket));
     for (const tip of (await this.tips.get(base)) ?? []) if (await this.isIn(tip, ticket)) return tip;
     return undefined;
+  }
+
+  private async tipsOf(git: Git, ticket: Done): Promise<string[]> {
+    const upstream = (await forkedFrom(git)) && (await mergeTarget(git, await baseBranch(this.ledger, git, ticket)));
+    return [...(await baseTips(this.ledger, git, ticket)), ...(upstream ? [upstream] : [])];
   }
 
   async unlanded<T extends Done>(tickets: T[]): Promise<T[]> {

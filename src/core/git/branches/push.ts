@@ -9,6 +9,7 @@ import { ALL_CODE } from '../files/fingerprint';
 import { skipped, type StepReport } from '../files/step-report';
 import { enterWorkdir } from '../files/workdir';
 import { baseBranch, derivedBranch, NOT_A_REPOSITORY, recordOnTicket, unusedStrategy } from './branches';
+import { forkedFrom } from './fork';
 import { Landings } from './landings';
 import { pullRequestBody } from './pull-request-body';
 import { type StackParent, stackParentOf } from './stack';
@@ -30,7 +31,7 @@ export async function pushCommit(
 
 /** For a run that may have been killed just after its push. */
 export async function pushOnce(git: Git, change: { branch: string; commit: string }): Promise<string | undefined> {
-  const there = await git.ask('ls-remote', 'origin', `refs/heads/${change.branch}`);
+  const there = await git.ask('ls-remote', await git.remote(), `refs/heads/${change.branch}`);
   return there?.startsWith(change.commit) ? undefined : pushCommit(git, change);
 }
 
@@ -59,19 +60,19 @@ export async function openPullRequest(
   ledger: WritableLedger,
   { branch, base, title, body: text }: { branch: string; base: string; title: string; body: string },
 ): Promise<{ pr?: string; failure: string }> {
-  const open = await gh(
-    ledger.workdir,
-    'pr',
-    'list',
-    '--head',
-    branch,
-    '--state',
-    'open',
+  const fork = await forkedFrom(new Git(ledger.workdir));
+  const repository = fork ? ['--repo', `${fork.upstream.host}/${fork.upstream.owner}/${fork.upstream.name}`] : [];
+  // --head matches anybody's branch of that name.
+  const isOurs = fork
+    ? `(.headRepositoryOwner.login // "" | ascii_downcase) == "${fork.owner.toLowerCase()}"`
+    : '.isCrossRepository | not';
+  const filter = [
     '--json',
-    'url',
+    'url,isCrossRepository,headRepositoryOwner',
     '-q',
-    '.[0].url',
-  );
+    `map(select(${isOurs})) | .[0].url // ""`,
+  ];
+  const open = await gh(ledger.workdir, 'pr', 'list', '--head', branch, '--state', 'open', ...filter, ...repository);
   const existing = pullRequestUrlIn(open.stdout);
   if (existing || open.missing) return { pr: existing, failure: open.failure };
 
@@ -82,13 +83,13 @@ export async function openPullRequest(
       '--base',
       base,
       '--head',
-      branch,
+      fork ? `${fork.owner}:${branch}` : branch,
       '--title',
       maskSecrets(title),
       '--body-file',
       ledger.absolute(body),
     ];
-    const created = await gh(ledger.workdir, 'pr', 'create', ...fields);
+    const created = await gh(ledger.workdir, 'pr', 'create', ...fields, ...repository);
     return { pr: pullRequestUrlIn(created.stdout), failure: created.failure || 'gh printed no address' };
   } finally {
     removeFile(ledger, body);

@@ -62,7 +62,7 @@ function trialsOutsideGit(ledger: Ledger, ticket: Ticket, { fingerprint }: Snaps
 }
 
 /** The gates that can tell of an old test. A script that merely looks like a gate counts only if it runs the tests. */
-function gatesForOldTests(ledger: Ledger): RepositoryGate[] {
+export function gatesForOldTests(ledger: Ledger): RepositoryGate[] {
   if (ledger.config.blocks.gates.fault) return [];
   return configuredGates(ledger).length > 0
     ? configuredGates(ledger)
@@ -77,10 +77,20 @@ export async function runTrials(
   options: TrialOptions = {},
 ): Promise<Trials | undefined> {
   const checks = checksOf(ledger, ticket);
-  const { commit, fingerprint } = snapshot;
+  const { commit } = snapshot;
   if (checks.length === 0) return undefined;
   if (!commit) return trialsOutsideGit(ledger, ticket, snapshot);
-  const [git, gates] = [new Git(ledger.project), gatesForOldTests(ledger)];
+  return tryChange(ledger, { checks, gates: gatesForOldTests(ledger), ticket }, { ...snapshot, commit }, options);
+}
+
+/** The three trials of a commit. Nothing here needs the ticket's file, so a record from elsewhere is tried the same way. */
+export async function tryChange(
+  ledger: Ledger,
+  { checks, gates, ticket }: { checks: Job[]; gates: RepositoryGate[]; ticket: Pick<Ticket, 'id' | 'touchedFiles'> },
+  snapshot: Snapshot & { commit: string },
+  options: TrialOptions,
+): Promise<Trials> {
+  const [git, { commit, fingerprint }] = [new Git(ledger.project), snapshot];
   const plan = await planTrials(
     ledger,
     snapshot.base ?? (await emptyTree(git)),
