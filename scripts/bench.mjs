@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { ROOT } from './support/paths.mjs';
 
-const BENCHMARKS = ['fingerprint', 'canvas-typing', 'step-overhead', 'trials', 'parallel', 'resume', 'scale'];
+const BENCHMARKS = ['fingerprint', 'canvas-typing', 'step-overhead', 'trials', 'parallel', 'resume', 'stream', 'scale'];
 const [asked, ...args] = process.argv.slice(2);
 
 for (const name of asked ? [asked] : BENCHMARKS) {

@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { canvasSpec } from '../test/support/canvas-spec.mjs';
 import { launchBrowser } from '../test/support/workbench/session.mjs';
 import { openWorkbench } from '../test/support/workbench/workbench.mjs';
-import { makeDemo } from './demo.mjs';
+import { addDemoAgent, makeDemo } from './demo.mjs';
 import { script } from './support/failure.mjs';
 import { ROOT } from './support/paths.mjs';
 import { makeScratchFolder, removeFolder } from './support/scratch.mjs';
@@ -22,8 +22,8 @@ async function drawIcon() {
 await script(async () => {
   await drawIcon();
   const scratch = makeScratchFolder('screenshots');
-  const folder = makeDemo(scratch);
-  const workbench = await openWorkbench({ folder, viewport: { width: 1600, height: 960 } });
+  const folder = addDemoAgent(makeDemo(scratch), { pauseMs: 200 });
+  const workbench = await openWorkbench({ folder, viewport: { width: 1440, height: 900 } });
   async function save(name) {
     for (const frame of workbench.page.frames()) await frame.evaluate(async () => void (await document.fonts.ready));
     await workbench.page.screenshot({ path: path.join(ROOT, 'media', `${name}.png`) });
@@ -33,7 +33,7 @@ await script(async () => {
     await workbench.palette.run('CT2: Open Board');
     const board = await workbench.board('editor');
     await board.card('001').getByText('Proven', { exact: true }).waitFor();
-    await board.card('006').getByText('1 failing').waitFor();
+    await board.card('006').getByText('are settled too" fails').waitFor();
     await save('board');
 
     await workbench.palette.run('CT2: Show Insights');
@@ -54,8 +54,19 @@ await script(async () => {
     });
     await workbench.palette.run('CT2: Open Helm Canvas');
     const canvas = await workbench.webview('[data-canvas="editor"] h1');
-    await canvas.getByText('Passes the seal gate').first().waitFor();
+    await canvas.getByText('Ready to seal').first().waitFor();
     await save('canvas');
+
+    await workbench.palette.run('View: Close All Editors');
+    await (await workbench.board('sidebar')).open('009');
+    const panel = await workbench.ticket('009');
+    await panel.getByRole('button', { name: 'Run Agents' }).click();
+    await panel.locator('[data-question]').waitFor({ timeout: 120_000 });
+    await save('ticket');
+    await workbench.setTheme('Light Modern');
+    await workbench.palette.run('CT2: Open Board');
+    await workbench.board('editor');
+    await workbench.screenshot('board-light');
   } finally {
     await workbench.close();
     removeFolder(scratch);

@@ -16,6 +16,7 @@ import { checkoutProblems, inspectWork, type Work } from '../core/verify/work';
 import { AdvisedRefusal, Refusal } from '../ledger/model/problem';
 import { Ledger, type WritableLedger } from '../ledger/reader/ledger';
 import { worktreeRecord } from '../ledger/records/checkout-records';
+import { readSidecars } from '../ledger/records/sidecar';
 import { readSubmission } from '../ledger/records/submission';
 import { Catalog, openTicket } from '../ledger/tickets/catalog';
 import type { Criterion } from '../ledger/tickets/criteria';
@@ -114,6 +115,8 @@ export async function submitByHand(
     );
   if (found.state === 'in-review') {
     await stopAgents(ledger, id);
+    if (readSidecars(ledger, id, found.round).length > 0)
+      request.onWarning?.(`A review of the earlier code was in, so ${id} starts its next round of reviews.`);
     await withdrawFromReview(ledger, name);
   }
 

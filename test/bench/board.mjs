@@ -15,7 +15,7 @@ const PATIENCE = { timeout: 300_000 };
 const QUERY = 'retry uploads 42';
 
 const ratioOf = (oursMs, yardstickMs) => ({ ratio: oursMs / yardstickMs, oursMs, yardstickMs });
-const countNodes = (frame) => frame.evaluate(() => document.querySelectorAll('*').length);
+export const countNodes = (frame) => frame.evaluate(() => document.querySelectorAll('*').length);
 
 async function medianOf(count, measure) {
   const values = [];
@@ -24,7 +24,7 @@ async function medianOf(count, measure) {
 }
 
 /** From `change` until the page holds the text. The page reads the clock, so the driver's round trips are left out. */
-async function changeToScreen(frame, text, change) {
+export async function changeToScreen(frame, text, change) {
   await sleep(500);
   await frame.evaluate((wanted) => {
     const holds = ({ target, addedNodes, type }) =>
@@ -159,6 +159,7 @@ export async function benchBoard(small, large) {
 
   const theirs = await measureTheirs(large);
   report(`${title}, open to first cards, to Backlog.md`, ratioOf(ours.openMs, theirs.openMs), 0.1);
+  reportAmount(`${title}, file change to screen`, ours.changeMs, ' ms', 50);
   report(`${title}, file change to screen, to Backlog.md`, ratioOf(ours.changeMs, theirs.changeMs), 0.05);
   reportAmount(`${title}, Backlog.md's DOM nodes`, theirs.nodes, '');
 }

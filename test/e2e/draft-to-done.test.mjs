@@ -106,7 +106,7 @@ test('a bound criterion is ticked only once its check passes', async ({ workbenc
   project.commit('Greet by name');
   await editor.lens('Needs another run').waitFor();
   await editor.clickLens(/^Run$/, { above: 'holds the name' });
-  await editor.lens(/^\s*Passes/).waitFor();
+  await editor.lens('Passes ·').waitFor();
   await expect.poll(() => project.read(ticket)).toContain('- [x] The greeting holds');
 });
 

@@ -76,10 +76,7 @@ test('failing: the lens and the gutter say so, and the output is there', async (
 test('fixed, then proven and ticked by the run', async ({ workbench }) => {
   await editCode(workbench, GREET_FIXED);
   await workbench.editor.clickLens('Run all checks');
-  await workbench.editor
-    .lens(/^\s*Passes/)
-    .nth(1)
-    .waitFor();
+  await workbench.editor.lens('Passes ·').nth(1).waitFor();
   await expect.poll(() => gutterMarks(workbench)).toEqual(['proven', 'proven']);
   await (await workbench.board('sidebar')).card('001').getByText('Ready to submit').waitFor({ state: 'attached' });
   await workbench.statusBar.item('001 · 2/2').waitFor();
@@ -89,10 +86,7 @@ test('a change elsewhere in the repository makes it stale, until that is undone'
   project.write('../common.js', '');
   await workbench.statusBar.item('2 to run again').waitFor();
   project.git('clean', '--force', '../common.js');
-  await workbench.editor
-    .lens(/^\s*Passes/)
-    .nth(1)
-    .waitFor();
+  await workbench.editor.lens('Passes ·').nth(1).waitFor();
 });
 
 test('an edit makes it stale on its lens and in the status bar, and shows what changed', async ({ workbench }) => {
@@ -138,9 +132,6 @@ test('cancelling a run ends its check and records nothing for it', async ({ work
   await expect.poll(() => project.list('../..')).toContain('started');
   await workbench.palette.run('Test: Cancel Test Run');
   await showCriteria(workbench, TICKET);
-  await workbench.editor
-    .lens(/^\s*Passes/)
-    .nth(1)
-    .waitFor();
+  await workbench.editor.lens('Passes ·').nth(1).waitFor();
   expect(runsOfAc2()).toBe(before);
 });

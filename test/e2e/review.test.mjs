@@ -69,6 +69,7 @@ test('the diff, a line comment and a grade survive a reload', async ({ workbench
   await page.keyboard.insertText(BLOCKER);
   await page.getByRole('button', { name: 'Add as Blocking' }).click();
   await comment(workbench).waitFor();
+  await row(workbench, BLOCKER).waitFor();
   await clickHoverButton(row(workbench, 'It sounds friendly'), 'Fail');
   await row(workbench, '1 of 2 graded').waitFor();
   await workbench.screenshot('review');

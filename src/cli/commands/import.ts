@@ -32,7 +32,7 @@ function describe(plan: ImportPlan, template?: string): string[] {
   });
   const [before, finished] = [rowsThatAre('imported-before', plan).length, rowsThatAre('finished', plan).length];
   return [
-    `${plan.source}: ${fresh.length} new, ${before} imported before, ${finished} finished and left out.`,
+    `${plan.source}: ${fresh.length} new, ${before} imported before, ${finished} finished or cancelled.`,
     ...lines,
   ];
 }

@@ -16,7 +16,7 @@ import { confirm } from '../ui/failures';
 import { uriOf } from '../ui/files';
 import { log } from '../ui/log';
 import { inert, shorten } from '../ui/text';
-import { action, icon, type Row, row, rowCommand, RowsView } from '../ui/tree';
+import { action, icon, looksOf, type Row, row, rowCommand, RowsView } from '../ui/tree';
 import { forgetDeleted, restoreDeleted, showDeleted } from './deleted-files';
 
 interface NeedRow extends Row {
@@ -74,9 +74,6 @@ function toRow(project: Project, need: Need, showProject: boolean): NeedRow {
     command: action(OPEN, { id }),
   });
 }
-
-const looksOf = (rows: Row[]): string =>
-  JSON.stringify(rows.map(({ id, tooltip, description, contextValue }) => [id, tooltip, description, contextValue]));
 
 /** One list, with a badge, of all that waits for a person. It wakes for a changed file or a clock's next step, and moves nothing. */
 export class NeedsYouView extends Owner {

@@ -9,13 +9,18 @@ import type { Projects } from '../projects/projects';
 import { savedTicket, type Target, ticketCommand } from '../projects/target';
 import { command, confirm, showFailure } from '../ui/failures';
 import { tabsOf } from '../ui/files';
-import { setContext } from '../ui/tree';
+import { missedClick, setContext } from '../ui/tree';
 import type { ReviewDesk } from './desk';
 import { publish, reconcile } from './publishing';
 import { editDraft, noReview, type Review, reviewAt, reviewOf, savedDraft, sideToDraft } from './review';
 
 /** Lenses and rows pass the draft's address, alone or with a criterion. */
 type ReviewArgument = vscode.Uri | { uri?: vscode.Uri; ac?: number } | undefined;
+
+const grade = (pass: boolean) => (review: Review, ac: number) => {
+  if (ac === 0) throw missedClick();
+  return editDraft(review, (draft) => withGrade(draft, ac, pass));
+};
 
 export function reviewCommands(
   projects: Projects,
@@ -86,7 +91,7 @@ export function reviewCommands(
     reviewCommand('ct2.review.discard', discard),
     reviewCommand('ct2.review.showDiff', ({ project, ticket }) => desk.showDiff(project, ticket)),
     reviewCommand('ct2.review.openDraft', ({ uri }) => vscode.window.showTextDocument(uri, { preview: false })),
-    reviewCommand('ct2.review.pass', (review, ac) => editDraft(review, (draft) => withGrade(draft, ac, true))),
-    reviewCommand('ct2.review.fail', (review, ac) => editDraft(review, (draft) => withGrade(draft, ac, false))),
+    reviewCommand('ct2.review.pass', grade(true)),
+    reviewCommand('ct2.review.fail', grade(false)),
   ];
 }

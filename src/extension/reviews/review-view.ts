@@ -18,7 +18,7 @@ import { fileAt, sidesOf, workingFile } from '../proof/code-diff';
 import { PASSED_EARLY, PROOF_LOOKS } from '../proof/criterion-lenses';
 import { Owner } from '../ui/disposables';
 import { uriOf } from '../ui/files';
-import { action, group, icon, type Row, row, RowsView, setContext } from '../ui/tree';
+import { action, group, icon, looksOf, type Row, row, RowsView, setContext } from '../ui/tree';
 import type { ReviewDesk } from './desk';
 import type { Review } from './review';
 
@@ -160,13 +160,16 @@ export class ReviewView extends Owner {
   constructor(desk: ReviewDesk) {
     super();
     const changeOf = ({ project, ticket }: Review) => desk.changeOf(project, ticket);
-    const tree = this.own(
-      new RowsView('ct2.reviewDesk', () => (desk.current ? rowsOf(desk.current, changeOf(desk.current)) : [])),
-    );
+    const rows = () => (desk.current ? rowsOf(desk.current, changeOf(desk.current)) : []);
+    const tree = this.own(new RowsView('ct2.reviewDesk', rows));
+    let shown = '';
     const update = () => {
       const review = desk.current;
       void setContext('reviewing', review !== undefined);
-      tree.refresh();
+      // A redraw can swallow a click, so rows that look the same are kept.
+      const looks = [review?.uri.toString(), review && changeOf(review)?.range?.commit, looksOf(rows())].join();
+      if (looks !== shown) tree.refresh();
+      shown = looks;
       if (!review) return;
       const { project, ticket, side } = review;
       const isOtherIn = lensStatuses(project.view, ticket)[otherSide(side)] !== 'pending';

@@ -74,7 +74,7 @@ export class ReworkView extends Owner {
     const update = () => {
       const all = rows();
       void setContext('inRework', all.length > 0);
-      tree.view.description = `${all.filter(({ finding }) => finding.resolved).length} of ${all.length} resolved`;
+      tree.view.message = `${all.filter(({ finding }) => finding.resolved).length} of ${all.length} resolved. Tick one to say how.`;
       tree.refresh();
     };
     this.own(

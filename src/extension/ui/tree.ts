@@ -23,10 +23,13 @@ export const row = <More extends object>(label: string, more: Row & More): Row &
   label: inert(label),
 });
 
+export const missedClick = () =>
+  new Refusal('conflict', 'The list changed as you clicked, so nothing was done. Try again.');
+
 /** VS Code passes no row for a click that lands while its view is being redrawn. */
 export const rowCommand = <Clicked>(name: string, run: (clicked: Clicked) => unknown): vscode.Disposable =>
   command(name, (clicked?: Clicked) => {
-    if (!clicked) throw new Refusal('conflict', 'The list changed as you clicked, so nothing was done. Try again.');
+    if (!clicked) throw missedClick();
     return run(clicked);
   });
 
@@ -96,3 +99,17 @@ export class RowsView implements vscode.Disposable {
 
 export const setContext = (key: string, value: unknown): Thenable<unknown> =>
   vscode.commands.executeCommand('setContext', `ct2.${key}`, value);
+
+/** Equal for rows that a person could not tell apart. */
+export const looksOf = (rows: Row[]): string =>
+  JSON.stringify(
+    rows.map(({ id, label, tooltip, description, contextValue, iconPath, children = [] }) => [
+      id,
+      label,
+      tooltip,
+      description,
+      contextValue,
+      iconPath,
+      looksOf(children),
+    ]),
+  );

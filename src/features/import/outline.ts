@@ -54,7 +54,7 @@ function numbering(lines: string[]): (key: string) => boolean {
 
 /** A line under a task goes on with its sentence, or else describes it. */
 const isWrapped = (text: string, line: string): boolean =>
-  !/[.!?:。]\**$/.test(text) && (/^[\p{Ll}(`]/u.test(line) || /(,|\b(and|or|the|a|to|of|in|for|with))$/.test(text));
+  !/[.!?:。]\**$/.test(text) && (/^[\p{Ll}(`]/u.test(line) || /(,|\b(and|or|the|an?|of|with))$/.test(text));
 
 class OutlineReader {
   readonly entries: Entry[] = [];

@@ -11,7 +11,7 @@ import { RunContext } from '../../runtime/run-context';
 import { shape } from './shape';
 
 const REQUEST =
-  'Complete this one draft. Answer with exactly one ticket, which keeps its title and purpose, and has what the draft lacks: constraints, the files to change, and criteria with checks.';
+  'Complete this one draft. Answer with exactly one ticket, which keeps its title and purpose, and has what the draft lacks: constraints, the files to change, and criteria with checks. Repeat its criteria word for word, each with a check where a command can show it.';
 
 export const incompleteDrafts = (ledger: Ledger): Ticket[] => {
   const catalog = new Catalog(ledger);
@@ -35,7 +35,14 @@ export async function completeDraft(context: RunContext, draft: Ticket): Promise
   };
   const current = openTicket(ledger, draft.name, ['draft']);
   const form = formOf(current);
-  const empty = (Object.keys(proposed) as FormField[]).filter((field) => form[field].length === 0);
-  const only = (values: Partial<TicketForm>) => Object.fromEntries(empty.map((field) => [field, values[field]]));
+  const wanted = (Object.keys(proposed) as FormField[]).filter((field) => form[field].length === 0);
+  const checked = form.criteria.map((own) =>
+    own.checks.length > 0 ? own : (proposed.criteria!.find(({ text }) => text === own.text) ?? own),
+  );
+  if (checked.length > 0) {
+    wanted.push('criteria');
+    proposed.criteria = checked;
+  }
+  const only = (values: Partial<TicketForm>) => Object.fromEntries(wanted.map((field) => [field, values[field]]));
   return editTicket(ledger, draft.name, only(proposed), only(form));
 }

@@ -11,8 +11,12 @@ import { project } from '../../support/scratch-project.mjs';
 const read = (file) => fs.readFileSync(path.join(ROOT, file), 'utf8');
 const PAGES = [
   'README.md',
+  'CHANGELOG.md',
   'spec/protocol.md',
-  ...fs.readdirSync(path.join(ROOT, 'docs')).map((name) => `docs/${name}`),
+  'spec/proof-record.md',
+  ...fs
+    .readdirSync(path.join(ROOT, 'docs'), { recursive: true })
+    .flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : [])),
 ];
 const codeIn = (text) => text.match(/(?<=`)[\w.-]+(?=`(?:,|\s*$))/g) ?? [];
 

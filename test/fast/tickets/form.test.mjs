@@ -32,7 +32,7 @@ test.each([
 });
 
 test('a sealed ticket is changed only by sealing it again, and stays as it is if that would fail', async () => {
-  const p = await projectAt('in-review', { checks: [[2, 'true']] });
+  const p = await projectAt('in-review', { git: 'none', checks: [[2, 'true']] });
   refused(p, '--reseal', 'edit', '001', '--criterion', 'Something else holds.');
   refused(p, 'placeholder', 'edit', '001', '--criterion', 'TBD', '--reseal');
   ok(p, 'edit', '001', '--add', '--criterion', 'It says why it gave up.', '--check', 'false', '--reseal');
@@ -43,7 +43,7 @@ test('a sealed ticket is changed only by sealing it again, and stays as it is if
 });
 
 test('a criterion that is put first by hand stops pickup, and revising keeps each check with its criterion', async () => {
-  const p = await projectAt('backlog', { checks: [[1, 'test -e first']] });
+  const p = await projectAt('backlog', { git: 'none', checks: [[1, 'test -e first']] });
   p.editTicket(`- [ ] ${CRITERIA[0]}`, `- [ ] A new one comes first.\n- [ ] ${CRITERIA[0]}`);
   refused(p, 'changed after sealing', 'start', '001');
   ok(p, 'revise', '001');

@@ -99,7 +99,7 @@ test('Task Master and beads files of over 1 MiB are read', async () => {
 });
 
 test('other JSON is refused by name, and a long chain is put in order', async () => {
-  const p = await project();
+  const p = await project({ git: 'none' });
   p.write('package.json', '{"name": "x"}');
   refused(p, 'not a Task Master file', 'import', 'package.json');
   p.write(

@@ -20,7 +20,7 @@ export function wholeWords(source: string, flags = 'gi'): (text: string) => RegE
 const findPlaceholder = wholeWords('tbd|fixme|placeholder|decide\\s+later');
 
 /** "todo" is a word in Spanish and Portuguese, and in "todo list". It is a mark in capitals, or where it stands apart. */
-const findTodo = wholeWords('TODO', 'g');
+const findTodo = wholeWords('TODO(?!\\.\\w)', 'g');
 const LONE_TODO = /(?<=^\s*(?:[-*]\s+)?|[([:]\s*)todo(?=\s*(?:[:)\]]|\.?$))/i;
 
 export const placeholderIn = (text: string): string | undefined =>
