@@ -95,9 +95,9 @@ export function parseStatement(text: string): Statement {
     );
   }
   const { data, error } = Statement.safeParse(json);
-  const [issue] = error?.issues ?? [];
   if (data) return data;
+  const issue = error.issues[0]!;
   throw refuse(
-    `is malformed: ${issue!.path.join('.')} ${issue!.code === 'custom' ? issue!.message : 'is missing, or has the wrong form'}. Export it again.`,
+    `is malformed: ${issue.path.join('.')} ${issue.code === 'custom' ? issue.message : 'is missing, or has the wrong form'}. Export it again.`,
   );
 }
