@@ -10,6 +10,7 @@ import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { revise } from '../../src/app/revise';
 import { seal } from '../../src/core/lifecycle/seal';
 import { createTicket } from '../../src/core/tickets/create';
+import { searchTextOf } from '../../src/core/tickets/search';
 import { describeCard } from '../../src/features/board/describe';
 import { LiveBoard } from '../../src/features/board/live-board';
 import { initLedger } from '../../src/features/setup/init';
@@ -38,9 +39,10 @@ const byPath = (cards) => Object.fromEntries(cards.map((card) => [card.path, car
 
 function freshRead() {
   const catalog = new Catalog(ledger());
-  const cards = [...catalog.tickets()].map((ticket) =>
-    describeCard(catalog, ticket, { shallow: ticket.state === 'done' }),
-  );
+  const cards = [...catalog.tickets()].map((ticket) => ({
+    ...describeCard(catalog, ticket, { shallow: ticket.state === 'done' }),
+    text: searchTextOf(ticket),
+  }));
   // Nothing here tells the board of the working files, without which it shows no proof for them.
   return byPath(cards.map((card) => (card.state === 'in-progress' ? { ...card, proof: undefined } : card)));
 }

@@ -44,7 +44,7 @@ test('a three-packet PRD is built, proven, reviewed, gated and landed in the dem
     0,
     'complete',
     'proven',
-    'Complete. 3 of 3 packets are done. Landed on main.',
+    'Complete. 3 of 3 tickets are done. Landed on main.',
   ]);
   expect(p.onMain()).toEqual(expect.arrayContaining(['archive.js', 'export.js', 'mail.js']));
   // Once `archive` is built, only `export` is ready, and then only `mail`.
@@ -68,7 +68,7 @@ test('with --parallel, independent packets are built at once, knowing the PRD, a
   const { code, json } = p.full('--parallel', '2');
   expect([code, json.handoff[0], p.onMain()]).toEqual([
     0,
-    'Complete. 3 of 3 packets are done. Landed on main.',
+    'Complete. 3 of 3 tickets are done. Landed on main.',
     ['app.js', 'archive.js', 'export.js', 'mail.js'],
   ]);
   expect(p.prompts('build')).toEqual(Array(3).fill(expect.stringContaining('Orders can be exported.')));

@@ -155,7 +155,7 @@ describe('from an answer to tickets', () => {
     plan.tickets[1].files = [];
     plan.tickets[1].dependsOn.push('077');
     const gates = previewGates(new Catalog((await project()).ledger), proposed, plan);
-    expect(gates).toEqual({ t1: [], t2: [expect.stringContaining('touched-files'), expect.stringContaining('077')] });
+    expect(gates).toEqual({ t1: [], t2: [expect.stringContaining('Name the files'), expect.stringContaining('077')] });
   });
 
   test('drafts carry their own criteria, checks and dependencies, and are written once', async () => {

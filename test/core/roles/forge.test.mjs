@@ -377,6 +377,6 @@ test('it obeys the duration breaker, and its spending cap', async () => {
     },
     { settings: { max_usd: 1 } },
   );
-  expect([once(p).json.evidence, p.stateOf()]).toEqual([expect.stringContaining('the breaker moved it'), 'backlog']);
+  expect([once(p).json.evidence, p.stateOf()]).toEqual([expect.stringContaining('its time limit moved it'), 'backlog']);
   expect([once(p).json.evidence, p.steps()]).toEqual([expect.stringContaining('max_usd'), ['plan', 'build', 'build']]);
 });
