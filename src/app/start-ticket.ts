@@ -59,7 +59,7 @@ async function makeRoom(ledger: WritableLedger, request: StartRequest): Promise<
     worktreeRecord.read(ledger, holder.id) ? request : { ...request, changes: 'park' },
   );
   const { notes } = await putBack(ledger, holder.name);
-  return [`${holder.name} is now in backlog.`, ...notes];
+  return [`${holder.name} is now in the backlog.`, ...notes];
 }
 
 /** A plain pickup leaves git to `git-start`, and says what that will run into. */

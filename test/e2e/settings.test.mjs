@@ -12,7 +12,7 @@ test('alwaysShowOutput brings the terminal forward for a plain move', async ({ w
   const board = await workbench.board('editor');
   await board.card('010').press('Shift+ArrowRight');
   await workbench.terminal.screen.waitFor();
-  await workbench.terminal.waitFor('is now in backlog');
+  await workbench.terminal.waitFor('is now in the backlog');
 });
 
 test("without addCommands, nothing of ours is on a terminal's PATH", async ({ workbench }) => {

@@ -32,7 +32,7 @@ export const doctor: CommandSpec = {
         const ready = roles.length > 0 && [...roles, ...tried].every(({ usable }) => usable);
         const ofRoles = ledger
           ? roles.flatMap(linesOf)
-          : ['There is no ledger here, so no role was looked at. "ct2 init" makes one.'];
+          : ['There is no board here, so no role was looked at. "ct2 init" makes one.'];
         const ofCheckout = tried.length > 0 ? ['', ...tried.flatMap(linesOf)] : [];
         report(options, { ready, tools, roles, checkout, live }, [
           ...tools.flatMap(linesOf),

@@ -75,7 +75,7 @@ export const prMergeReady: CommandSpec = {
       )
       .option('--reconciler-summary', "post the round's verdict")
       .addOption(
-        new Option('--verdict <verdict>', 'refuse unless the ledger has this verdict').choices(REVIEW_OUTCOMES),
+        new Option('--verdict <verdict>', 'refuse unless the ticket has this verdict').choices(REVIEW_OUTCOMES),
       )
       .action((query, folder, options) => {
         const { reviewer, reconcilerSummary, verdict } = options;
@@ -121,7 +121,7 @@ export const issueMirror: CommandSpec = {
 };
 
 export const githubConsent: CommandSpec = {
-  summary: 'Allow the publishing that a ledger made by other CT2 tools has switched on',
+  summary: 'Allow the publishing that a board made by other CT2 tools has switched on',
   examples: ['ct2 github-consent'],
   define: (command) =>
     command

@@ -22,7 +22,7 @@ export const init: CommandSpec = {
   define: (command) =>
     command
       .argument('[project-dir]', 'the project', '.')
-      .option('--repair', 'create whatever an existing ledger lacks, and change nothing else')
+      .option('--repair', 'create whatever an existing board lacks, and change nothing else')
       .addOption(new Option('--git-strategy <strategy>', 'how tickets use git').choices(GIT_STRATEGIES))
       .action(async (folder, options) => {
         const { gitStrategy, repair } = options;
@@ -48,7 +48,7 @@ export const init: CommandSpec = {
         const done =
           outcome === 'created'
             ? 'Created .ct2/.'
-            : `Restored ${listSome(created) || 'nothing: the ledger is complete'}.`;
+            : `Restored ${listSome(created) || 'nothing: the board is complete'}.`;
         const lines = [done, `git_strategy is ${strategy}: ${STRATEGY_NOTES[strategy]}`];
         report(
           options,

@@ -10,7 +10,7 @@ interface ServerBundle {
 }
 
 export const mcp: CommandSpec = {
-  summary: "Serve the ledger to an agent over MCP, on stdio, with one role's tools",
+  summary: "Serve the board to an agent over MCP, on stdio, with one role's tools",
   examples: ['ct2 mcp --role forge'],
   define: (command) =>
     command

@@ -15,7 +15,7 @@ function describe(result: Migration): string {
 }
 
 export const migration = (from: string, to: string): CommandSpec => ({
-  summary: `Back up a ledger of protocol ${from} and bring it to ${to}`,
+  summary: `Back up a board of protocol ${from} and bring it to ${to}`,
   examples: [`ct2 migrate-${from}-${to} --dry-run`],
   define: (command) =>
     command

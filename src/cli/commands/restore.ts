@@ -7,12 +7,12 @@ import { collect, type CommandSpec, PROJECT_DIR, writableLedgerIn } from '../sup
 import { report } from '../support/output';
 
 export const restore: CommandSpec = {
-  summary: 'Bring back a deleted ledger, or what it lacks, from its backup in the git folder',
+  summary: 'Bring back a deleted board, or what it lacks, from its backup in the git folder',
   examples: ['ct2 restore', 'ct2 restore --only 014 --forget'],
   define: (command) =>
     command
       .argument(...PROJECT_DIR)
-      .option('--from <backup>', 'the backup of an earlier ledger')
+      .option('--from <backup>', 'the backup of an earlier board')
       .option('--only <file>', "a deleted ticket's id, or a path in .ct2/; repeatable", collect)
       .addOption(new Option('--forget', 'drop the deleted files from the backup, for good').conflicts('from'))
       .action((folder, options) => {
@@ -27,7 +27,7 @@ export const restore: CommandSpec = {
         report(options, restored, [
           files > 0 ? line : 'The .ct2 folder has all that its backup has.',
           ...others.map(
-            (id) => `Another ledger has a backup too. Move .ct2/ away, then run "ct2 restore --from ${id}".`,
+            (id) => `Another board has a backup too. Move .ct2/ away, then run "ct2 restore --from ${id}".`,
           ),
         ]);
       }),

@@ -5,7 +5,7 @@ import { Refusal } from '../../ledger/model/problem';
 import type { WritableLedger } from '../../ledger/reader/ledger';
 import { type CommandSpec, PROJECT_DIR_OPTION, writableLedgerIn } from '../support/command';
 import { reportFailure } from '../support/failure';
-import { moveJson } from '../support/move-report';
+import { describeMove, moveJson } from '../support/move-report';
 import { note, problemJson, report, warn, warnOf } from '../support/output';
 
 export const sidecarPublish: CommandSpec = {
@@ -43,7 +43,7 @@ async function reconcileAndReport(
   warnOf(ledger.project, warnings);
   outcome.notes.forEach(note);
   outcome.warnings.forEach(warn);
-  return { data: moveJson(moved, warnings), line: `${moved.name} is now in ${moved.state}.` };
+  return { data: moveJson(moved, warnings), line: describeMove(moved) };
 }
 
 export const reconcile: CommandSpec = {

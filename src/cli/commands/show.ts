@@ -46,7 +46,7 @@ export const show: CommandSpec = {
           ...(failure ? ['', 'Its last landing failed', `  ${failure.reason} ${failure.advice ?? ''}`.trimEnd()] : []),
           ...(history.length > 0 ? ['', 'History'] : []),
           ...history.map(
-            ({ timestamp, summary, detail }) => `  ${timestamp}  ${[summary, detail].filter(Boolean).join(' · ')}`,
+            ({ timestamp, text, detail }) => `  ${timestamp}  ${[text, detail].filter(Boolean).join(' · ')}`,
           ),
           ...(move && !ticket.fault
             ? ['', `Next move: ${MOVES[move].label}${card.blockers.length > 0 ? ', once these are fixed' : ''}`]

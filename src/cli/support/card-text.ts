@@ -1,5 +1,6 @@
+import { describeDoing } from '../../features/activity/wording';
 import type { Card } from '../../features/board/card';
-import { SIDES } from '../../ledger/model/vocabulary';
+import { SIDE_NAMES, SIDES } from '../../ledger/model/vocabulary';
 import { formatMinutes, minutesSince } from '../../system/time';
 
 /** What a card shows on the board, as words. */
@@ -10,10 +11,10 @@ export function cardFacts({ broken, priority, criteria, round, lenses, clock, ma
   return [
     priority,
     `${criteria.checked}/${criteria.total} ticked`,
-    ...(round > 0 || lenses ? [`round ${round}`] : []),
-    ...(lenses ? SIDES.map((side) => `${side} ${lenses[side]}`) : []),
+    ...(round > 0 ? [`review ${round + 1}`] : []),
+    ...(lenses ? SIDES.map((side) => `${SIDE_NAMES[side]} review ${lenses[side]}`) : []),
     ...(clock ? [`${formatMinutes(elapsed ?? 0)} of ${formatMinutes(clock.limitMinutes)}${overdue}`] : []),
-    ...agents.map(({ role, step, cost }) => [`${role}: ${step}`, cost].filter(Boolean).join(', ')),
+    ...agents.map(({ role, step, cost }) => [describeDoing(role, step), cost].filter(Boolean).join(', ')),
     ...marks.map(({ label }) => label),
   ];
 }

@@ -79,7 +79,7 @@ test("it takes neither another ticket's work nor a change that needs that work",
   const p = await (await repository()).add('in-progress');
   p.commit({ 'src/app.js': lines({ 3: 'half done' }) });
   p.write('src/app.js', lines({ 3: 'mended' }));
-  refused(p, /001-ticket.md is in progress/, ...FIX);
+  refused(p, /the work of 001, which is in progress/, ...FIX);
   ok(p, 'put-back', '001', '--keep');
   refused(p, /the work of 001/, ...FIX);
   ok(p, 'pickup');

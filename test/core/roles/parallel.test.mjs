@@ -29,7 +29,7 @@ test('tickets are built side by side and all land, while a person works in their
     'mine\n',
     [],
   ]);
-  expect(ok(p, 'show', '001').stdout).toContain('Picked up · by forge');
+  expect(ok(p, 'show', '001').stdout).toContain('Started · by forge');
   ok(p, 'verify');
 });
 

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { afterAll, expect, test } from 'vitest';
+import { COMMANDS } from '../../../src/cli/commands/index';
 import { verify } from '../../../src/features/health/verify';
 import { backUpNow } from '../../../src/ledger/backup/mirror';
 import { STATES } from '../../../src/ledger/model/vocabulary';
@@ -149,15 +150,13 @@ for (const [line, ...row] of WRITERS)
 
 test('every command has a row, or a reason to have none', async () => {
   const p = await project();
-  async function commandsUnder(...words) {
-    const { stdout } = await run(p, [...words, '--help']);
+  const names = [];
+  for (const command of Object.keys(COMMANDS)) {
+    const { stdout } = await run(p, [command, '--help']);
     const listed = /^Commands:\n([^]*?)\n\n/m.exec(stdout)?.[1].match(/(?<=^ {2})(?!help )\S+/gm);
-    if (!listed) return [words.join(' ')];
-    const names = [];
-    for (const name of listed) names.push(...(words.length > 0 ? [`${words[0]} ${name}`] : await commandsUnder(name)));
-    return names;
+    names.push(...(listed?.map((name) => `${command} ${name}`) ?? [command]));
   }
   const hasRow = (name) => WRITERS.some(([line]) => `${line} `.startsWith(`${name} `));
-  const rest = (await commandsUnder()).filter((name) => !hasRow(name));
+  const rest = names.filter((name) => !hasRow(name));
   expect(rest.sort()).toEqual(Object.values(WITHOUT_ROW).flat().sort());
 });
