@@ -71,9 +71,7 @@ async function statusText(catalog: Catalog, all = false): Promise<string> {
     ...(ledger.exists(paths.scorecard)
       ? [`A scorecard is saved in ${paths.scorecard}. "ct2 baseline" renews it.`]
       : []),
-    protocol.status === 'restore'
-      ? protocol.advice
-      : `Protocol ${protocol.ledger}: ${protocol.status}. ${protocol.advice ?? ''}`.trim(),
+    ...(protocol.advice ? [protocol.advice] : []),
   ].join('\n');
 }
 

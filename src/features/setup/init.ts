@@ -15,7 +15,7 @@ import { Git } from '../../system/git';
 import { migrate } from './migrate';
 
 export const STRATEGY_NOTES: Record<GitStrategy, string> = {
-  'branch-per-ticket': 'Each ticket gets a branch, and a pull request where there is a remote.',
+  'branch-per-ticket': 'Each ticket gets a branch of its own.',
   'direct-to-main': 'Work is committed on the base branch, so it is there before anyone has reviewed it.',
   none: 'CT2 makes no branches and pushes nothing.',
 };

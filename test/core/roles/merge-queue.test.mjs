@@ -44,6 +44,16 @@ test('a person gets the merge started, and cannot submit without it', async () =
   expect(there.ct2('review-enter', '002').stderr).toContain('still has conflict markers');
 });
 
+test('submitting commits a resolved merge, and refuses one that still has its markers', async () => {
+  const p = await conflicting(builds({}));
+  p.ct2('land', '001');
+  const there = p.from(/The merge is started in (.*)\. Resolve/.exec(ok(p, 'follow-up', '001', '--start').stdout)[1]);
+  expect(there.ct2('submit', '--yes').stderr).toContain('src/app.js still has conflict markers');
+  there.write('src/app.js', BOTH['src/app.js']);
+  ok(there, 'submit', '--yes');
+  expect(p.stateOf('002')).toBe('in-review');
+});
+
 test('two tickets that pass apart and fail together do not both land', async () => {
   const p = await withTickets(2);
   p.write(CONFIG, `${p.read(CONFIG)}gates:\n  lint: test ! -f src/001.js -o ! -f src/002.js\n`);
