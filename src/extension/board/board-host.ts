@@ -53,7 +53,7 @@ export class BoardHost extends Owner implements Page<FromBoard> {
       busy.onDidChange(() => this.postBusy()),
       busy.onDidRefuse(({ target, refusal }) => {
         const [message, { problems }] = [reasonOf(refusal), refusal];
-        if (target.project === this.shown)
+        if (target.project === this.shown && !target.fromPanel)
           this.post({ kind: 'refused', id: target.file.id, message, problems: withoutRepeats(problems) });
       }),
       { dispose: () => (this.isListening = false) },
@@ -136,12 +136,7 @@ export class BoardHost extends Owner implements Page<FromBoard> {
       case 'agents':
         return vscode.commands.executeCommand(`ct2.${message.action}`, { project });
       case 'reorder':
-        return void (await reorderTicket(
-          project.writable(),
-          baseName(message.path),
-          message.side,
-          baseName(message.other),
-        ));
+        return this.reorder(project, message.path, message.side, message.other);
       case 'several':
         return this.several(
           project,
@@ -153,6 +148,15 @@ export class BoardHost extends Owner implements Page<FromBoard> {
         if (file) await performMove(this.busy, { project, file, fromBoard: true }, message.move);
       }
     }
+  }
+
+  private async reorder(project: Project, path: string, side: 'before' | 'after', other: string): Promise<void> {
+    const was = project.board.card(path)?.priority;
+    const { id, priority } = await reorderTicket(project.writable(), baseName(path), side, baseName(other));
+    if (priority !== was)
+      void vscode.window.showInformationMessage(
+        `The backlog is sorted by priority, so ${id} went from ${was} to ${priority} priority to take that place.`,
+      );
   }
 
   private async several(project: Project, files: TicketFile[], action: 'seal' | 'run'): Promise<void> {

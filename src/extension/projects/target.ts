@@ -16,6 +16,8 @@ export interface Target {
   file: TicketFile;
   /** It was asked for on a board, which is then where a refusal belongs. */
   fromBoard?: boolean;
+  /** It came from the ticket's own panel, so the board leaves a refusal to that. */
+  fromPanel?: boolean;
 }
 
 /** Lenses and editor menus pass the file, a tree row holds it, and a card's menu passes its context. */

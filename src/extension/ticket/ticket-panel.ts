@@ -162,7 +162,7 @@ export class TicketPanel extends Owner implements Page<FromTicket> {
     const card = { ct2Project: project.key, ct2Path: ticket.path };
     switch (message.kind) {
       case 'move':
-        return performMove(services.busy, { project, file: ticket, fromBoard: true }, message.move);
+        return performMove(services.busy, { project, file: ticket, fromBoard: true, fromPanel: true }, message.move);
       case 'offer':
         return vscode.commands.executeCommand(OFFER_COMMANDS[message.offer], card);
       case 'act':
@@ -172,8 +172,9 @@ export class TicketPanel extends Owner implements Page<FromTicket> {
       case 'save':
         return this.save(ticket, message.edits);
       case 'reseal':
-        return services.busy.run({ target: { project, file: ticket, fromBoard: true }, doing: 'Seal' }, () =>
-          this.reseal(ticket, message.edits),
+        return services.busy.run(
+          { target: { project, file: ticket, fromBoard: true, fromPanel: true }, doing: 'Seal' },
+          () => this.reseal(ticket, message.edits),
         );
       case 'try':
         return this.tryOut(message.command);

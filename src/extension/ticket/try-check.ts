@@ -16,6 +16,6 @@ export async function tryCheck(project: Project, command: string, signal: AbortS
       ? 'It could not start, since the program was not found.'
       : run.ok
         ? 'It passes already. To prove the work, it has to fail until the work is done, for instance on a test that the work adds.'
-        : 'It fails now, as it should until the work is done.';
+        : 'It fails now, as it should until the work is done. Read its output to see that it fails for the right reason, and not over a typing mistake.';
   return { ok: run.ok, text: meaning, output: run.output.trim().slice(-SHOWN_CHARACTERS) };
 }

@@ -47,12 +47,13 @@ function ofRun(card: Card): Status | undefined {
   const [fault, waiting, failed, stopped, queued] = (
     ['file-fault', 'waiting', 'failed', 'stopped', 'queued'] as const
   ).map((code) => markOf(card, code));
+  const after = card.after?.length ? [`after ${card.after.join(', ')}`] : [];
   return (
     (fault && fromMark('error', fault)) ??
     (waiting && fromMark('question', waiting, `Waiting for you: ${firstLine(waiting.detail)}`)) ??
     (failed && fromMark('error', failed, `Failed: ${firstLine(failed.detail)}`)) ??
     (stopped && { ...fromMark('debug-stop', stopped), isBadge: true }) ??
-    (queued && { ...fromMark('watch', queued), isBadge: true })
+    (queued && { ...fromMark('watch', queued, [queued.label, ...after].join(', ')), isBadge: true })
   );
 }
 

@@ -12,6 +12,7 @@ const clock = (minutes) => ({ clock: { since: (2 - minutes) * MINUTE, limitMinut
 test.each([
   ['draft', { blockers: [problem('Empty')] }, 'Still being written', 'Seal'],
   ['backlog', marked(['queued', 'Queued']), 'Queued', 'Stop'],
+  ['backlog', { ...marked(['queued', 'Queued']), after: ['006'] }, 'Queued, after 006', 'Stop'],
   ['backlog', { after: ['006'], blockers: [problem('Waits')] }, 'after 006', 'Start'],
   ['backlog', marked(['failed', 'Run failed', 'No disk.\nMore']), 'Failed: No disk.', 'Retry'],
   ['in-progress', marked(['stopped', 'Stopped']), 'Stopped', 'Continue'],

@@ -8,7 +8,9 @@ function receive(message: ToTicket): void {
   const state = panel.get();
   switch (message.kind) {
     case 'view': {
-      const isOutdated = message.view.card.path !== state.shown?.view.card.path || (message.busy && !state.shown.busy);
+      const [card, before] = [message.view.card, state.shown?.view.card];
+      const isPutRight = card.state === 'draft' && card.blockers.length === 0 && Boolean(before?.blockers.length);
+      const isOutdated = card.path !== before?.path || isPutRight || (message.busy && !state.shown?.busy);
       set({ shown: message, isGone: false, refusal: isOutdated ? undefined : state.refusal });
       return followFile(message.view.form);
     }
