@@ -2,7 +2,7 @@
 
 import type { StepReport } from '../core/git/files/step-report';
 import { hasMovedOn, movedOnNotice } from '../core/lifecycle/withdraw';
-import { saveDraft, startDraft, withVerdict } from '../core/reviews/draft';
+import { readDraft, saveDraft, startDraft, withVerdict } from '../core/reviews/draft';
 import { publicationProblems, publishReview } from '../core/reviews/publish';
 import { assertPerson } from '../core/tickets/person';
 import { baseName, paths } from '../ledger/model/paths';
@@ -57,6 +57,8 @@ export async function reviewByHand(
       `The ${SIDE_NAMES[sides[0]!]} review of ${id} is in already, and a review is never replaced.`,
     );
   if (verdict === 'approved') await assertApprovable(ledger, ticket);
+  else if (due[0] && !reason?.trim() && !readDraft(ledger, ticket, due[0])?.findings.length)
+    throw new Refusal('usage', 'Say what has to change, with --reason or --reason-file.');
 
   // One rejection decides it, so the findings are written once.
   for (const side of verdict === 'approved' ? due : due.slice(0, 1)) {

@@ -1,26 +1,29 @@
 /** A person's submit: every step that the gate asks for is taken for them, or put to them as a question. */
 
 import { commitMessages } from '../core/git/branches/commit-message';
+import { markedFiles, markResolved, unmergedFiles } from '../core/git/checkouts/merge';
 import { commitAll } from '../core/git/files/commit';
 import { reconnectWorktree, workdirOf } from '../core/git/files/workdir';
+import { submitPreconditions } from '../core/lifecycle/submit';
 import { submitChecks } from '../core/lifecycle/submit-gate';
-import { withdrawFromReview } from '../core/lifecycle/withdraw';
+import { wasWithdrawn, withdrawFromReview } from '../core/lifecycle/withdraw';
 import { exemptFromPlan } from '../core/reviews/plan';
 import { blockersOfLastRound, resolveBlocker } from '../core/reviews/rework';
 import { problemsOf, refuseUnless } from '../core/tickets/gate-check';
 import { needsPerson } from '../core/tickets/move-table';
 import { agentMark } from '../core/tickets/person';
 import { isProofRequired, proofOf, unprovenCriteria } from '../core/verify/criteria-proof';
-import { setTicks } from '../core/verify/tick';
+import { passedCriteria, setTicks } from '../core/verify/tick';
 import { checkoutProblems, inspectWork, type Work } from '../core/verify/work';
 import { AdvisedRefusal, Refusal } from '../ledger/model/problem';
 import { Ledger, type WritableLedger } from '../ledger/reader/ledger';
 import { worktreeRecord } from '../ledger/records/checkout-records';
 import { readSidecars } from '../ledger/records/sidecar';
 import { readSubmission } from '../ledger/records/submission';
+import { listSome } from '../ledger/text/lines';
 import { Catalog, openTicket } from '../ledger/tickets/catalog';
 import type { Criterion } from '../ledger/tickets/criteria';
-import { Ticket } from '../ledger/tickets/ticket';
+import { Ticket, ticketFile } from '../ledger/tickets/ticket';
 import { stopAgents } from '../runtime/guard/stop-agents';
 import { Git } from '../system/git';
 import { checkAndTick } from './check-and-tick';
@@ -51,7 +54,8 @@ export async function submitQuestions(ledger: Ledger, ticket: Ticket, known?: Wo
     criteria: ticket.criteria.filter(isOpen),
     uncommitted: ledger.config.gitStrategy === 'none' ? [] : (work.checkout?.uncommitted ?? []),
     blockers: blockersOfLastRound(ledger, ticket).filter(({ resolved }) => !resolved),
-    isUnchanged: ticket.state === 'in-progress' && last?.fingerprint === work.fingerprint,
+    isUnchanged:
+      ticket.state === 'in-progress' && last?.fingerprint === work.fingerprint && !wasWithdrawn(ledger, ticket),
   };
 }
 
@@ -74,18 +78,19 @@ export function ticketToSubmit(ledger: Ledger, query: string | undefined): Ticke
   return catalog.open(only.name);
 }
 
+/** A ticket in review is judged as it would be once it is out of it, so that a refusal can leave it there. */
+const asInProgress = (ticket: Ticket): Ticket =>
+  new Ticket({ ...ticketFile(ticket.state, ticket.name), state: 'in-progress' }, ticket.text);
+
 /** Refuses for what no answer could put right. */
 export async function assertSubmittable(ledger: Ledger, ticket: Ticket): Promise<Work> {
   const work = await inspectWork(ledger, ticket);
-  if (ticket.state === 'in-review') {
-    refuseUnless(ticket, 'submitted again', checkoutProblems(ledger, ticket, work).filter(needsPerson));
-    const isSame = readSubmission(ledger, ticket.id, ticket.round)?.fingerprint === work.fingerprint;
-    if (isSame)
-      throw new Refusal('wrong-state', `${ticket.id} is in review already, and its code has not changed since.`);
-  } else {
-    const problems = [...problemsOf(submitChecks(ledger, ticket)), ...checkoutProblems(ledger, ticket, work)];
-    refuseUnless(ticket, 'submitted', problems.filter(needsPerson));
-  }
+  const isAgain = ticket.state === 'in-review';
+  const gate = submitChecks(ledger, isAgain ? asInProgress(ticket) : ticket);
+  const problems = [...problemsOf(gate), ...checkoutProblems(ledger, ticket, work)];
+  refuseUnless(ticket, isAgain ? 'submitted again' : 'submitted', problems.filter(needsPerson));
+  if (isAgain && readSubmission(ledger, ticket.id, ticket.round)?.fingerprint === work.fingerprint)
+    throw new Refusal('wrong-state', `${ticket.id} is in review already, and its code has not changed since.`);
   return work;
 }
 
@@ -96,6 +101,15 @@ async function answerBlockers(ledger: WritableLedger, ticket: Ticket, { resoluti
       : (await resolutionOf(title)).trim() || (agentMark() ? '' : 'See what changed since the last review.');
     if (how) resolveBlocker(ledger, ticket, title, how);
   }
+}
+
+/** During a merge, git commits nothing until it is told that each conflict is resolved. */
+async function takeResolutions(git: Git): Promise<void> {
+  const files = await unmergedFiles(git);
+  const marked = await markedFiles(git, files);
+  if (marked.length > 0)
+    throw new Refusal('gate', `${listSome(marked)} still has conflict markers. Resolve them, and submit again.`);
+  if (files.length > 0) await markResolved(git, files);
 }
 
 export async function submitByHand(
@@ -113,17 +127,13 @@ export async function submitByHand(
       `Nothing has changed in ${folder} since changes to ${id} were requested.`,
       'Make the fix there, or add --unchanged to submit it as it is.',
     );
-  if (found.state === 'in-review') {
-    await stopAgents(ledger, id);
-    if (readSidecars(ledger, id, found.round).length > 0)
-      request.onWarning?.(`A review of the earlier code was in, so ${id} starts its next round of reviews.`);
-    await withdrawFromReview(ledger, name);
-  }
 
-  const ticket = openTicket(ledger, name, ['in-progress']);
+  const ticket = openTicket(ledger, name, [found.state]);
+  const [isAgain, isRequired] = [ticket.state === 'in-review', isProofRequired(ledger, ticket)];
+  const isReviewed = () => isAgain && readSidecars(ledger, id, ticket.round).length > 0;
   const { results } = await checkAndTick(ledger, ticket, request);
-  const unproven = unprovenCriteria(proofOf(ledger, ticket, results.at(-1)?.fingerprint));
-  if (isProofRequired(ledger, ticket)) refuseUnless(ticket, 'submitted', unproven, 'unproven');
+  const unproven = unprovenCriteria(proofOf(ledger, asInProgress(ticket), results.at(-1)?.fingerprint));
+  if (isRequired) refuseUnless(ticket, 'submitted', unproven, 'unproven');
 
   for (const criterion of asked.criteria) {
     if (!(await answers.isMet(criterion)))
@@ -132,17 +142,37 @@ export async function submitByHand(
         `"${criterion.label}" has no check, and nobody has said that it is met.`,
         `Once it is, add --met ${criterion.number}.`,
       );
-    await setTicks(ledger, name, [criterion.number], true);
+    if (!isAgain) await setTicks(ledger, name, [criterion.number], true);
   }
   if (asked.uncommitted.length > 0 && (await answers.mayCommit(asked.uncommitted))) {
     const git = new Git(folder);
+    await takeResolutions(git);
     await commitAll(
       ledger,
       git,
-      message ? [message] : await commitMessages(ledger, git, ticket, '', { isRework: ticket.round > 0 }),
+      message
+        ? [message]
+        : await commitMessages(ledger, git, ticket, '', { isRework: ticket.round > 0 || isReviewed() }),
     );
   }
+  if (isAgain) {
+    const unready = isRequired ? submitPreconditions(ledger, ticket, await inspectWork(ledger, ticket)) : [];
+    refuseUnless(ticket, 'submitted', unready, 'unproven');
+    await stopAgents(ledger, id);
+    if (isReviewed())
+      request.onWarning?.(`A review of the earlier code was in, so ${id} starts its next round of reviews.`);
+    await withdrawFromReview(ledger, name);
+    const met = [...passedCriteria(results), ...asked.criteria.map(({ number }) => number)];
+    await setTicks(
+      ledger,
+      name,
+      met.filter((number) => ticket.criteria[number - 1]),
+      true,
+    );
+  }
+  const current = openTicket(ledger, name, ['in-progress']);
   if (!agentMark()) await exemptFromPlan(ledger, name);
-  await answerBlockers(ledger, ticket, answers);
-  return submitTicket(ledger, name, { ...request, trustProof: true });
+  await answerBlockers(ledger, current, answers);
+  // A run is on record for its round, so a new round needs its own.
+  return submitTicket(ledger, name, { ...request, trustProof: current.round === ticket.round });
 }

@@ -5,18 +5,53 @@ import { foldersAbove, lstatOf } from './files';
 import type { Git } from './git';
 import type { EntryChange } from './tree-entries';
 
-/** Has git ignore these in every worktree of this clone, with no tracked file changed. */
-export async function excludeLocally(git: Git, patterns: string[]): Promise<void> {
-  appendRules(path.resolve(git.cwd, await git.run('rev-parse', '--git-common-dir'), 'info', 'exclude'), patterns);
+/** Inside `withPassingExcludes`, what takes each new rule out again. */
+let undos: (() => void)[] | undefined;
+
+export const areExcludesPassing = (): boolean => undos !== undefined;
+
+/** Whatever this process excludes meanwhile lasts only as long as `use`. What others write to the file stays. */
+export async function withPassingExcludes<T>(use: () => Promise<T>): Promise<T> {
+  const own: (() => void)[] = (undos = []);
+  try {
+    return await use();
+  } finally {
+    undos = undefined;
+    own.reverse().forEach((undo) => undo());
+  }
 }
 
-/** Adds those that it lacks to a file of the form of `.gitignore`. */
-export function appendRules(file: string, patterns: string[]): void {
-  const rules = fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '';
+const rulesIn = (file: string): string | undefined => (fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : undefined);
+
+/** Has git ignore these in every worktree of this clone, with no tracked file changed. */
+export async function excludeLocally(git: Git, patterns: string[]): Promise<void> {
+  const file = path.resolve(git.cwd, await git.run('rev-parse', '--git-common-dir'), 'info', 'exclude');
+  const before = rulesIn(file);
+  const added = appendRules(file, patterns);
+  if (!undos || added.length === 0) return;
+  const after = rulesIn(file);
+  undos.push(() => {
+    const now = rulesIn(file);
+    const rest =
+      now === after
+        ? before
+        : now
+            ?.split('\n')
+            .filter((rule) => !added.includes(rule))
+            .join('\n');
+    if (rest === undefined) fs.rmSync(file, { force: true });
+    else fs.writeFileSync(file, rest);
+  });
+}
+
+/** Adds those that it lacks to a file of the form of `.gitignore`, and returns them. */
+export function appendRules(file: string, patterns: string[]): string[] {
+  const rules = rulesIn(file) ?? '';
   const missing = patterns.filter((pattern) => !rules.split(/\r?\n/).includes(pattern));
-  if (missing.length === 0) return;
+  if (missing.length === 0) return [];
   fs.mkdirSync(path.dirname(file), { recursive: true });
   fs.appendFileSync(file, `${rules === '' || rules.endsWith('\n') ? '' : '\n'}${missing.join('\n')}\n`);
+  return missing;
 }
 
 /** The pattern for this path from the repository's root. */

@@ -12,6 +12,8 @@ export interface Progress {
   onWait?: (what: string) => void;
   /** A role has gone on to its next step. Without this, that is a note. */
   onStep?: (step: string) => void;
+  /** Set-up made or changed these in a checkout. They are from the project, and a folder stands for all it holds. */
+  onSetUp?: (entries: string[]) => void;
   onProcess?: (pid: number) => void;
   onOutput?: (chunk: Buffer) => void;
   onNote?: (message: string) => void;

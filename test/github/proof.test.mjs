@@ -98,7 +98,8 @@ test.each([[[]], [['--source', 'acme/ct2@v1']]])(
   'the workflow of "setup github" %j passes actionlint with the action, and only reads',
   async (flags) => {
     const p = await project({ git: 'branch-per-ticket' });
-    p.ct2('setup', 'github', ...flags);
+    const { stdout } = p.ct2('setup', 'github', ...flags);
+    expect(stdout).toMatch(flags.length > 0 ? /must be public/ : /CT2_REF.*forks.*must be public/);
     p.write('.ct2-action/action.yml', ACTION);
     const lint = () => spawnSync(ACTIONLINT, [], { cwd: p.dir, encoding: 'utf8' });
     expect(lint()).toMatchObject({ status: 0, stdout: '' });

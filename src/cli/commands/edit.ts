@@ -2,11 +2,12 @@ import { Option } from '@commander-js/extra-typings';
 import { editAndReseal } from '../../app/revise';
 import { editTicket, reorderTicket } from '../../core/tickets/edit';
 import { formOf, type TicketForm } from '../../core/tickets/form';
+import { keepChecks } from '../../core/tickets/keep-checks';
 import { summarise } from '../../core/tickets/summary';
 import { Refusal } from '../../ledger/model/problem';
 import { Catalog, openTicket } from '../../ledger/tickets/catalog';
 import { collect, TICKET, writableLedgerIn, type CommandSpec } from '../support/command';
-import { report } from '../support/output';
+import { report, warn } from '../support/output';
 import { sectionOptions } from '../support/section-options';
 
 export const edit: CommandSpec = {
@@ -30,7 +31,14 @@ export const edit: CommandSpec = {
         const ledger = writableLedgerIn(options.projectDir);
         const ticket = openTicket(ledger, query);
         const { title, priority, context, label, removeLabel, before, after } = options;
+        if (priority && (before ?? after) !== undefined)
+          throw new Refusal(
+            'usage',
+            'A place in the backlog decides the priority too. Give either --priority, or --before or --after.',
+          );
         const now = formOf(ticket);
+        const isReplacing = criteria.length > 0 && !options.add && (ticket.state === 'draft' || options.reseal);
+        const kept = isReplacing ? keepChecks(now.criteria, criteria) : { criteria, notes: [] };
         const list = <Item>(old: Item[], given?: Item[]) =>
           given?.length ? (options.add ? [...old, ...given] : given) : undefined;
         const change: Partial<TicketForm> = {
@@ -41,7 +49,7 @@ export const edit: CommandSpec = {
             (label ?? removeLabel) && [...now.labels, ...(label ?? [])].filter((each) => !removeLabel?.includes(each)),
           requirements: list(now.requirements, options.requirement),
           constraints: list(now.constraints, options.constraint),
-          criteria: list(now.criteria, criteria),
+          criteria: list(now.criteria, kept.criteria),
           files: list(now.files, options.file),
           dependsOn: list(now.dependsOn, options.dependsOn),
         };
@@ -59,6 +67,9 @@ export const edit: CommandSpec = {
         if (anchor !== undefined)
           await reorderTicket(ledger, ticket.name, before === undefined ? 'after' : 'before', anchor);
         const edited = openTicket(ledger, ticket.name);
+        kept.notes.forEach(warn);
+        if (anchor !== undefined && edited.priority !== ticket.priority)
+          warn(`To take that place, ${ticket.id} went from ${ticket.priority} to ${edited.priority} priority.`);
         report(options, summarise(new Catalog(ledger), edited), `Changed ${edited.path}`);
       });
   },

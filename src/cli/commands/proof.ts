@@ -27,6 +27,11 @@ interface Flags {
 }
 
 async function recordAt(file: string): Promise<string> {
+  if (file !== '-' && fs.existsSync(file) && !fs.statSync(file).isFile())
+    throw new Refusal(
+      'unreadable',
+      `${file} is not a plain file. Give the file that "ct2 proof export" wrote, or - for standard input.`,
+    );
   const text = file === '-' ? await readAll(process.stdin) : new Ledger(process.cwd()).read(file, MAX_RECORD_BYTES);
   if (text === undefined)
     throw new Refusal('not-found', `There is no file ${file}. "ct2 proof export ID > FILE" writes a record.`);

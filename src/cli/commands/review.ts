@@ -2,7 +2,7 @@ import { Option } from '@commander-js/extra-typings';
 import { openSides, reviewByHand, type HandReview } from '../../app/review-by-hand';
 import { ALL_CODE } from '../../core/git/files/fingerprint';
 import { assuranceOf } from '../../core/lifecycle/assurance';
-import { hasMovedOn, movedOnNotice } from '../../core/lifecycle/withdraw';
+import { hasMovedOn, hasUnseenCommits, movedOnNotice } from '../../core/lifecycle/withdraw';
 import { changeSinceLastRound, submittedChange } from '../../core/reviews/change';
 import { doubtsOf, holdingDoubts, QUESTIONS } from '../../core/reviews/doubts';
 import { blockersOfLastRound } from '../../core/reviews/rework';
@@ -130,7 +130,8 @@ export const review: CommandSpec = {
           withPatch: !verdict && !options.json,
         });
         if (!options.json) print(lines.join('\n'));
-        if (!verdict && (await hasMovedOn(ledger, ticket)))
+        // A verdict on a branch that has moved on is answered below.
+        if ((await hasUnseenCommits(ledger, ticket)) && !(verdict && (await hasMovedOn(ledger, ticket))))
           warn(`${movedOnNotice(ticket.id)} "ct2 submit ${ticket.id}" submits it again.`);
 
         const reason = textOf(ledger, options.reason, options.reasonFile);

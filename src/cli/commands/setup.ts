@@ -28,8 +28,8 @@ export const setup: CommandSpec = {
           const files = await setUpGitHub(ledger, { source: options.source, isDry });
           const variable = options.source
             ? ''
-            : ' On GitHub, set the repository variable CT2_REPOSITORY to the OWNER/NAME of CT2 there.';
-          const next = `Commit the workflow.${variable} From now on, "ct2 submit --push" puts each proof in its pull request.`;
+            : ' On GitHub, set the repository variable CT2_REPOSITORY to the OWNER/NAME of CT2 there, and CT2_REF to its tag. GitHub may withhold variables from pull requests from forks, so if you take those, write both values into the workflow, as --source does.';
+          const next = `Commit the workflow.${variable} Your copy of CT2 must be public, since the workflow has no token for it. From now on, "ct2 submit --push" puts each proof in its pull request.`;
           return report(options, { agent, dry_run: isDry, files }, [
             ...files.map((file) => describe(file, isDry)),
             ...(isDry ? [] : [next]),

@@ -24,7 +24,7 @@ import { checkoutProblems, describeWork, inspectWork, type Work } from '../verif
 import { submitChecks } from './submit-gate';
 
 /** What running the checks cannot put right. */
-function submitPreconditions(ledger: Ledger, ticket: Ticket, work: Work | undefined): Problem[] {
+export function submitPreconditions(ledger: Ledger, ticket: Ticket, work: Work | undefined): Problem[] {
   const baseline = ledger.exists(paths.baseline(ticket.id)) ? [] : [{ ...missingBaseline(ticket), code: DRIFT }];
   return [...baseline, ...(work ? checkoutProblems(ledger, ticket, work) : [])];
 }

@@ -3,6 +3,7 @@
 import { paths } from '../../ledger/model/paths';
 import { Ledger, type WritableLedger } from '../../ledger/reader/ledger';
 import { startClock } from '../../ledger/records/clock';
+import { readMoves } from '../../ledger/records/move-log';
 import { ownerRecord } from '../../ledger/records/running';
 import { readSidecars } from '../../ledger/records/sidecar';
 import { readSubmission } from '../../ledger/records/submission';
@@ -13,7 +14,7 @@ import { formatJson } from '../../ledger/text/json';
 import { Catalog } from '../../ledger/tickets/catalog';
 import { Ticket, type TicketFile } from '../../ledger/tickets/ticket';
 import { slotHolders } from '../tickets/slot';
-import { branchChangedSince } from '../verify/snapshot';
+import { branchChangedSince, filesCommittedSince } from '../verify/snapshot';
 import { endOfReview } from './step-back';
 
 /** Whether the ticket's branch now holds another change than the one that its reviewers were given. */
@@ -23,16 +24,28 @@ export async function hasMovedOn(ledger: Ledger, ticket: Ticket): Promise<boolea
   return branchChangedSince(ledger, ticket, submission);
 }
 
+/** What is warned of. On the base branch, a later commit may be another ticket's, so it holds no approval up. */
+export async function hasUnseenCommits(ledger: Ledger, ticket: Ticket): Promise<boolean> {
+  if (ledger.config.gitStrategy !== 'direct-to-main') return hasMovedOn(ledger, ticket);
+  const submission = ticket.state === 'in-review' ? readSubmission(ledger, ticket.id, ticket.round) : undefined;
+  return submission !== undefined && (await filesCommittedSince(ledger, submission).catch(() => [])).length > 0;
+}
+
 /** The ids of the tickets in review of which that is true. */
 export async function movedOnTickets(catalog: Catalog): Promise<Set<string>> {
   const ids = new Set<string>();
   for (const ticket of catalog.tickets(['in-review']))
-    if (await hasMovedOn(catalog.ledger, ticket).catch(() => false)) ids.add(ticket.id);
+    if (await hasUnseenCommits(catalog.ledger, ticket).catch(() => false)) ids.add(ticket.id);
   return ids;
 }
 
 export const movedOnNotice = (id: string): string =>
   `${id} has new commits since it was submitted, and its reviewers would not see them.`;
+
+/** Whether this round began because the ticket was taken out of review, and not because changes were requested. */
+export const wasWithdrawn = (ledger: Ledger, { id }: Ticket): boolean =>
+  readMoves(ledger, id).findLast(({ verb, state }) => verb === 'resubmit' || state.startsWith('rejected'))?.verb ===
+  'resubmit';
 
 /** Takes a ticket out of review, to be submitted again. A published review is for good, so it ends the round. */
 export function withdrawFromReview(ledger: WritableLedger, query: string): Promise<TicketFile> {

@@ -5,9 +5,10 @@ import { timestamp } from '../../ledger/text/stamps';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { Git } from '../../system/git';
 import { describeEmptyLinks, emptyLinks } from '../../system/submodules';
-import { privateCommit } from '../../system/trees';
+import { emptyTree, privateCommit } from '../../system/trees';
 import { forkPoint, hasStarted } from '../git/branches/branches';
 import { patchOf } from '../git/branches/patch';
+import { changedFiles } from '../git/files/fingerprint';
 import type { Checkout, Work } from './work';
 
 /** The commit that a ticket's work is compared with. */
@@ -61,4 +62,14 @@ export async function branchChangedSince(
   const tip = branch && (await git.localBranch(branch));
   if (!tip || tip === head) return false;
   return (await patchOf(git, await forkPoint(ledger, git, ticket, tip), tip)) !== patch;
+}
+
+/** The submitted files to which a later commit has given other contents. */
+export async function filesCommittedSince(ledger: Ledger, { base, commit, head }: Submission): Promise<string[]> {
+  const git = new Git(ledger.workdir);
+  const tip = await git.resolve('HEAD');
+  if (!commit || !tip || tip === head) return [];
+  const since = async (from: string | undefined, to: string) => changedFiles(git, from ?? (await emptyTree(git)), to);
+  const [committed, different] = [new Set(await since(head, tip)), new Set(await since(commit, tip))];
+  return (await since(base, commit)).filter((file) => committed.has(file) && different.has(file));
 }

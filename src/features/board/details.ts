@@ -1,7 +1,7 @@
 import { readLandings } from '../../core/git/branches/landings';
 import { doneDependencies } from '../../core/git/branches/stack';
 import { assuranceJson, assuranceOf } from '../../core/lifecycle/assurance';
-import { hasMovedOn } from '../../core/lifecycle/withdraw';
+import { hasUnseenCommits } from '../../core/lifecycle/withdraw';
 import { summarise } from '../../core/tickets/summary';
 import { isJudgedOnWorkingFiles, proofOf } from '../../core/verify/criteria-proof';
 import { runsOf } from '../../core/verify/runs';
@@ -24,7 +24,7 @@ export async function detailsOf(catalog: Catalog, ticket: Ticket, onWarning: (me
     ? await inspectWork(ledger, ticket).catch((error) => void onWarning(describeError(error)))
     : undefined;
   const landings = await readLandings(ledger, ticket.state === 'done' ? [ticket] : doneDependencies(catalog, ticket));
-  const movedOn = new Set((await hasMovedOn(ledger, ticket).catch(() => false)) ? [ticket.id] : []);
+  const movedOn = new Set((await hasUnseenCommits(ledger, ticket).catch(() => false)) ? [ticket.id] : []);
   const card = describeCard(catalog, ticket, { work, landings, movedOn });
   const proof = proofOf(ledger, ticket, work?.fingerprint);
   const history = historyOf(ledger, ticket);

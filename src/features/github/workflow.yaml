@@ -20,12 +20,13 @@ jobs:
     timeout-minutes: 60
     env:
       # The repository on GitHub that holds CT2, as OWNER/NAME, and the tag or commit to use.
+      # It must be public. Write both values here if pull requests come from forks, which may get no variables.
       CT2_REPOSITORY: ${{ vars.CT2_REPOSITORY }}
       CT2_REF: ${{ vars.CT2_REF }}
     steps:
       - if: env.CT2_REPOSITORY == ''
         run: |
-          echo '::error::Set the repository variable CT2_REPOSITORY to the OWNER/NAME of CT2 on GitHub.'
+          echo '::error::Set the repository variable CT2_REPOSITORY to the OWNER/NAME of CT2 on GitHub, and CT2_REF to its tag. A pull request from a fork may get no variables, so for those write both values into this workflow.'
           exit 1
       - uses: actions/checkout@v4
         with:

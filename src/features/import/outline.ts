@@ -24,6 +24,8 @@ export interface Entry {
 
 export interface Prose {
   text: string;
+  /** The whole line, if it is an item of a list. */
+  bullet?: string;
   heading: string;
   /** The last entry above it. */
   after?: Entry;
@@ -32,7 +34,10 @@ export interface Prose {
 const KEY = /^[*~]*(T\d+[a-z]?(?=[*\s:.])|\d+(?:\.[1-9]\d*)+(?=[*\s.])|\d+(?=\.\**\s))[*:.]*\s+(\S.*)$/s;
 const keyIn = (item = ''): string | undefined => KEY.exec(item)?.[1];
 
-export const isStruck = (text: string): boolean => /^~~.*~~|[([](?:cancell?ed|won['’]?t (?:do|fix))[)\]]/i.test(text);
+const CANCELLED = String.raw`[([](?:cancell?ed|won['’]?t (?:do|fix))[)\]]`;
+/** In the middle of a sentence, those words are part of the task. */
+const STRUCK = new RegExp(String.raw`^~~.*~~|^[*_]*${CANCELLED}|${CANCELLED}[*_.\s]*$`, 'i');
+export const isStruck = (text: string): boolean => STRUCK.test(text);
 
 /** "2.5" numbers a task only in a list that counts that way. Otherwise it is the start of "2.5 seconds is too slow". */
 function numbering(lines: string[]): (key: string) => boolean {
@@ -146,7 +151,7 @@ class OutlineReader {
       this.bareHeading = text;
       if (!isMinor) this.heading = text;
     } else if (text !== '---') {
-      this.prose.push({ text: item ?? text, heading: this.heading, after: this.entries.at(-1) });
+      this.prose.push({ text: item ?? text, bullet: item && text, heading: this.heading, after: this.entries.at(-1) });
       if (background.length < MOST_BACKGROUND_LINES) this.background = [...background, text];
     }
   }

@@ -35,6 +35,14 @@ function addPhaseTests(entries: Entry[], prose: Prose[]): void {
   }
 }
 
+/** The plain bullets that become neither a task's context nor a constraint. */
+function droppedBullets(entries: Entry[], prose: Prose[], constraints: string[]): string[] {
+  const context = new Set(entries.flatMap(({ background }) => background));
+  return prose.flatMap(({ text, bullet }) =>
+    bullet && !context.has(bullet) && !constraints.some((each) => each.includes(text)) ? text : [],
+  );
+}
+
 const isUnder = (entry: Entry | undefined, { key }: Entry): boolean =>
   key !== undefined && Boolean(entry?.key?.startsWith(`${key}.`));
 const isTest = ({ isOptional, text }: Entry): boolean =>
@@ -85,6 +93,9 @@ export function readTaskList(ledger: Ledger, path: string): Source {
     ...(isKiro || isSpecKit ? DOCUMENTS_BESIDE.map(beside) : []),
   ];
   const shared = documents.flatMap(statedConstraints);
+  // spec-kit and Kiro end their lists with notes, which nobody takes for tasks.
+  const dropped = isKiro || isSpecKit ? [] : droppedBullets(entries, outline.prose, shared);
+  if (dropped.length > 0) warnings.push(`These have no checkbox, and are left out: ${listSome(dropped)}.`);
   const tasks = tasksAmong(entries);
   const keys = [...tasks.keys()].flatMap(({ key }) => key ?? []);
   const known = new Set(keys);

@@ -10,11 +10,15 @@ import { isCancelledStatus, isFinishedStatus, MAX_SOURCE_BYTES, type ForeignTask
 
 const text = () => z.catch(z.optional(z.string()), undefined);
 const id = () => z.pipe(z.union([z.string(), z.number()]), z.transform(String));
-const Subtask = z.object({ title: z.string(), description: text(), status: text() });
-const Task = z.extend(Subtask, {
-  id: id(),
+const Subtask = z.object({
+  title: z.string(),
+  description: text(),
   details: text(),
   testStrategy: text(),
+  status: text(),
+});
+const Task = z.extend(Subtask, {
+  id: id(),
   priority: text(),
   dependencies: z.nullish(z.array(id())),
   subtasks: z.nullish(z.array(z.catch(z.optional(Subtask), undefined))),
@@ -27,7 +31,8 @@ function toTask(task: z.infer<typeof Task>, prefix: string): ForeignTask {
     .flatMap((each) => each ?? [])
     .filter((each) => !isCancelledStatus(each.status));
   const finished = subtasks.filter((each) => isFinishedStatus(each.status));
-  const prose = `${description}\n\n${details}`;
+  const open = subtasks.filter((each) => !finished.includes(each));
+  const prose = [description, details, ...open.flatMap((each) => each.details ?? [])].join('\n\n');
   return {
     key: prefix + task.id,
     isFinished: isFinishedStatus(status),
@@ -39,13 +44,17 @@ function toTask(task: z.infer<typeof Task>, prefix: string): ForeignTask {
       priority: isOneOf(PRIORITIES, priority) ? priority : undefined,
       requirements: [
         description.trim() || title,
-        ...subtasks
-          .filter((each) => !finished.includes(each))
-          .map((each) => [each.title, each.description].filter(Boolean).join(': ')),
+        ...open.map((each) => [each.title, each.description].filter(Boolean).join(': ')),
       ],
       constraints: constraintsIn(prose),
-      context: [details, ...finished.map((each) => `Done already: ${each.title}`)].join('\n\n'),
-      criteria: [...criteriaIn(prose), ...itemsOf(task.testStrategy)].map((each) => ({ text: each })),
+      context: [
+        details,
+        ...open.flatMap((each) => (each.details?.trim() ? `${each.title}:\n${each.details}` : [])),
+        ...finished.map((each) => `Done already: ${each.title}`),
+      ].join('\n\n'),
+      criteria: [
+        ...new Set([...criteriaIn(prose), ...[task, ...open].flatMap((each) => itemsOf(each.testStrategy))]),
+      ].map((each) => ({ text: each })),
       touchedFiles: filesIn([title, prose]),
     },
   };

@@ -40,8 +40,16 @@ async function forkOf(git: Git, commit: string, given: string[] | undefined): Pr
     if (tip && (given || !(await git.isAncestor(commit, tip)))) tips.push(tip);
   }
   const fork = tips.length > 0 ? await git.ask('merge-base', commit, ...tips) : undefined;
-  if (given && !fork) throw missing(`the history that it shares with ${given[0]}`);
-  return fork;
+  // Once the base holds the change, where it started can only be found in the history.
+  if (fork || !given) return fork === commit ? undefined : fork;
+  if ((await git.ask('rev-parse', '--is-shallow-repository')) === 'true')
+    throw missing(`the history that it shares with ${given[0]}`);
+  throw new Refusal(
+    'not-found',
+    tips.length > 0
+      ? `${given[0]} shares no history with ${short(commit)}, so nothing was run. Name the branch that the change is built on.`
+      : `There is no branch or commit ${given[0]} in this clone, so nothing was run. Check its name, or fetch it.`,
+  );
 }
 
 export async function locateChange(

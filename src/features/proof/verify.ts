@@ -3,6 +3,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { discardCheckouts } from '../../core/git/checkouts/clean-checkout';
 import { suggestedSetUp } from '../../core/git/setup/set-up';
 import { levelOf, type Assurance } from '../../core/lifecycle/assurance';
 import { filesChanged } from '../../core/reviews/change';
@@ -15,9 +16,9 @@ import { Refusal } from '../../ledger/model/problem';
 import { Ledger } from '../../ledger/reader/ledger';
 import { PROTOCOL_VERSIONS } from '../../ledger/reader/protocol';
 import { readRun } from '../../ledger/records/run';
-import type { Doubt } from '../../ledger/records/submission';
 import { createFiles } from '../../ledger/setup/layout';
 import { openForWriting } from '../../ledger/store/lock';
+import { withPassingExcludes } from '../../system/excludes';
 import { wayInside } from '../../system/files';
 import { Git } from '../../system/git';
 import type { Progress } from '../../system/progress';
@@ -25,6 +26,7 @@ import { emptyTree, treeWithout } from '../../system/trees';
 import { rootOf } from '../../system/worktrees';
 import { locateChange, type Place } from './change';
 import { trialsFor } from './export';
+import { type FoundDoubt, settingsDoubts } from './settings-doubts';
 import type { Predicate, Statement } from './statement';
 
 /** A project whose `.ct2/` is a temporary folder, so that its own, if it has one, is neither read nor written. */
@@ -47,7 +49,9 @@ export interface Verification {
   /** What was found here. `reviewed` means that there was no check to run. */
   level: Assurance['level'];
   trials: Predicate['trials'];
-  doubts: Pick<Doubt, 'code' | 'message' | 'files'>[];
+  doubts: FoundDoubt[];
+  /** What ran beside the checks. `setup` is the command that the record's setting came to here. */
+  settings: { shell: string | null; setup: string | null; gates: Predicate['settings']['gates'] };
   /** What the checks that failed said. */
   failures: string[];
 }
@@ -71,19 +75,18 @@ async function testFilesOf(
 
 async function retry(
   ledger: Ledger,
-  { criteria, settings }: Predicate,
+  predicate: Predicate,
   change: Pick<Verification, 'commit' | 'base'>,
   options: VerifyOptions,
 ): Promise<Verification> {
+  const { criteria, settings } = predicate;
   const checks = criteria.flatMap(({ commands }, at) => commands.map((command) => ({ ac: at + 1, command })));
   const gates = [
     ...settings.gates,
     ...gatesForOldTests(ledger).filter(({ command }) => !settings.gates.some((gate) => gate.command === command)),
   ];
-  const others = [
-    settings.shell && `${settings.shell} (as the shell)`,
-    settings.setup !== 'none' && (await suggestedSetUp(ledger)),
-  ];
+  const setup = settings.setup === 'none' ? undefined : await suggestedSetUp(ledger);
+  const others = [settings.shell && `${settings.shell} (as the shell)`, setup];
   options.onCommands(
     checks.length > 0
       ? [...new Set([...others.flatMap((each) => each || []), ...[...checks, ...gates].map(({ command }) => command)])]
@@ -92,11 +95,14 @@ async function retry(
 
   const fingerprint = await treeWithout(new Git(ledger.project), change.commit, LEDGER);
   const subject = { checks, gates, ticket: { id: 'record', touchedFiles: [] } };
+  const written = new Set<string>();
+  const onSetUp = (entries: string[]) => entries.forEach((entry) => written.add(entry));
   const trials =
     checks.length > 0
-      ? await tryChange(ledger, subject, { ...change, fingerprint }, { ...options, afresh: true })
+      ? await tryChange(ledger, subject, { ...change, fingerprint }, { ...options, onSetUp, afresh: true })
       : undefined;
-  const { with_change: runs = [], without_change: without = [], doubts = [] } = trials ?? {};
+  const { with_change: runs = [], without_change: without = [] } = trials ?? {};
+  const doubts = trials ? [...trials.doubts, ...settingsDoubts(ledger, predicate, [...written])] : [];
   const level = levelOf({
     isSound: runs.length === checks.length && runs.every(({ ok }) => ok),
     isBound: checks.length > 0,
@@ -113,6 +119,11 @@ async function retry(
     failures,
     trials: trialsFor(ledger, { trials }),
     doubts: doubts.map(({ code, message, files }) => ({ code, message, files })),
+    settings: {
+      shell: settings.shell ?? null,
+      setup: setup ?? null,
+      gates: gates.map(({ name, command }) => ({ name, command })),
+    },
   };
 }
 
@@ -131,6 +142,7 @@ export async function verifyProof(folder: string, statement: Statement, options:
     throw new Refusal('not-found', `The record's checks run in ${predicate.folder}, which is not checked out here.`);
 
   const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'ct2-verify-')));
+  const ledger = new PassingLedger(project, scratch);
   try {
     const { setup, shell, timeout_sec: seconds } = predicate.settings;
     const testFiles = await testFilesOf(new Git(project), predicate, change.base, change.commit);
@@ -144,8 +156,9 @@ export async function verifyProof(folder: string, statement: Statement, options:
       [paths.config]: JSON.stringify(config),
       [paths.protocolVersion]: `${PROTOCOL_VERSIONS.at(-1)}\n`,
     });
-    return await retry(new PassingLedger(project, scratch), predicate, change, options);
+    return await withPassingExcludes(() => retry(ledger, predicate, change, options));
   } finally {
+    await discardCheckouts(ledger);
     fs.rmSync(scratch, { recursive: true, force: true });
   }
 }

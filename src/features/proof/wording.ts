@@ -40,6 +40,13 @@ const claimsOf = ({ level, reviews, doubts }: Predicate): string[] => [
   ),
 ];
 
+/** These decide a trial as much as its checks do. */
+const settingsOf = ({ shell, setup, gates }: Verification['settings']): string[] => [
+  ...(shell ? [`Shell: ${shell}`] : []),
+  ...(setup ? [`Set-up: ${setup}`] : []),
+  ...gates.map(({ name, command }) => `Gate ${name}: ${command}`),
+];
+
 const CLAIMS = 'The record also claims this, which cannot be checked here:';
 
 export const asLines = (predicate: Predicate, found: Findings): string[] => [
@@ -62,8 +69,8 @@ export const asMarkdownText = (text: string): string =>
     .replace(/(?<!&)#|@|:(?=\/\/)/g, (sign) => `&#${sign.charCodeAt(0)};&#8203;`);
 
 /** With `found`, what a verification found comes first, and the record's own word is set apart. */
-export function asMarkdown(predicate: Predicate, found?: Findings): string {
-  const findings = found ?? { ...predicate, doubts: predicate.doubts as Findings['doubts'] };
+export function asMarkdown(predicate: Predicate, found?: Findings & Pick<Verification, 'settings'>): string {
+  const findings = found ?? predicate;
   const rows = rowsOf(predicate, findings).map(({ text, commands, withChange, without }) => {
     const checks = commands.map((command) => `<code>${asMarkdownText(command)}</code>`).join('<br>');
     return `| ${[asMarkdownText(text), ...(checks ? [checks, withChange, without] : ['none', '', ''])].join(' | ')} |`;
@@ -73,6 +80,7 @@ export function asMarkdown(predicate: Predicate, found?: Findings): string {
     '## Proof',
     MEANINGS[findings.level],
     ['| Criterion | Check | With the change | Without it |', '| --- | --- | --- | --- |', ...rows].join('\n'),
+    found && list(settingsOf(found.settings)),
     list(findings.doubts.map((doubt) => `Doubt: ${describeDoubt(doubt)}`)),
     found && CLAIMS,
     list(claimsOf(predicate).slice(found ? 0 : 1)),

@@ -1,4 +1,6 @@
+import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { asMarkdown } from '../../../src/features/proof/wording';
 import { lines, ok, repository } from '../../support/day.mjs';
 
 const testOf = (word) =>
@@ -75,6 +77,40 @@ test('the level is found again, whatever the record claims', async () => {
   });
   claimed.predicate.criteria[0].commands = ['exit 3'];
   expect(verify(claimed, '--json')).toMatchObject({ code: 1, json: { level: 'unverified' } });
+});
+
+test('a shell or a set-up that could decide the trials is shown, and keeps the level at checked', async () => {
+  const { p, ci, record, verify } = await exported();
+  const [good, rules] = [record(), ci.read('.git/info/exclude')];
+  const found = (settings) =>
+    verify(
+      { ...good, predicate: { ...good.predicate, settings: { ...good.predicate.settings, ...settings } } },
+      '--json',
+    ).json;
+  expect(found({ shell: '/bin/sh', setup: 'touch made.txt' })).toMatchObject({
+    level: 'proven',
+    settings: { shell: '/bin/sh', setup: 'touch made.txt', gates: [] },
+  });
+  p.write('../shell', '#!/bin/sh\nexec sh "$@"\n');
+  fs.chmodSync(p.path('../shell'), 0o755);
+  expect(found({ shell: p.path('../shell') })).toMatchObject({ level: 'checked', doubts: [{ code: 'unusual-shell' }] });
+  const written = found({ setup: 'echo > test/more.test.js' });
+  expect(written).toMatchObject({
+    level: 'checked',
+    doubts: [{ code: 'set-up-writes-tests', files: ['test/more.test.js'] }],
+  });
+  expect(asMarkdown(good.predicate, written)).toContain('Set-up: echo');
+  expect(ci.read('.git/info/exclude')).toBe(rules);
+});
+
+test('a mistyped base and a folder are named as such, and a base that holds the change is searched', async () => {
+  const { ci, verify } = await exported();
+  expect(verify(undefined, '--base=mian').stderr).toContain('There is no branch or commit mian');
+  expect(ci.ct2('proof', 'verify', 'src').stderr).toContain('src is not a plain file');
+  ci.git('switch', 'main');
+  ci.git('merge', '--squash', 'feat/retry-uploads');
+  ci.commit();
+  expect(verify(undefined, '--base=main', '--json').json.level).toBe('proven');
 });
 
 test('a bad record gets its cause, and runs nothing', async () => {

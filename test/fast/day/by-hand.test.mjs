@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { withdrawFromReview } from '../../../src/core/lifecycle/withdraw';
+import { openForWriting } from '../../../src/ledger/store/lock';
 import { branchOf, ok, refused } from '../../support/day.mjs';
 import { projectAt } from '../../support/scratch-project.mjs';
 
@@ -81,6 +83,46 @@ test.each([
   ok(p, 'review', '001', '--approve');
   expect(shown(p)).toMatchObject({ state: 'done', round, assurance: { level: 'proven' } });
   ok(p, 'verify');
+});
+
+test('a refused second submit leaves the ticket in review, with its approval', async () => {
+  const p = await submitted();
+  ok(p, 'review', '001', '--approve', '--as=quality');
+  p.write('stray.txt', 'stray\n');
+  expect(p.ct2('submit', '001').stderr).toContain('Commit your work first');
+  p.remove('stray.txt');
+  p.write('src/app.js', 'wrong\n');
+  expect(p.ct2('submit', '001', '--yes').stderr).toContain('AC1 fails');
+  expect(shown(p)).toMatchObject({ state: 'in-review', round: 0 });
+  p.write('src/app.js', 'two\n');
+  ok(p, 'review', '001', '--approve', '--as=correctness');
+  expect(shown(p)).toMatchObject({ state: 'done', round: 0, assurance: { level: 'proven' } });
+  ok(p, 'verify');
+});
+
+test('a ticket that was taken out of review is not told that changes were requested', async () => {
+  const p = await submitted();
+  ok(p, 'review', '001', '--approve', '--as=quality');
+  await withdrawFromReview(openForWriting(p.ledger), '001');
+  ok(p, 'submit', '001');
+});
+
+test('under direct-to-main, a later commit to a submitted file is warned of', async () => {
+  const p = await sealed({ git: 'direct-to-main' });
+  ok(p, 'start');
+  p.commit({ 'src/app.js': 'two\n' });
+  ok(p, 'submit');
+  p.commit({ 'other.txt': 'other\n' });
+  expect(ok(p, 'status').stdout).not.toContain('New commits');
+  p.commit({ 'src/app.js': 'two three\n' });
+  expect(ok(p, 'status').stdout).toContain('New commits since it was submitted');
+  expect(ok(p, 'review', '001', '--approve').stderr).toContain('has new commits');
+});
+
+test('a rejection needs a reason', async () => {
+  const p = await submitted();
+  expect(p.ct2('review', '001', '--reject').stderr).toContain('Say what has to change');
+  expect(p.stateOf()).toBe('in-review');
 });
 
 test('an agent can neither review by hand nor do without a plan', async () => {

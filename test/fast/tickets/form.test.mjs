@@ -34,12 +34,33 @@ test.each([
 test('a sealed ticket is changed only by sealing it again, and stays as it is if that would fail', async () => {
   const p = await projectAt('in-review', { git: 'none', checks: [[2, 'true']] });
   refused(p, '--reseal', 'edit', '001', '--criterion', 'Something else holds.');
-  refused(p, 'placeholder', 'edit', '001', '--criterion', 'TBD', '--reseal');
+  refused(p, 'placeholder', 'edit', '001', '--criterion', 'TBD', '--check', 'true', '--reseal');
   ok(p, 'edit', '001', '--add', '--criterion', 'It says why it gave up.', '--check', 'false', '--reseal');
   expect(ok(p, 'show', '001', '--json').json).toMatchObject({
     state: 'backlog',
     proof: [[], ['true'], ['false']].map((commands) => ({ commands })),
   });
+});
+
+test('new criteria keep their checks by text or by position, and lose none unsaid', async () => {
+  const p = await projectAt('backlog', { git: 'none', checks: [[1, 'test -e first']] });
+  const edit = (...texts) => ['edit', '001', '--reseal', ...texts.map((text) => `--criterion=${text}`)];
+  const checks = () => ok(p, 'show', '001', '--json').json.proof.map(({ commands }) => commands);
+  ok(p, ...edit('It comes first.', CRITERIA[0]));
+  expect(checks()).toEqual([[], ['test -e first']]);
+  expect(ok(p, ...edit('It comes first.', 'It is reworded.')).stderr).toContain('still checked by "test -e first"');
+  expect(checks()).toEqual([[], ['test -e first']]);
+  expect(p.ct2(...edit('It stands alone.')).stderr).toContain('would lose "test -e first"');
+  expect(checks()).toEqual([[], ['test -e first']]);
+  expect(ok(p, ...edit('It stands alone.'), '--check=false').stderr).toContain('"test -e first" any more');
+});
+
+test('a place in the backlog is not given with a priority, and says when it changes one', async () => {
+  const p = await projectAt('backlog');
+  await p.add('backlog', { id: '002', touched: 'src/002.js' });
+  expect(p.ct2('edit', '002', '--before=001', '--priority=high').stderr).toContain('Give either --priority');
+  ok(p, 'edit', '001', '--priority=high');
+  expect(ok(p, 'edit', '002', '--before=001').stderr).toContain('from medium to high priority');
 });
 
 test('a criterion that is put first by hand stops pickup, and revising keeps each check with its criterion', async () => {

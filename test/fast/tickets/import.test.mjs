@@ -268,3 +268,22 @@ describe('in a list', () => {
     expect(drafts(p).slice(2)).toMatchObject([{ title: 'Add invoices' }, { after: ['003'] }]);
   });
 });
+
+test('a list keeps a task that only mentions cancelling, and warns of a bullet that it leaves out', async () => {
+  const p = await project();
+  p.write(
+    'todo.md',
+    '## Now\n- [ ] Handle payment (cancelled) state\n## Later\n- Send mail\n## Constraints\n- Be quick\n',
+  );
+  expect(ok(p, 'import', 'todo.md').stderr).toContain('no checkbox, and are left out: Send mail.');
+  expect(drafts(p)).toMatchObject([{ title: 'Handle payment (cancelled) state' }]);
+});
+
+test("a Task Master subtask's details and test strategy are kept", async () => {
+  const p = await project();
+  const subtasks = [{ title: 'Add a table', details: 'Index it by mail.', testStrategy: 'A row can be read.' }];
+  p.write('tasks.json', JSON.stringify({ tasks: [{ id: 1, title: 'Store users', subtasks }] }));
+  ok(p, 'import', 'tasks.json');
+  expect(drafts(p)).toMatchObject([{ criteria: ['A row can be read.'] }]);
+  expect(p.ticket('001')).toContain('Index it by mail.');
+});

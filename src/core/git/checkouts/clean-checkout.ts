@@ -135,6 +135,17 @@ async function resetTo(twins: Twins, commit: string, progress: Progress): Promis
     await git.in(path.join(git.cwd, folder)).run('clean', '-ffdxq', '--exclude=node_modules');
 }
 
+/** Checkouts go by where the ledger lies, so that a temporary one shares none with the project's own. */
+const keyOf = (ledger: Ledger): string => `p${sha256(path.dirname(ledger.absolute(LEDGER))).slice(0, 12)}`;
+
+/** Removes those that are kept for this ledger, unless they are in use. */
+export async function discardCheckouts(ledger: Ledger): Promise<void> {
+  for (const { folder, key } of keptFolders()) {
+    const slot = key === keyOf(ledger) && tryTake(folder);
+    if (slot) await discard(slot);
+  }
+}
+
 export interface CheckoutOptions extends Progress {
   /** `read` needs no set-up and gets no ignored file. After `write`, the checkout is not used again. */
   purpose?: 'read' | 'write';
@@ -149,7 +160,7 @@ export async function withCleanCheckout<T>(
 ): Promise<T> {
   const project = new Git(ledger.project);
   const [user, commit] = [new Git(await rootOf(project)), await project.run('rev-parse', `${revision}^{commit}`)];
-  const key = `p${sha256(ledger.project).slice(0, 12)}`;
+  const key = keyOf(ledger);
   await sweep();
 
   const twinsIn = async ({ folder }: Slot): Promise<Twins> => {

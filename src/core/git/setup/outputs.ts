@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { LEDGER } from '../../../ledger/model/paths';
 import { listSome } from '../../../ledger/text/lines';
-import { excludeLocally, ignoredEntries, patternFor } from '../../../system/excludes';
+import { areExcludesPassing, excludeLocally, ignoredEntries, patternFor } from '../../../system/excludes';
 import { foldersAbove, lstatOf } from '../../../system/files';
 import { Git } from '../../../system/git';
 import type { Progress } from '../../../system/progress';
@@ -70,9 +70,10 @@ export async function containOutputs(
   );
   if (exposed.length > 0) {
     await excludeLocally(git, exposed.map(patternFor));
-    onWarning?.(
-      `Set-up made ${listSome(exposed)}, which git did not ignore, so .git/info/exclude now has a rule for that.`,
-    );
+    if (!areExcludesPassing())
+      onWarning?.(
+        `Set-up made ${listSome(exposed)}, which git did not ignore, so .git/info/exclude now has a rule for that.`,
+      );
   }
 
   const changed = (await diffTrees(git, tree, await treeNow()))

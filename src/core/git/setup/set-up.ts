@@ -119,6 +119,7 @@ export async function setUpCheckout(ledger: Ledger, folder: string, options: Set
     if (error instanceof EnvironmentFault && outdated.length === 0) options.onRemedy?.({ include: [] });
     throw error;
   });
+  options.onSetUp?.([...outputs, ...undone].map((entry) => wayFrom(workdir, path.join(git.cwd, entry))));
   const all = [...new Set([...made.filter(isThere), ...outputs])];
   const built = all.filter((entry) => isBuildOutput(git.cwd, entry));
   const record = {

@@ -85,7 +85,7 @@ function ofSecondTrial({ plan, withChange, without }: Findings): Doubt[] {
   return stopped
     ? passes(`No check was seen to fail without the change, since ${told(stopped)}`, stopped)
     : passes(
-        'Every check also passes without the change, so none of them shows it. That is normal for a refactoring.',
+        'Every check also passes without the change, so none of them proves that the work was done. Unless this is a refactoring, it needs a test that fails without the change.',
         without.runs[0],
       );
 }
@@ -118,5 +118,5 @@ export const doubtsIn = (findings: Findings): Doubt[] => [
   ...ofThirdTrial(findings),
 ];
 
-export const describeDoubt = ({ code, message, files }: Doubt): string =>
+export const describeDoubt = ({ code, message, files }: Pick<Doubt, 'message' | 'files'> & { code: string }): string =>
   `${code}${files.length > 0 ? ` (${listSome(files)})` : ''}: ${message}`;

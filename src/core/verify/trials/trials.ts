@@ -97,8 +97,8 @@ export async function tryChange(
     fingerprint,
     [...checks, ...gates].map(({ command }) => command),
   );
-  const { signal, onNote, onWait, onWarning, onProcess, afresh } = options;
-  const shared = { signal, onNote, onWait, onWarning, onProcess, afresh, ticket };
+  const { signal, onNote, onWait, onWarning, onProcess, onSetUp, afresh } = options;
+  const shared = { signal, onNote, onWait, onWarning, onProcess, onSetUp, afresh, ticket };
 
   async function attempt(title: string, run: () => Promise<(Run & Job)[]>, isStrict = false): Promise<Trial> {
     onWait?.(title);
