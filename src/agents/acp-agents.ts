@@ -59,7 +59,10 @@ export const ACP_LAUNCHES: Record<AcpAgent, (setup: Setup) => Launch> = {
   kiro: (setup) => ({ args: ['acp', ...modelFlag(setup)] }),
 };
 
-/** A known agent that is given as a command keeps the user's arguments, and still gets our safeguards. */
+/**
+ * An agent that is given as a command keeps the user's arguments, and gets none of ours. It gets a known agent's
+ * variables only if its program has that agent's name.
+ */
 export function acpLaunch(setup: Setup): Launch {
   const { use, acp: [program = ''] = [], args = [] } = setup.settings;
   const known = ACP_AGENTS.find((name) => name === (use ?? path.parse(program).name));

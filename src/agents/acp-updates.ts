@@ -2,6 +2,7 @@
 
 import type { SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
 import path from 'node:path';
+import { maskRestOfLine } from '../system/secrets';
 import { editEvent, shownPath } from './edit-event';
 import { lastJsonObject } from './last-json';
 import type { PermissionRequest, Reply, Turn } from './session';
@@ -9,14 +10,26 @@ import type { PermissionRequest, Reply, Turn } from './session';
 const KEPT_CHARACTERS = 1024 * 1024;
 const MOST_OPEN_CALLS = 200;
 const LONGEST_LINE = 8000;
+const LOOK_BACK = 1000;
 const PAUSE_MS = 200;
 const EDITS = ['edit', 'delete', 'move'];
 
-type Call = ToolCallUpdate & { isShown?: boolean };
+/** What agents call the folder in which a command runs. */
+const FOLDER_KEYS = ['workdir', 'cwd', 'directory', 'dir_path', 'working_dir', 'working_directory'];
+
+/** `named` holds every path that any of its updates gave. */
+type Call = ToolCallUpdate & { isShown?: boolean; named?: string[] };
 
 function commandOf({ rawInput, title }: Call): string {
   const { command } = (rawInput ?? {}) as { command?: unknown };
   return typeof command === 'string' ? command : Array.isArray(command) ? command.join(' ') : (title ?? '');
+}
+
+function folderOf({ rawInput }: Call): string | undefined {
+  const input = (rawInput ?? {}) as Record<string, unknown>;
+  return FOLDER_KEYS.map((key) => input[key]).find(
+    (value): value is string => typeof value === 'string' && value !== '',
+  );
 }
 
 const diffsOf = ({ content }: Call) => (content ?? []).filter((part) => part.type === 'diff');
@@ -30,6 +43,8 @@ export class AcpReading {
   /** What it has said since its last tool call. Commentary and the answer arrive alike. */
   private said = '';
   private unshown = '';
+  /** What has been shown of the line that it is on. */
+  private lineSoFar = '';
   private timer: NodeJS.Timeout | undefined;
   private readonly calls = new Map<string, Call>();
 
@@ -45,12 +60,12 @@ export class AcpReading {
   update(update: SessionUpdate): void {
     if (update.sessionUpdate === 'agent_message_chunk' && update.content.type === 'text') this.say(update.content.text);
     else if (update.sessionUpdate === 'tool_call' || update.sessionUpdate === 'tool_call_update')
-      this.report(this.merged(update));
+      this.report(this.merged(update, update.sessionUpdate === 'tool_call'));
     else if (update.sessionUpdate === 'usage_update' && update.cost?.currency === 'USD') this.usd = update.cost.amount;
   }
 
   requestFor(update: ToolCallUpdate): PermissionRequest {
-    const call = this.merged(update);
+    const call = this.merged(update, true);
     const { kind: its } = call;
     const kind = EDITS.includes(its ?? '')
       ? 'edit'
@@ -61,8 +76,10 @@ export class AcpReading {
           : its === 'think'
             ? its
             : 'other';
-    const paths = pathsOf(call).map((file) => path.resolve(this.cwd, file));
-    return { kind, text: kind === 'command' ? commandOf(call) : (call.title ?? 'a tool'), paths };
+    const paths = (call.named ?? []).map((file) => path.resolve(this.cwd, file));
+    if (kind !== 'command') return { kind, text: call.title ?? 'a tool', paths };
+    const folder = folderOf(call);
+    return { kind, text: commandOf(call), paths, folder: folder && path.resolve(this.cwd, folder) };
   }
 
   /** Words come in pieces, and a secret can only be masked whole. So a line is shown up to its last blank at most. */
@@ -78,7 +95,10 @@ export class AcpReading {
 
   private show(length: number): void {
     if (length <= 0) return;
-    const text = this.unshown.slice(0, length).trimEnd();
+    const piece = this.unshown.slice(0, length);
+    const text = piece.replace(/^.*/, (rest) => maskRestOfLine(this.lineSoFar, rest)).trimEnd();
+    const lines = this.lineSoFar + piece;
+    this.lineSoFar = lines.slice(lines.lastIndexOf('\n') + 1).slice(-LOOK_BACK);
     this.unshown = this.unshown.slice(length);
     if (text) this.emit({ type: 'text', text });
   }
@@ -88,14 +108,15 @@ export class AcpReading {
     this.show(this.unshown.length);
   }
 
-  /** An update holds only what has changed. */
-  private merged(update: ToolCallUpdate): Call {
+  /** An update holds only what has changed. One may come after the answer, so only a new call discards what was said. */
+  private merged(update: ToolCallUpdate, mayBeNew: boolean): Call {
     this.flush();
-    this.said = '';
     const known = this.calls.get(update.toolCallId);
+    if (mayBeNew && !known) this.said = '';
     const call = {
       ...known,
       ...Object.fromEntries(Object.entries(update).filter(([, value]) => value !== null && value !== undefined)),
+      named: [...new Set([...(known?.named ?? []), ...pathsOf(update)])],
     } as Call;
     if (known && diffsOf(known).length > 0 && call.status !== 'failed') call.content = known.content;
     if (this.calls.size >= MOST_OPEN_CALLS) this.calls.delete(this.calls.keys().next().value!);

@@ -30,6 +30,8 @@ export interface PermissionRequest {
   text: string;
   /** Absolute. */
   paths: string[];
+  /** Absolute. Where the command is to run, if the agent says. */
+  folder?: string;
 }
 
 /** One prompt, and where its consequences go. */

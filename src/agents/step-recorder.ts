@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { describeEvent } from '../features/activity/wording';
 import { paths } from '../ledger/model/paths';
+import { capitalize } from '../ledger/model/vocabulary';
 import type { WritableLedger } from '../ledger/reader/ledger';
 import type { AgentEvent } from '../ledger/records/agent-events';
 import { writablePath } from '../ledger/store/disk';
@@ -40,7 +41,7 @@ export class StepRecorder {
   readonly record = (event: AgentEvent): void => {
     const isClosing = ['answer', 'failure', 'usage', 'end'].includes(event.type);
     if (this.isClosed || (this.size > MAX_BYTES && !isClosing)) return;
-    const entries = Object.entries(event).map(([key, value]) => [
+    const entries = Object.entries<unknown>(event).map(([key, value]) => [
       key,
       typeof value === 'string' ? this.clean(value) : value,
     ]);
@@ -65,8 +66,10 @@ export class StepRecorder {
     const summary = [answer?.blocked, answer?.summary, answer?.plan].find(
       (each) => typeof each === 'string' && each !== '',
     );
+    const verdict = typeof answer?.verdict === 'string' && !answer.blocked ? `${capitalize(answer.verdict)}. ` : '';
     if (failure) this.record({ type: 'failure', text: failure });
-    else if (answer) this.record({ type: 'answer', text: (summary as string | undefined) ?? JSON.stringify(answer) });
+    else if (answer)
+      this.record({ type: 'answer', text: typeof summary === 'string' ? verdict + summary : JSON.stringify(answer) });
     if (Object.values(usage).some((amount) => amount !== undefined)) this.record({ type: 'usage', ...usage });
     this.record({ type: 'end', duration_ms });
     this.isClosed = true;

@@ -13,10 +13,10 @@ import { replaceFile } from '../ledger/store/disk';
 import { withLedgerLock } from '../ledger/store/lock';
 import { formatJson } from '../ledger/text/json';
 import { shapeReader } from '../ledger/text/shape';
-import { wayInside } from '../system/files';
+import { sha256 } from '../ledger/text/stamps';
 import { maskSecrets } from '../system/secrets';
 import { oneLine, plainText } from '../system/terminal-text';
-import { isAllowedCommand } from './allowed-commands';
+import { isAllowedCommand, placeOf } from './allowed-commands';
 import { answersTo, isReachable } from './ask-person';
 import { waitWithClocksStopped } from './rate-limit';
 import { RunContext } from './run-context';
@@ -30,6 +30,14 @@ const MOST_DENIALS = 50;
 const parseAllowed = shapeReader(() => z.object({ allow: z.array(z.string()) }));
 const alwaysAllowed = (ledger: Ledger): string[] => parseAllowed(ledger.readIfAble(paths.allowedRequests))?.allow ?? [];
 
+const hashOf = (text: string): string => `sha256:${sha256(text)}`;
+
+/** A request that holds a secret is known by its hash. The masked text is there for a person to find it by. */
+function entryFor(text: string): string {
+  const masked = maskSecrets(text);
+  return masked === text ? text : `${hashOf(text)} ${masked}`;
+}
+
 export interface Scope {
   role: string;
   ticket?: string;
@@ -40,10 +48,15 @@ export interface Scope {
   onWaiting: (isWaiting: boolean) => void;
 }
 
-function describeRequest({ kind, text, paths }: PermissionRequest, cwd: string): string {
+/** In another folder, the same words run other scripts on other files. */
+const isElsewhere = ({ folder }: PermissionRequest, cwd: string): boolean =>
+  folder !== undefined && realPathFrom(cwd, folder) !== realPathFrom(cwd, '.');
+
+function describeRequest(request: PermissionRequest, cwd: string): string {
+  const { kind, text, paths, folder } = request;
   const files = paths.map((file) => shownPath(cwd, file)).join(', ');
   return kind === 'command'
-    ? `run: ${text}`
+    ? `run${isElsewhere(request, cwd) ? ` in ${folder}` : ''}: ${text}`
     : files && (kind === 'edit' || kind === 'read')
       ? `${kind}: ${files}`
       : `use: ${text}`;
@@ -73,15 +86,17 @@ export class Permissions {
   };
 
   /** Undefined where it is for a person to say. */
-  private rule({ kind, text: command, paths }: PermissionRequest, text: string): boolean | undefined {
+  private rule(request: PermissionRequest, text: string): boolean | undefined {
+    const { kind, paths } = request;
     const { cwd, commands } = this.scope;
-    const ways = paths.map((file) => wayInside(realPathFrom(cwd, '.'), realPathFrom(cwd, file)));
-    const isOurs = ways.some((way) => way && /(^|\/)\.(ct2|git)(\/|$)/i.test(way));
-    const isInside = ways.length > 0 && !isOurs && !ways.includes(undefined);
+    const places = paths.map((file) => placeOf(cwd, file));
+    const isInside = places.length > 0 && places.every((place) => place === 'inside');
     if (kind === 'think' || (kind === 'read' && isInside)) return true;
-    if (!commands || (kind === 'edit' && isOurs)) return false;
+    if (!commands || (kind === 'edit' && places.includes('ours'))) return false;
     if (kind === 'edit' && isInside) return true;
-    return this.always.includes(text) || (kind === 'command' && isAllowedCommand(command, commands, cwd))
+    const hash = hashOf(text);
+    if (this.always.some((entry) => entry === text || entry.startsWith(hash))) return true;
+    return kind === 'command' && !isElsewhere(request, cwd) && isAllowedCommand(request.text, commands, cwd)
       ? true
       : undefined;
   }
@@ -117,7 +132,7 @@ export class Permissions {
     );
     try {
       const [choice] = await answersTo(context, person, id, { isMoot: () => isTooLate || over.aborted });
-      if (choice === PERMISSION.always) await this.remember(text);
+      if (choice === PERMISSION.always) await this.remember(entryFor(text));
       return choice === undefined && isTooLate
         ? undefined
         : choice === PERMISSION.allow || choice === PERMISSION.always;
@@ -129,16 +144,20 @@ export class Permissions {
     }
   }
 
-  private remember(text: string): Promise<void> {
+  private remember(entry: string): Promise<void> {
     const { ledger } = this.context;
-    this.always.push(text);
+    this.always.push(entry);
     return withLedgerLock(ledger, () => {
       const saved = ledger.readIfAble(paths.allowedRequests);
       if (saved?.trim() && !parseAllowed(saved))
         return this.context.warn(
           `Your answer holds for this step only, since ${paths.allowedRequests} is not of the form {"allow": ["run: npx tsc"]}.`,
         );
-      replaceFile(ledger, paths.allowedRequests, formatJson({ allow: [...new Set([...alwaysAllowed(ledger), text])] }));
+      replaceFile(
+        ledger,
+        paths.allowedRequests,
+        formatJson({ allow: [...new Set([...alwaysAllowed(ledger), entry])] }),
+      );
     });
   }
 }

@@ -21,7 +21,7 @@ export const prompt = (brief: string, ...parts: (string | string[])[]): string =
   ].join('\n\n');
 
 export const whatMayRun = (commands: string[]): string[] => [
-  `## What you may run\n\nYou may read and edit files in the current folder${commands.length > 0 ? ', and run the commands below, also with more arguments' : ''}. Any other command may be put to the user, and is denied if nobody is there. If something is denied, or a sandbox stops it, go on without it: CT2 runs the checks itself afterwards.`,
+  `## What you may run\n\nYou may read and edit files in the current folder${commands.length > 0 ? ', and run the commands below exactly as they are written. A package script also takes arguments after "--", and a test runner takes the names of tests' : ''}. Plain "ls", "git status", "git diff" and "git log" are allowed too. Any other command may be put to the user, and is denied if nobody is there. If something is denied, or a sandbox stops it, go on without it: CT2 runs the checks itself afterwards.`,
   ...(commands.length > 0 ? [fenced(commands.join('\n'))] : []),
 ];
 

@@ -3,6 +3,8 @@ const SECRET_NAME = /(^|_)(TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?|(API|ACCESS
 /** A shorter value is more likely a switch, and masking it would ruin ordinary text. */
 const MIN_SECRET_LENGTH = 8;
 
+const KEY_LINE = /PRIVATE KEY-----\s*$/;
+
 /** Where a pattern has a first group, that much is kept. */
 const PATTERNS = [
   /()-----BEGIN [A-Z ]*PRIVATE KEY-----[\w+/=\s\\:,-]*?(?:-----END [A-Z ]*PRIVATE KEY-----|$)/g,
@@ -29,7 +31,17 @@ export function lineMasker(): (line: string) => string {
   let isInKey = false;
   return (line) => {
     const isKeyBody = isInKey && /^[\w+/=]*\s*$/.test(line);
-    isInKey = isKeyBody || (/PRIVATE KEY-----\s*$/.test(line) && !line.includes('-----END'));
+    isInKey = isKeyBody || (KEY_LINE.test(line) && !line.includes('-----END'));
     return isKeyBody ? MASK : maskSecrets(line);
   };
+}
+
+/** The rest of a line whose start has been shown, without what only that start shows to be a secret. */
+export function maskRestOfLine(start: string, rest: string): string {
+  // `lineMasker` has to see where a private key begins.
+  if (!start || KEY_LINE.test(rest)) return rest;
+  const [shown, whole] = [maskSecrets(start), maskSecrets(start + rest)];
+  let same = 0;
+  while (same < shown.length && shown[same] === whole[same]) same++;
+  return whole.slice(same);
 }

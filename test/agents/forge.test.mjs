@@ -56,14 +56,7 @@ describe.each(Object.values(VENDORS))('forge on $name', (vendor) => {
   test('a fix attempt goes on in the same session, which is counted once and leaves no record', async () => {
     const run = await rig(vendor, 'backlog', { checks: [[1, CHECK]] });
     const first = [write('src/retry.js', 'process.exit(3);'), built];
-    const forged = await run.ct2(
-      'forge --once',
-      plan,
-      ...first,
-      shell(`${CHECK} --again`),
-      write('src/retry.js', '1;'),
-      built,
-    );
+    const forged = await run.ct2('forge --once', plan, ...first, shell(CHECK), write('src/retry.js', '1;'), built);
 
     expect(forged.code, forged.stderr).toBe(0);
     const last = JSON.stringify(run.model.requests.at(-1));

@@ -10,6 +10,8 @@ import { cancellation } from '../support/progress';
 
 const POLL_MS = 150;
 const OUTPUT_LINES = 12;
+const JSON_STARTS = /^(```\w*\s*)?\{\s*("|$)/;
+const JSON_GOES_ON = /^(\s|\}|```$)/;
 
 type Logged = ReturnType<EventFollower['read']>[number];
 
@@ -19,6 +21,27 @@ function linesOf(event: Logged): string[] {
   if (event.type !== 'output') return lines.map((line) => `  ${line}`);
   const more = lines.length > OUTPUT_LINES ? [`… and ${lines.length - OUTPUT_LINES} more lines`] : [];
   return [...lines.slice(0, OUTPUT_LINES), ...more].map((line) => `    ${line}`);
+}
+
+/** Leaves out the JSON of an answer, since the next event says it plainly. Only that event shows that it was one. */
+function answersOnce(): (events: Logged[], isLast: boolean) => Logged[] {
+  const steps = new Map<string, { held: Logged[]; ranTool?: boolean }>();
+  const sift = (event: Logged): Logged[] => {
+    const { held = [], ranTool = false } = steps.get(event.file) ?? {};
+    // What a tool has printed is no answer, though it may be JSON.
+    const said = event.type === 'text' || (event.type === 'output' && !ranTool) ? event.text : '';
+    if (held.length > 0 && JSON_GOES_ON.test(said)) {
+      held.push(event);
+      return [];
+    }
+    const starts = JSON_STARTS.test(said);
+    steps.set(event.file, { held: starts ? [event] : [], ranTool: ranTool || event.type === 'tool' });
+    return [...(event.type === 'answer' ? [] : held), ...(starts ? [] : [event])];
+  };
+  return (events, isLast) => [
+    ...events.flatMap(sift),
+    ...(isLast ? [...steps.values()].flatMap(({ held }) => held) : []),
+  ];
 }
 
 export const log: CommandSpec = {
@@ -34,6 +57,7 @@ export const log: CommandSpec = {
         const ledger = ledgerIn(options.projectDir);
         const { id } = new Catalog(ledger).find(query);
         const follower = new EventFollower(ledger, id);
+        const toPrint = answersOnce();
         if (!options.follow) {
           const [events, transcripts] = [follower.read(), transcriptsOf(ledger, id)];
           const otherwise =
@@ -43,7 +67,7 @@ export const log: CommandSpec = {
           return report(
             options,
             { ticket: id, events, transcripts },
-            events.length > 0 ? events.flatMap(linesOf) : otherwise,
+            events.length > 0 ? toPrint(events, true).flatMap(linesOf) : otherwise,
           );
         }
 
@@ -51,7 +75,7 @@ export const log: CommandSpec = {
         for (let [isOver, step] = [false, '']; !isOver;) {
           const isOpen = new Catalog(ledger).withId(id).some(({ state }) => state !== 'done');
           isOver = signal.aborted || (!isOpen && !listActivities(ledger, id).some(isLive));
-          for (const event of follower.read()) {
+          for (const event of options.json ? follower.read() : toPrint(follower.read(), isOver)) {
             if (options.json) write(`${JSON.stringify(event)}\n`);
             // The two reviews run at once, so a line says when the speaker changes.
             else

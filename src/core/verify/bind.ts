@@ -20,6 +20,12 @@ const TEST_RUNNERS = {
   'pom.xml': 'mvn test',
   gradlew: './gradlew test',
 };
+export const isTestRunner = (command: string): boolean => Object.values(TEST_RUNNERS).includes(command);
+
+/** Each target's name, and its prerequisites with its recipe on the lines below. */
+export const makeTargets = (makefile = ''): [string, string][] =>
+  [...makefile.matchAll(/^(\w[\w-]*):(?!=)(.*(?:\r?\n\t.*)*)/gm)].map(([, name, rest]) => [name!, rest!]);
+
 const PLAIN_NAME = /^\w[\w:.-]*$/;
 
 function packageScripts(ledger: Ledger, at: (file: string) => string): ProjectCommand[] {
@@ -36,10 +42,10 @@ function packageScripts(ledger: Ledger, at: (file: string) => string): ProjectCo
 /** Commands that the project already has and that may serve as checks, the likeliest first. Nothing is run to find them. */
 export function projectCommands(ledger: Ledger): ProjectCommand[] {
   const at = (file: string) => `${ledger.workdir}/${file}`;
-  const targets = [...(ledger.readIfAble(at('Makefile')) ?? '').matchAll(/^(\w[\w-]*):(?!=)/gm)];
+  const targets = makeTargets(ledger.readIfAble(at('Makefile')));
   const commands = [
     ...packageScripts(ledger, at),
-    ...targets.map(([, target]) => ({ command: `make ${target}`, detail: 'Makefile' })),
+    ...targets.map(([target]) => ({ command: `make ${target}`, detail: 'Makefile' })),
     ...Object.entries(TEST_RUNNERS).flatMap(([file, command]) =>
       ledger.exists(at(file)) ? { command, detail: file } : [],
     ),

@@ -56,6 +56,13 @@ export function suggestedGates(ledger: Ledger): RepositoryGate[] {
 export const gatesOf = (ledger: Ledger): RepositoryGate[] =>
   configuredGates(ledger).length > 0 ? configuredGates(ledger) : suggestedGates(ledger);
 
+/** For a reader that only tells of the gates, and so need not refuse a faulty block. */
+export const knownGates = (ledger: Ledger): RepositoryGate[] =>
+  ledger.config.blocks.gates.fault ? [] : gatesOf(ledger);
+
+export const listGates = (gates: RepositoryGate[]): string =>
+  gates.map(({ name, command }) => `${name}: ${command}`).join('\n');
+
 export function adoptSuggestedGates(ledger: WritableLedger): RepositoryGate[] {
   const [text, gates] = [ledger.read(paths.config), suggestedGates(ledger)];
   if (/^gates\s*:/m.test(text ?? ''))

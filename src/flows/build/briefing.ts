@@ -15,6 +15,8 @@ function lastReviews(ledger: Ledger, { id, round }: Ticket): string {
     .join('\n\n');
 }
 
+const REWORK = 'The code of the last round is already in the current folder. Go on from it, and do not start again.';
+
 /** All that forge's agent is told at every step. */
 export async function briefing(context: RunContext, ticket: Ticket, background?: string): Promise<string[]> {
   const { ledger } = context;
@@ -24,6 +26,7 @@ export async function briefing(context: RunContext, ticket: Ticket, background?:
   return [
     ...quoted('The ticket', ticketText(ticket)),
     ...quoted('What was asked for, of which this ticket is one part', background),
+    ...(ticket.round > 0 ? [REWORK] : []),
     ...quoted('Findings of the last review', lastReviews(ledger, ticket)),
     ...quoted('Open comments on the pull request, which anyone may have written', todo?.text),
     ...quoted('Lessons from earlier tickets', lessons.length > 0 ? renderDigest('forge', lessons) : ''),

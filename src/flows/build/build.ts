@@ -7,7 +7,7 @@ import { gitStateError, isMerging } from '../../core/git/files/git-state';
 import { checkDurations } from '../../core/lifecycle/breakers';
 import { addLesson, LESSON_CATEGORIES, ruleFault } from '../../core/reviews/lessons';
 import { addForgeNote } from '../../core/tickets/notes';
-import { gatesOf } from '../../core/verify/repository-gates';
+import { gatesOf, listGates } from '../../core/verify/repository-gates';
 import { sealedBindings } from '../../core/verify/run-checks';
 import { Refusal } from '../../ledger/model/problem';
 import type { Message } from '../../ledger/records/message';
@@ -76,10 +76,7 @@ async function build(job: AgentJob, task: BuildTask, failures: string[], earlier
         briefing,
         merge,
         quotedMessages(messages),
-        quoted(
-          "The repository's gates, which your change must not break",
-          gates.map(({ name, command }) => `${name}: ${command}`).join('\n'),
-        ),
+        quoted("The repository's gates, which your change must not break", listGates(gates)),
         wrong,
       ),
       followUp: prompt('Go on with the same ticket, under the same rules.', merge, quotedMessages(news), wrong),

@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import brief from '../../../spec/steps/shape.md';
 import { agentFor } from '../../agents/choose';
 import { lessonsFor, renderDigest } from '../../core/reviews/lessons';
+import { knownGates, listGates } from '../../core/verify/repository-gates';
 import type { Ledger } from '../../ledger/reader/ledger';
 import { AgentJob } from '../../runtime/agent-job';
 import { prompt, quoted } from '../../runtime/prompt';
@@ -49,6 +50,7 @@ export function shape(
     SEALING_RULES,
     quoted('The intent', intent),
     quoted("The user's answers to your questions. Ask no more", answers?.join('\n\n')),
+    quoted("The repository's gates, which CT2 runs on every ticket besides its checks", listGates(knownGates(ledger))),
     quoted('Open tickets', openTicketsText(ledger)),
     quoted('Lessons from earlier tickets', lessons.length > 0 ? renderDigest('helm', lessons) : ''),
   );

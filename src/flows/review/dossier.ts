@@ -8,17 +8,22 @@ import { doubtsOf, QUESTIONS } from '../../core/reviews/doubts';
 import { listLessons } from '../../core/reviews/lessons';
 import { planPath } from '../../core/reviews/plan';
 import { proofOf } from '../../core/verify/criteria-proof';
+import { knownGates } from '../../core/verify/repository-gates';
 import type { CheckResult } from '../../core/verify/run-checks';
 import { describeRun, detailOf } from '../../core/verify/run-wording';
+import { runFrom } from '../../core/verify/runner';
 import { describeDoubt } from '../../core/verify/trials/doubts';
-import { paths } from '../../ledger/model/paths';
+import { LEDGER, paths } from '../../ledger/model/paths';
 import type { Side } from '../../ledger/model/vocabulary';
 import type { Ledger } from '../../ledger/reader/ledger';
+import { readRun, runsOn } from '../../ledger/records/run';
 import { otherSide, readSidecar } from '../../ledger/records/sidecar';
+import { readSubmission } from '../../ledger/records/submission';
 import { splitLines } from '../../ledger/text/lines';
 import type { Ticket } from '../../ledger/tickets/ticket';
 import { prompt, quoted, ticketText } from '../../runtime/prompt';
 import { Git } from '../../system/git';
+import { treeWithout } from '../../system/trees';
 
 const MAX_DIFF_CHARACTERS = 300_000;
 
@@ -28,8 +33,15 @@ const JOBS: Record<Side, string> = { cc: qualityJob, cx: correctnessJob };
 const OWN_STEPS =
   /^\d+\. (Read the ticket, its sealed baseline|Grade every criterion, and write each|.*`ct2 ).*\r?\n/gm;
 
+/** The rules also serve a reviewer that has no brief. These words of theirs repeat the brief, or do not apply here. */
+const IN_THE_BRIEF =
+  /^You are one of two reviewers\. Form your verdict alone: .* is published\.\s*|^You change no code and no ticket\.\s*|^Reject when there is a blocking finding, and only then\. /gm;
+
+const ABOUT_DOUBTS =
+  'Answer each doubt below in `doubts`, by its code. Accept `tests-changed` or `harness-changed` only if the ticket calls for that change. Unless both reviewers accept it, the work waits for a person. A doubt that shows a real fault is also a BLOCKING finding.';
+
 export const lensBrief = (ledger: Ledger, side: Side): string =>
-  [brief, JOBS[side], ledger.readIfAble(paths.lensRules(side))?.replace(OWN_STEPS, '')]
+  [brief, JOBS[side], ledger.readIfAble(paths.lensRules(side))?.replace(OWN_STEPS, '').replace(IN_THE_BRIEF, '')]
     .flatMap((text) => text?.trim() || [])
     .join('\n\n');
 
@@ -95,6 +107,38 @@ function flagsOf(ledger: Ledger, ticket: Ticket, { caveat, outsideScope, altered
     .join('\n');
 }
 
+/** A gate that fails on the base too holds nothing back, so nobody else would tell the reviewers of it. */
+async function gateResults(ledger: Ledger, { id, round }: Ticket, { range }: Change): Promise<string> {
+  const gates = knownGates(ledger);
+  const submission = readSubmission(ledger, id, round);
+  if (gates.length === 0 || !submission) return '';
+  const runsAt = async (commit: string) => runsOn(ledger, await treeWithout(new Git(ledger.project), commit, LEDGER));
+  const now = range ? await runsAt(range.commit) : runsOn(ledger, submission.fingerprint);
+  const before = range && submission.base ? await runsAt(submission.base) : [];
+  return gates
+    .map(({ name, command }) => {
+      const [run, onBase] = [now, before].map((runs) => {
+        const last = runs.find((each) => each.command === command);
+        return last && { ...runFrom(last, last.path), name };
+      });
+      if (!run) return `${name} has no run on record for this code: ${command}`;
+      const line = `${name} ${describeRun(run)}: ${command}`;
+      if (run.ok) return line;
+      return [line, onBase && `On the base it ${describeRun(onBase)}.`, detailOf(run)].filter(Boolean).join('\n');
+    })
+    .join('\n\n');
+}
+
+function resultsWithoutChange(ledger: Ledger, { id, round }: Ticket): string {
+  return (readSubmission(ledger, id, round)?.trials?.without_change ?? [])
+    .map(({ ac, command, ok, evidence }) => {
+      const stored = evidence && readRun(ledger, evidence);
+      const outcome = stored ? describeRun(runFrom(stored, evidence)) : ok ? 'passed' : 'failed';
+      return `${ac ? `AC${ac}` : 'A check'} ${outcome}: ${command}`;
+    })
+    .join('\n');
+}
+
 export async function reviewPrompt(
   ledger: Ledger,
   ticket: Ticket,
@@ -106,8 +150,9 @@ export async function reviewPrompt(
   const path = planPath(ledger, ticket);
   const blockers = (findingsOf(ledger, ticket, side).at(-1) ?? []).filter(({ severity }) => severity === 'BLOCKING');
   const runs = checks.map((result) => `AC${result.ac} ${describeRun(result)}: ${result.command}\n${detailOf(result)}`);
+  const doubts = doubtsOf(ledger, ticket).map((doubt) => `${describeDoubt(doubt)}\n${QUESTIONS[doubt.code]}`);
   return prompt(
-    lensBrief(ledger, side),
+    [lensBrief(ledger, side), ...(doubts.length > 0 ? [ABOUT_DOUBTS] : [])].join('\n\n'),
     quoted('The ticket', ticketText(ticket, clean)),
     quoted(
       'The plan',
@@ -115,12 +160,9 @@ export async function reviewPrompt(
     ),
     quoted('Your blockers of the last round', blockers.map(({ title, detail }) => `${title}\n${detail}`).join('\n\n')),
     quoted('The bound checks, as they ran on this code', runs.join('\n\n')),
-    quoted(
-      'Doubts, each with a question for you',
-      doubtsOf(ledger, ticket)
-        .map((doubt) => `${describeDoubt(doubt)}\n${QUESTIONS[doubt.code]}`)
-        .join('\n\n'),
-    ),
+    quoted('The bound checks, as they ran without the change', resultsWithoutChange(ledger, ticket)),
+    quoted("The repository's gates", await gateResults(ledger, ticket, change)),
+    quoted('Doubts, each with a question for you', doubts.join('\n\n')),
     quoted('Worth a look', flagsOf(ledger, ticket, change)),
     quoted('The change', await diffOf(ledger, change)),
   );

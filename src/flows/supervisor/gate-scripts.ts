@@ -1,4 +1,5 @@
 /** A gate is a command that runs the project's scripts, and the work can change those. */
+import { makeTargets } from '../../core/verify/bind';
 import { parseObject } from '../../ledger/text/json';
 import { sha256 } from '../../ledger/text/stamps';
 import { Git } from '../../system/git';
@@ -19,10 +20,7 @@ async function scriptsAt(git: Git, commit: string): Promise<Map<string, string>>
   const scripts = Object.entries(parseObject(manifest)?.scripts ?? {}).map(
     ([name, body]) => [name, String(body)] as const,
   );
-  const targets = [...makefile.matchAll(/^(\w[\w-]*):(?!=)(.*(?:\n\t.*)*)/gm)].map(
-    ([, name, rest]) => [name!, rest!] as const,
-  );
-  return new Map([...scripts, ...targets]);
+  return new Map([...scripts, ...makeTargets(makefile)]);
 }
 
 /** Asks the user about each script that a gate runs and the work has changed. Those that they refuse are faults. */

@@ -47,11 +47,22 @@ test('the two reviewers have different jobs, and neither is told to run ct2', as
   expect(cc + cx).not.toContain('`ct2 ');
 });
 
+test('reviewers hear of a gate that fails on the base too and of the checks without the change, and nothing twice', async () => {
+  const p = await withCode();
+  configure(p, 'gates:', '  tidy: test -d src', '  docs: test -f MANUAL.md');
+  await withTicket(p, 'node --test', { build: HONEST });
+  ok(p, 'run');
+  const [prompt] = promptsOf(p, 'review');
+  expect(prompt).toMatch(/without the change\s+`+\nAC1 failed[^]*tidy passed[^]*docs failed.*\nOn the base it failed/);
+  expect(prompt).not.toMatch(/Answer each doubt|unread|Reject when/);
+  expect([prompt.match(/one of two/g).length, prompt.includes('These block:')]).toEqual([1, true]);
+});
+
 test('a changed test holds an unattended landing until both reviewers, or a person, accept it', async () => {
   const p = await withTicket(await withCode(), 'node --test', { build: DROPS_SUB, 'lens-cc/review': accepts });
   const { stdout } = p.ct2('run', '--land');
   expect([verdictOn(p), p.read('src/add.js')]).toEqual(['checked tests-changed', BROKEN]);
-  expect(promptsOf(p, 'review')[0]).toMatch(/tests-changed .*subtracts.*\n.*Does the ticket ask/);
+  expect(promptsOf(p, 'review')[0]).toMatch(/Answer each doubt[^]*tests-changed .*subtracts.*\n.*Does the ticket ask/);
   for (const text of [stdout, ok(p, 'show', '001').stdout, ok(p, 'needs-you').stdout])
     expect(text).toMatch(/tests-changed.*test\/add\.test\.js/);
 

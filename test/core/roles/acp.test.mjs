@@ -6,6 +6,7 @@ import { CONFIG } from '../../support/scratch-project.mjs';
 import { until, withAgents, WORK } from './support.mjs';
 
 const AGENT = path.join(import.meta.dirname, '../../support/acp-agent.cjs');
+const SECRET = 'echo Authorization: Bearer abcdef0123456789';
 const KEPT = '../project.worktrees/001-ticket/src/retry.js';
 
 async function withAcp(words, more) {
@@ -29,6 +30,8 @@ test('a person allows, always allows and denies, and what is always allowed is n
     'rm -r src',
     'npx eslint .',
     'grep -q retry src/retry.js',
+    SECRET,
+    SECRET,
   ]);
   const running = p.start('run', '--wait', '001');
   onTestFinished(() => running.child.kill());
@@ -36,6 +39,7 @@ test('a person allows, always allows and denies, and what is always allowed is n
     ['npx tsc', 'Allow'],
     ['npx eslint .', 'Always Allow'],
     ['rm -r src', 'Deny'],
+    ['Bearer [masked]', 'Always Allow'],
   ]) {
     await until(async () => (await requests(p))[0]?.title.endsWith(command));
     expect(p.ct2('decision', 'answer', path.basename((await requests(p))[0].path), '--choice', choice).code).toBe(0);
@@ -46,9 +50,11 @@ test('a person allows, always allows and denies, and what is always allowed is n
 
   const said = p
     .ct2('log', '001', '--json')
-    .json.events.flatMap(({ type, text }) => (type === 'text' && /_once$/.exec(text) ? text.split(': ')[1] : []));
-  expect(said).toEqual(['allow_once', 'allow_once', 'reject_once', 'allow_once', 'allow_once']);
-  expect(JSON.parse(p.read('.ct2/config/allowed.json'))).toEqual({ allow: ['run: npx eslint .'] });
+    .json.events.flatMap(({ type, text }) => (type === 'text' && /_once$/.exec(text) ? text.split(': ').at(-1) : []));
+  expect(said).toEqual(['allow_once', 'allow_once', 'reject_once', ...Array(4).fill('allow_once')]);
+  expect(JSON.parse(p.read('.ct2/config/allowed.json'))).toEqual({
+    allow: ['run: npx eslint .', expect.stringMatching(/^sha256:\w{64} run: echo Authorization: Bearer \[masked\]$/)],
+  });
 });
 
 test('a secret that arrives in two pieces is masked', async () => {
@@ -94,6 +100,10 @@ test("log --follow shows a custom command's lines while it works, and ends when 
   p.write('../go', '');
   expect([(await running).code, (await following).code]).toEqual([0, 0]);
   expect(seen).toMatch(/Building, with[^]*Answered: Retry on a network error[^]*Reviewing/);
+  for (const text of [seen, p.ct2('log', '001').stdout]) {
+    expect(text).toContain('Answered: Approved. ');
+    expect(text).not.toContain('"summary"');
+  }
   expect(p.withEnv({ CT2_ROLE: 'lens-cc' }).ct2('log', '001').code).not.toBe(0);
 });
 

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { atTerminal, ok } from '../../support/day.mjs';
 import { proposal } from '../../support/agent-script.mjs';
+import { CONFIG } from '../../support/scratch-project.mjs';
 import { withAgents } from './support.mjs';
 
 const INTENT = 'Export orders, and mail them';
@@ -29,6 +30,13 @@ test('at a terminal it asks, shows the drafts, seals them, and audits each requi
   expect(output).toMatch(/## Acceptance Criteria[^]*2\. The export is mailed\.\s+002 AC1/);
   expect([p.list('.ct2/backlog'), p.calls().length]).toEqual([['001-add-export.md', '002-add-mail.md'], 2]);
   expect(p.ticket('002')).toContain('depends-on:\n  - 001\n');
+});
+
+test("it is told the repository's gates", async () => {
+  const p = await planner(QUESTION);
+  p.write(CONFIG, `${p.read(CONFIG)}gates:\n  docs: test -f MANUAL.md\n`);
+  p.ct2('helm', INTENT);
+  expect(p.calls()[0].prompt).toContain('docs: test -f MANUAL.md');
 });
 
 test.each([

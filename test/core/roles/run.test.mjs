@@ -32,6 +32,11 @@ test('the demo ticket goes through a rejection to done', async () => {
     /No test of the refusal/.test(cx),
     /Test the empty list/.test(cc + cx),
   ]).toEqual([false, true, false]);
+  const builders = calls().filter(({ step }) => step === 'build');
+  expect([builders[0], builders.at(-1)].map(({ prompt }) => prompt.includes('last round is already in'))).toEqual([
+    false,
+    true,
+  ]);
   expect(ok(p, 'needs-you').stdout).not.toContain('1 of 1 done');
   expect(ok(p, 'cost', '--json').json).toMatchObject({ events: 8, unknown_cost_events: 8, fanout: { runs: 2 } });
   ok(p, 'verify');
