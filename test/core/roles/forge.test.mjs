@@ -359,7 +359,7 @@ test('with nothing to do it waits, and putting its ticket back stops it first', 
   await until(p.steps).toContain('build');
   const [, { cwd, pid }] = p.calls();
   const agent = identify(pid);
-  expect(ok(p, 'status').stdout).toContain('forge: build');
+  expect(ok(p, 'status').stdout).toContain(' · Building');
   await p.start('put-back', '001');
   expect([(await forge).code, isSameProcess(agent), p.stateOf(), p.from(cwd).read('src/retry.js')]).toEqual([
     130,
