@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { ok } from '../../support/day.mjs';
+import { atTerminal as answering, ok } from '../../support/day.mjs';
 import { CT2, projectAt } from '../../support/scratch-project.mjs';
 
 const ESCAPE = '\u001b[';
@@ -9,9 +9,9 @@ const p = await projectAt('in-progress', { checks: [[1, 'sleep 0.3']] });
 const env = { PATH: `${path.dirname(CT2)}${path.delimiter}${process.env.PATH}`, HOME: process.env.HOME };
 
 /** `script` lends a command a real terminal. */
-function atTerminal(line, { input, ...more } = {}) {
+function atTerminal(line, more) {
   const args = process.platform === 'darwin' ? ['-q', '/dev/null', 'sh', '-c', line] : ['-qec', line, '/dev/null'];
-  const options = { cwd: p.dir, env: { ...env, TERM: 'xterm-256color', ...more }, input, encoding: 'utf8' };
+  const options = { cwd: p.dir, env: { ...env, TERM: 'xterm-256color', ...more }, encoding: 'utf8' };
   return execFileSync('script', args, options);
 }
 
@@ -28,12 +28,14 @@ test('NO_COLOR, a dumb terminal and a pipe are respected', () => {
   expect(atTerminal('ct2 ac-verify 001 2>&1 | cat')).toMatch(/^AC1 passed[ -~]*\r\n1 of 1 check passed.\r\n$/);
 });
 
-test('at a terminal, an import shows its preview and waits for a yes', () => {
+test('at a terminal, an import asks for what is missing, shows its preview and waits for a yes', async () => {
   p.write('../tasks.md', '- [ ] Export orders\n');
-  expect(atTerminal('ct2 import ../tasks.md', { input: 'n\n' })).toContain('new  Export orders (no criteria)');
+  const answers = ['Add no dependency.', '', ''];
+  const { output } = await answering(p, [...answers, 'n'], 'import', '../tasks.md');
+  expect(output).toContain('new  Export orders (no criteria)');
   expect(p.list('.ct2/draft')).toEqual([]);
-  atTerminal('ct2 import ../tasks.md', { input: 'y\n' });
-  expect(p.list('.ct2/draft')).toEqual(['002-export-orders.md']);
+  await answering(p, [...answers, 'y'], 'import', '../tasks.md');
+  expect(p.read('.ct2/draft/002-export-orders.md')).toContain('## Constraints\n- Add no dependency.');
 });
 
 describe('completion in bash', () => {
