@@ -50,7 +50,7 @@ test.each(['status', 'show 001 --json', 'ticket-audit --json', 'ticket-audit --t
     const p = await projectAt('in-review');
     p.write('.ct2/reviews/001-cx-r0.md', reviewText('cx', 'rejected'));
     const showsVerdict = (role) =>
-      /cx"?:? "?rejected|"verdict": "rejected"|rejects it/.test(
+      /(cx"?:?|correctness review) "?rejected|"verdict": "rejected"|rejects it/.test(
         p.withEnv({ CT2_ROLE: role }).ct2(...command.split(' ')).stdout,
       );
     expect([showsVerdict('lens-cc'), showsVerdict('helm')]).toEqual([false, true]);
