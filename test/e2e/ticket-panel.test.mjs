@@ -64,7 +64,7 @@ test('a drag and a key reorder the backlog, and pickup follows', async ({ workbe
   await board.dragAbove('009', '007');
   await expect.poll(() => board.ids('backlog')).toEqual(['004', '009', '007', '008']);
   expect(next()).toBe('009');
-  await workbench.popups.toast('009 went from low to critical priority').waitFor();
+  await workbench.notifications.toast('009 went from low to critical priority').waitFor();
   await board.card('009').press('Shift+ArrowDown');
   await expect.poll(() => board.ids('backlog')).toEqual(['004', '007', '009', '008']);
   expect(next()).toBe('007');

@@ -155,7 +155,7 @@ export class BoardHost extends Owner implements Page<FromBoard> {
     const { id, priority } = await reorderTicket(project.writable(), baseName(path), side, baseName(other));
     if (priority !== was)
       void vscode.window.showInformationMessage(
-        `The backlog is sorted by priority, so ${id} went from ${was} to ${priority} priority to take that place.`,
+        `${id} went from ${was} to ${priority} priority, since the backlog is sorted by priority.`,
       );
   }
 

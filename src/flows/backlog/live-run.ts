@@ -7,7 +7,7 @@ import { paths } from '../../ledger/model/paths';
 import { Refusal } from '../../ledger/model/problem';
 import type { Ledger, WritableLedger } from '../../ledger/reader/ledger';
 import { isLive, listActivities } from '../../ledger/records/activity';
-import { type LiveRun, liveRun, markForRun, ownerOf } from '../../ledger/records/running';
+import { type LiveRun, liveRun, markForRun, ownerOf, STOPPED_BY_YOU } from '../../ledger/records/running';
 import { removeFile, replaceFile } from '../../ledger/store/disk';
 import { formatJson } from '../../ledger/text/json';
 import { Catalog } from '../../ledger/tickets/catalog';
@@ -80,7 +80,11 @@ export function endRun(ledger: WritableLedger): void {
 /** Stops the work on one ticket. If a run was building it, it goes back to the backlog, so that the run can go on. */
 export async function stopTicket(ledger: WritableLedger, id: string): Promise<string[]> {
   const wasInRun = isInRun(ledger, id);
+  const wasAtWork = listActivities(ledger, id).some(isLive);
   const stopped = await stopAgents(ledger, id);
+  // A run marks its own tickets. Without the mark, the card would go on saying that someone is at work.
+  if (wasAtWork && !wasInRun)
+    markForRun(ledger, new Catalog(ledger).read(id), { status: 'stopped', reason: STOPPED_BY_YOU });
   const file = new Catalog(ledger).withId(id).find(({ state }) => state === 'in-progress');
   if (!wasInRun || !file || ownerOf(ledger, id) === 'person') return stopped;
   const { notes, warnings } = await putBackWork(ledger, file.name);

@@ -90,8 +90,8 @@ export function graphqlRoot(hub) {
   return {
     repository,
     viewer: () => user(hub.viewer),
-    // gh asks which fields the server has, and does without those that it lacks.
-    __type: () => ({ fields: hub.hasMergeQueue ? [{ name: 'isInMergeQueue' }] : [] }),
+    // gh asks which fields the server has, keeps the answer, and does without those that it lacks.
+    __type: () => ({ fields: [{ name: 'isInMergeQueue' }] }),
     createPullRequest: ({ input: { title, body, baseRefName, headRefName } }) => ({
       pullRequest: pull(hub.addPull({ title, body, base: baseRefName, ...headOf(headRefName) })),
     }),
