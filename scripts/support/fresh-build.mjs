@@ -18,8 +18,8 @@ function isOlderThanSources(...outputs) {
 }
 
 export function buildCommands() {
-  if (isOlderThanSources('dist/cli.js', 'dist/bin/ct2', 'dist/mcp.js', 'dist/webview/canvas.js'))
-    node(['scripts/build.mjs', 'cli', 'mcp', 'canvas']);
+  if (isOlderThanSources('dist/cli.js', 'dist/bin/ct2', 'dist/mcp.js', 'dist/acp.js', 'dist/webview/canvas.js'))
+    node(['scripts/build.mjs', 'cli', 'mcp', 'acp', 'canvas']);
 }
 
 export function buildPackage() {

@@ -6,7 +6,7 @@ import { type CommandSpec, failIf, ledgerIn, PROJECT_DIR } from '../support/comm
 import { formatProblems, report, warn } from '../support/output';
 
 export const verify: CommandSpec = {
-  summary: "Check that the files in .ct2 agree with each other",
+  summary: 'Check that the files in .ct2 agree with each other',
   examples: ['ct2 verify --repair'],
   define: (command) =>
     command
