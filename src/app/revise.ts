@@ -3,7 +3,9 @@ import { resealProblems, seal } from '../core/lifecycle/seal';
 import { assertUnchanged, editTicket } from '../core/tickets/edit';
 import { type TicketForm, withForm } from '../core/tickets/form';
 import { refuseUnless } from '../core/tickets/gate-check';
+import { strandedChecks } from '../core/tickets/sealing/moved-criteria';
 import type { WritableLedger } from '../ledger/reader/ledger';
+import { readBaseline } from '../ledger/records/baseline';
 import { Catalog } from '../ledger/tickets/catalog';
 import type { TicketFile } from '../ledger/tickets/ticket';
 import { stopAgents } from '../runtime/guard/stop-agents';
@@ -29,7 +31,13 @@ export async function editAndReseal(
   const catalog = new Catalog(ledger);
   const ticket = catalog.open(query, SEALED_AND_OPEN);
   assertUnchanged(ticket, seen);
-  refuseUnless(ticket, 'sealed again', resealProblems(catalog, withForm(ticket, change)));
+  const [edited, baseline] = [withForm(ticket, change), readBaseline(ledger, ticket.id)];
+  // If criteria were moved by hand, the form has paired the checks with them by numbers that no longer hold.
+  const isMispaired = change.criteria && baseline && strandedChecks(ticket, baseline).length > 0;
+  refuseUnless(ticket, 'sealed again', [
+    ...resealProblems(catalog, edited),
+    ...(isMispaired ? strandedChecks(edited, baseline).map(({ problem }) => problem) : []),
+  ]);
   await revise(ledger, ticket.name);
   await editTicket(ledger, ticket.name, change);
   return (await seal(ledger, ticket.name, { isDeliberate: true })).ticket;

@@ -135,11 +135,17 @@ test('editing a sealed ticket is one action, and its checks stay with their crit
   const panel = await workbench.ticket('010');
   await panel.getByRole('button', { name: 'Edit', exact: true }).click();
   await panel.getByRole('button', { name: 'Remove criterion 1' }).click();
+  await panel.getByRole('textbox', { name: 'Labels' }).fill('mine');
+  project.ct2('edit', '010', '--label', 'theirs');
+  await panel.locator('header').getByText('theirs').waitFor();
+  await panel.getByRole('button', { name: 'Save and Seal Again' }).click();
+  await panel.getByRole('button', { name: 'Keep Mine' }).click();
   await panel.getByRole('button', { name: 'Save and Seal Again' }).click();
   await panel.getByRole('button', { name: 'Start', exact: true }).waitFor();
   expect(shown('010')).toMatchObject({
     state: 'backlog',
     blockers: [],
+    labels: ['mine'],
     proof: [{ text: 'Amounts with a point are read as before.', commands: ['node test/money.test.js'] }],
   });
   for (const id of ['010', '011']) project.ct2('drop', id, '--reason', 'The demo agent has no script for it.');

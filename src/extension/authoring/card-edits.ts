@@ -50,7 +50,10 @@ export const cardEditCommands = (projects: Projects): vscode.Disposable[] =>
     ([name, ask]) =>
       ticketCommand(projects, name, STATES, async (target) => {
         const ledger = target.project.writable();
-        const change = await ask(formOf(await savedTicket(target)), target);
-        if (change) await editTicket(ledger, target.file.name, change);
+        const form = formOf(await savedTicket(target));
+        const change = await ask(form, target);
+        if (!change) return;
+        const seen = Object.fromEntries(Object.entries(form).filter(([field]) => field in change));
+        await editTicket(ledger, target.file.name, change, seen);
       }),
   );

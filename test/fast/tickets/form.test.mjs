@@ -55,6 +55,18 @@ test('new criteria keep their checks by text or by position, and lose none unsai
   expect(ok(p, ...edit('It stands alone.'), '--check=false').stderr).toContain('"test -e first" any more');
 });
 
+test('criteria that were moved by hand are not sealed again with the checks of others', async () => {
+  const p = await projectAt('backlog', { git: 'none', checks: [[1, 'test -e first']] });
+  p.editTicket(`- [ ] ${CRITERIA[0]}`, `- [ ] It was put first.\n- [ ] ${CRITERIA[0]}`);
+  refused(p, 'which is now criterion 2', 'edit', '001', '--add', '--criterion=It comes last.', '--reseal');
+  ok(p, 'edit', '001', '--add', '--constraint=Keep it small.', '--reseal');
+  expect(ok(p, 'show', '001', '--json').json.proof.map(({ commands }) => commands)).toEqual([
+    [],
+    ['test -e first'],
+    [],
+  ]);
+});
+
 test('a place in the backlog is not given with a priority, and says when it changes one', async () => {
   const p = await projectAt('backlog');
   await p.add('backlog', { id: '002', touched: 'src/002.js' });

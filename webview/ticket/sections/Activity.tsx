@@ -4,6 +4,7 @@ import { Icon } from '../../ui/Icon';
 import { IconButton } from '../../ui/IconButton';
 import { consume, keyName } from '../../ui/keys';
 import { TextBox } from '../form/Field';
+import { keep } from '../store/editing';
 import { panel, send, setMessage, usePanel } from '../store/store';
 import { Stream } from './Stream';
 
@@ -34,6 +35,7 @@ function Question({ question: { id, text, options } }: { question: OpenQuestion 
           value={typed}
           onChange={({ target }) => setTyped(target.value)}
           onKeyDown={onEnter(() => answer(typed))}
+          onInput={keep}
         />
       )}
     </div>
@@ -78,6 +80,7 @@ export function Activity() {
             readOnly={message.isSending}
             onChange={({ target }) => setMessage({ text: target.value })}
             onKeyDown={onEnter(say)}
+            onInput={keep}
           />
           <IconButton icon="send" label="Send" onClick={say} />
         </div>

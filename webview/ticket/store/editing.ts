@@ -17,8 +17,8 @@ function editsOf(fields: [FormField, Typed][]): Edits {
 
 const unsaved = () => entries().filter(([, { status }]) => status !== 'saved');
 
-/** The host keeps what is not in the file yet, so that a reload loses nothing. */
-const keep = () => send({ kind: 'keep', edits: editsOf(unsaved()) });
+/** The host keeps what is not in the file yet, so that a reload loses nothing. It also keeps the tab open. */
+export const keep = () => send({ kind: 'keep', edits: editsOf(unsaved()) });
 
 function setTyped(field: FormField, typed: Typed | undefined): void {
   const others = entries().filter(([other]) => other !== field);
@@ -96,7 +96,13 @@ export function setUnsealing(isUnsealing: boolean): void {
   keep();
 }
 
-export const reseal = (): void => send({ kind: 'reseal', edits: editsOf(unsaved()) });
+export function reseal(): void {
+  const { form } = panel.get().shown!.view;
+  const outdated = unsaved().filter(([field, { seen }]) => !isSame(seen, form[field]));
+  for (const [field, typed] of outdated)
+    setTyped(field, { ...typed, status: 'conflict', error: 'Somebody else has changed this meanwhile.' });
+  if (outdated.length === 0) send({ kind: 'reseal', edits: editsOf(unsaved()) });
+}
 
 /** Resolves once nothing that was typed is still on its way to the file. False if something could not be saved. */
 export function whenSaved(): Promise<boolean> {
