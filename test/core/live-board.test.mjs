@@ -100,10 +100,15 @@ test('while nothing changes, nothing is looked at', async ({ onTestFinished }) =
   await equalsFreshRead();
   await vi.advanceTimersByTimeAsync(60_000);
   expect(started).not.toContain('STATWATCHER');
-  started.length = 0;
   const looks = ['openSync', 'statSync', 'readdirSync'].map((name) => vi.spyOn(fs, name));
-  await vi.advanceTimersByTimeAsync(3_600_000);
-  expect([started.length, ...looks.map(({ mock }) => mock.calls.length)]).toEqual([0, 0, 0, 0]);
+  async function looksInAnHour() {
+    started.length = 0;
+    for (const look of looks) look.mockClear();
+    await vi.advanceTimersByTimeAsync(3_600_000);
+    return [started.length, ...looks.map(({ mock }) => mock.calls.length)];
+  }
+  // The system's last reports of the edit come in real time. A board that polled would never have a quiet hour.
+  await expect.poll(looksInAnHour, PATIENCE).toEqual([0, 0, 0, 0]);
 });
 
 test('proof follows a log of claims that is rewritten to a longer one', async () => {

@@ -145,9 +145,9 @@ test('editing a sealed ticket is one action, and its checks stay with their crit
   expect(shown('010')).toMatchObject({
     state: 'backlog',
     blockers: [],
-    labels: ['mine'],
     proof: [{ text: 'Amounts with a point are read as before.', commands: ['node test/money.test.js'] }],
   });
+  expect(project.read('.ct2/backlog/010-decimal-comma.md')).toContain('labels:\n  - mine\n');
   for (const id of ['010', '011']) project.ct2('drop', id, '--reason', 'The demo agent has no script for it.');
 });
 
