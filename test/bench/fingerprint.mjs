@@ -26,7 +26,7 @@ function write(file, text) {
 }
 
 try {
-  const { Ledger, withWorkingFiles } = await loadSource('ledger/ledger', 'workflow/proof/fingerprint');
+  const { Ledger, withWorkingFiles } = await loadSource('ledger/reader/ledger', 'core/git/files/fingerprint');
   for (let number = 0; number < FILES; number++) write(fileAt(number), `export const value = ${number};\n`.repeat(30));
   await git('init');
   await git('add', '--all');
