@@ -26,7 +26,12 @@ const publish = (side, verdict) => ({
 
 /** `when` says whether the protocol allows it, and `then` what changes. An `idle` one exits 0 even if it may not act. */
 const RULES = {
-  seal: { line: ({ id }) => `seal ${id}`, when: ({ state }) => state === 'draft', then: () => ({ state: 'backlog' }) },
+  seal: {
+    line: ({ id }) => `seal ${id}`,
+    when: ({ state, dependsOn }, tickets) =>
+      state === 'draft' && tickets.find(({ id }) => id === dependsOn)?.state !== 'dropped',
+    then: () => ({ state: 'backlog' }),
+  },
   pickup: {
     line: ({ id }) => `pickup --ticket ${id}`,
     idle: true,
