@@ -1,7 +1,7 @@
 /** A person's submit: every step that the gate asks for is taken for them, or put to them as a question. */
 
 import { commitMessages } from '../core/git/branches/commit-message';
-import { markedFiles, markResolved, unmergedFiles } from '../core/git/checkouts/merge';
+import { takeResolutions } from '../core/git/checkouts/merge';
 import { commitAll } from '../core/git/files/commit';
 import { reconnectWorktree, workdirOf } from '../core/git/files/workdir';
 import { submitPreconditions } from '../core/lifecycle/submit';
@@ -103,15 +103,6 @@ async function answerBlockers(ledger: WritableLedger, ticket: Ticket, { resoluti
   }
 }
 
-/** During a merge, git commits nothing until it is told that each conflict is resolved. */
-async function takeResolutions(git: Git): Promise<void> {
-  const files = await unmergedFiles(git);
-  const marked = await markedFiles(git, files);
-  if (marked.length > 0)
-    throw new Refusal('gate', `${listSome(marked)} still has conflict markers. Resolve them, and submit again.`);
-  if (files.length > 0) await markResolved(git, files);
-}
-
 export async function submitByHand(
   ledger: WritableLedger,
   found: Ticket,
@@ -146,7 +137,9 @@ export async function submitByHand(
   }
   if (asked.uncommitted.length > 0 && (await answers.mayCommit(asked.uncommitted))) {
     const git = new Git(folder);
-    await takeResolutions(git);
+    const marked = await takeResolutions(git);
+    if (marked.length > 0)
+      throw new Refusal('gate', `${listSome(marked)} still has conflict markers. Resolve them, and submit again.`);
     await commitAll(
       ledger,
       git,

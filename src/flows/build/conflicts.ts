@@ -1,6 +1,6 @@
 /** A follow-up's merge is ours to start and to commit. Its builder only edits the files. */
 
-import { markedFiles, markResolved, mendedBy, startMerge, unmergedFiles } from '../../core/git/checkouts/merge';
+import { mendedBy, startMerge, takeResolutions, unmergedFiles } from '../../core/git/checkouts/merge';
 import { isMerging } from '../../core/git/files/git-state';
 import type { Ledger } from '../../ledger/reader/ledger';
 import type { Ticket } from '../../ledger/tickets/ticket';
@@ -22,11 +22,8 @@ export async function mergeBriefing(ticket: Ticket, workdir: string): Promise<st
 export async function settleMerge(ticket: Ticket, workdir: string): Promise<string[]> {
   const git = new Git(workdir);
   if (!mendedBy(ticket) || !isMerging(git)) return [];
-  const files = await unmergedFiles(git);
-  const marked = await markedFiles(git, files);
-  if (marked.length > 0) return [`These files still have conflict markers: ${marked.join(', ')}`];
-  await markResolved(git, files);
-  return [];
+  const marked = await takeResolutions(git);
+  return marked.length > 0 ? [`These files still have conflict markers: ${marked.join(', ')}`] : [];
 }
 
 /** For a builder that gave the merge up. Its other work is committed by now, so the merge can start again. */

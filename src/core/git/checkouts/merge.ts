@@ -28,15 +28,20 @@ export const unmergedFiles = async (git: Git): Promise<string[]> => {
 const literal = (files: string[]): string[] => files.map((file) => `:(literal)${file}`);
 
 /** Those of the working files that still hold conflict markers. */
-export async function markedFiles(git: Git, files: string[]): Promise<string[]> {
+async function markedFiles(git: Git, files: string[]): Promise<string[]> {
   if (files.length === 0) return [];
   const { stdout } = await git.attempt('grep', '-lzE', MARKER, '--', ...literal(files));
   return [...new Set(stdout.split('\0').filter(Boolean))];
 }
 
-/** Takes the working version of each conflicted file as its resolution. */
-export const markResolved = (git: Git, files: string[]): Promise<void> =>
-  git.runOn(literal(files), 'add', '--all', '--pathspec-from-file=-', '--pathspec-file-nul');
+/** Takes the working version of each conflicted file as its resolution. If any still has markers, it only returns those. */
+export async function takeResolutions(git: Git): Promise<string[]> {
+  const files = await unmergedFiles(git);
+  const marked = await markedFiles(git, files);
+  if (marked.length === 0)
+    await git.runOn(literal(files), 'add', '--all', '--pathspec-from-file=-', '--pathspec-file-nul');
+  return marked;
+}
 
 /** The base's tip, and the newest commit of the base that `commit` holds, unless the done ticket had that already. */
 async function sidesOf(ledger: Ledger, git: Git, ticket: Ticket, commit: string) {
